@@ -1,0 +1,71 @@
+package io.embertap.listener;
+
+import io.embertap.listener.send.EventBuffer;
+import io.embertap.listener.support.ListenerSettings;
+import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.Durations;
+import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.Placement;
+import io.embertap.protocol.app.Placements;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Puts heartbeats together, on the sender's thread, so that they keep coming when Spark's bus is stuck. */
+final class Heartbeats {
+    private static final long DEFAULT_METRICS_INTERVAL_MS = 10_000;
+
+    final SchedulerState scheduler;
+
+    private final AppInfo app;
+    private final EventBuffer buffer;
+    private final long intervalMs;
+    private final long staleAfterMs;
+    private final BusDrops busDrops = new BusDrops();
+    private final AtomicLong faults = new AtomicLong();
+
+    private volatile long lastBusEventAt = monotonicMs();
+    private long lostEventsSeen;
+
+    Heartbeats(ListenerSettings settings, AppInfo app, EventBuffer buffer) {
+        this.app = app;
+        this.buffer = buffer;
+        intervalMs = settings.heartbeatMs;
+        boolean wantsExecutors =
+                !app.placement.manager.equals(Placement.LOCAL) && Placements.wantsExecutorsAtStart(settings.spark);
+        scheduler = new SchedulerState(wantsExecutors, Heartbeats::monotonicMs);
+        // The driver posts its own metrics at this interval even when idle, so a longer silence is a stuck bus.
+        Long metricsIntervalMs = Durations.parseMillis(settings.spark.textOr("spark.executor.heartbeatInterval", ""));
+        staleAfterMs = 3 * Math.max(DEFAULT_METRICS_INTERVAL_MS, metricsIntervalMs == null ? 0 : metricsIntervalMs);
+    }
+
+    void busDelivered() {
+        lastBusEventAt = monotonicMs();
+    }
+
+    void countFault() {
+        faults.incrementAndGet();
+    }
+
+    Heartbeat next() {
+        Heartbeat heartbeat = new Heartbeat();
+        heartbeat.time = System.currentTimeMillis();
+        heartbeat.intervalMs = intervalMs;
+        heartbeat.app = app;
+        heartbeat.stale = monotonicMs() - lastBusEventAt > staleAfterMs;
+        heartbeat.droppedTasks = buffer.droppedTasks();
+        heartbeat.droppedEvents = buffer.droppedEvents();
+        heartbeat.busDroppedEvents = busDrops.count();
+        heartbeat.listenerErrors = faults.get();
+        long lostEvents = heartbeat.busDroppedEvents + heartbeat.listenerErrors;
+        if (lostEvents > lostEventsSeen) {
+            lostEventsSeen = lostEvents;
+            scheduler.doubtDemand();
+        }
+        scheduler.describe(heartbeat);
+        return heartbeat;
+    }
+
+    private static long monotonicMs() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+}

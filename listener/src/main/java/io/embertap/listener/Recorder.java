@@ -1,0 +1,194 @@
+package io.embertap.listener;
+
+import io.embertap.listener.send.EventBuffer;
+import io.embertap.listener.send.Sender;
+import io.embertap.listener.shuffle.DigestAccumulator;
+import io.embertap.listener.support.ListenerSettings;
+import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.ApplicationEnd;
+import io.embertap.protocol.ApplicationStart;
+import io.embertap.protocol.Event;
+import io.embertap.protocol.ExecutorAdded;
+import io.embertap.protocol.RunKey;
+import io.embertap.protocol.TaskOutcome;
+import io.embertap.protocol.text.TextMode;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.executor.ExecutorMetrics;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import org.apache.spark.scheduler.SparkListenerApplicationStart;
+import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.scheduler.SparkListenerExecutorAdded;
+import org.apache.spark.scheduler.SparkListenerExecutorMetricsUpdate;
+import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
+import org.apache.spark.scheduler.SparkListenerJobEnd;
+import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListenerStageCompleted;
+import org.apache.spark.scheduler.SparkListenerStageSubmitted;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.scheduler.SparkListenerTaskStart;
+import org.apache.spark.scheduler.StageInfo;
+import org.apache.spark.scheduler.TaskInfo;
+import org.jspecify.annotations.Nullable;
+
+/** Copies each of Spark's events into the buffer, and keeps the state that heartbeats report. */
+public final class Recorder {
+    /** The most that all flushes together may hold up Spark's stop. */
+    private static final long STOP_BUDGET_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private final ListenerSettings settings;
+    private final AppInfo app;
+    private final EventBuffer buffer;
+    private final Heartbeats heartbeats;
+    private final SchedulerState scheduler;
+    private final Sender sender;
+    private final TaskRow row = new TaskRow();
+    private final MemoryPeaks memory = new MemoryPeaks();
+
+    private boolean identified;
+    private boolean ended;
+    private long stopBudgetNanos = STOP_BUDGET_NANOS;
+
+    Recorder(ListenerSettings settings, AppInfo app, EventBuffer buffer, Heartbeats heartbeats, Sender sender) {
+        this.settings = settings;
+        this.app = app;
+        this.buffer = buffer;
+        this.heartbeats = heartbeats;
+        this.scheduler = heartbeats.scheduler;
+        this.sender = sender;
+    }
+
+    public void applicationStart(SparkListenerApplicationStart event) {
+        identify(
+                event.appId().isDefined() ? event.appId().get() : event.appName(),
+                event.appAttemptId().isDefined() ? event.appAttemptId().get() : null,
+                event.time());
+    }
+
+    public void applicationEnd(SparkListenerApplicationEnd event) {
+        ended = true;
+        identifyFromSettings();
+        memory.drainAll(buffer::addDetail);
+        ApplicationEnd end = new ApplicationEnd();
+        end.time = event.time();
+        buffer.add(end);
+        sender.finish();
+    }
+
+    public void executorAdded(SparkListenerExecutorAdded event) {
+        ExecutorAdded added = LifecycleEvents.executorAdded(event);
+        scheduler.executorAdded(added.executorId, added.cores, added.resourceProfileId);
+        buffer.add(added);
+    }
+
+    public void executorRemoved(SparkListenerExecutorRemoved event) {
+        scheduler.executorRemoved(event.executorId());
+        memory.drain(event.executorId(), buffer::addDetail);
+        memory.forget(event.executorId());
+        buffer.add(LifecycleEvents.executorRemoved(event));
+    }
+
+    public void executorMetrics(SparkListenerExecutorMetricsUpdate event) {
+        scala.collection.Iterator<ExecutorMetrics> updates =
+                event.executorUpdates().valuesIterator();
+        while (updates.hasNext()) {
+            observeMemory(event.execId(), updates.next());
+        }
+        memory.drain(event.execId(), buffer::addDetail);
+    }
+
+    public void jobStart(SparkListenerJobStart event) {
+        identifyFromSettings();
+        buffer.add(LifecycleEvents.jobStart(event));
+    }
+
+    public void jobEnd(SparkListenerJobEnd event) {
+        buffer.add(LifecycleEvents.jobEnd(event));
+    }
+
+    public void stageSubmitted(SparkListenerStageSubmitted event) {
+        StageInfo stage = event.stageInfo();
+        scheduler.stageSubmitted(stage.stageId(), stage.attemptNumber(), stage.numTasks(), stage.resourceProfileId());
+        buffer.add(LifecycleEvents.stageStart(event));
+    }
+
+    public void stageCompleted(SparkListenerStageCompleted event) {
+        scheduler.stageCompleted(event.stageInfo().stageId());
+        buffer.add(LifecycleEvents.stageEnd(event.stageInfo()));
+    }
+
+    public void taskStart(SparkListenerTaskStart event) {
+        scheduler.taskStarted(event.stageId(), event.stageAttemptId());
+    }
+
+    public void taskEnd(SparkListenerTaskEnd event) {
+        TaskInfo task = event.taskInfo();
+        TaskOutcome outcome = TaskRow.outcome(event.reason());
+        scheduler.taskEnded(event.stageId(), event.stageAttemptId(), task.index(), outcome);
+        buffer.addTask(task.executorId(), row.fill(event, outcome));
+        if (outcome == TaskOutcome.SUCCEEDED) {
+            DigestAccumulator.collect(event.taskMetrics(), buffer::addDetail);
+        } else if (outcome != TaskOutcome.KILLED) {
+            buffer.addDetail(LifecycleEvents.taskFailure(event));
+        }
+        if (event.taskExecutorMetrics() != null) {
+            observeMemory(task.executorId(), event.taskExecutorMetrics());
+        }
+    }
+
+    /** Picks by package name, so that Spark SQL's classes are never loaded in an app that lacks them. */
+    public void otherEvent(SparkListenerEvent event) {
+        String type = event.getClass().getName();
+        Event copied = null;
+        if (type.startsWith("org.apache.spark.sql.execution.ui.")) {
+            copied = SqlEvents.copy(event, settings.text == TextMode.PLAIN);
+        } else if (type.startsWith("org.apache.spark.sql.streaming.")) {
+            copied = StreamingEvents.copy(event);
+        }
+        if (copied != null) {
+            buffer.add(copied);
+        }
+    }
+
+    /** The JVM may exit as soon as Spark's bus is empty, so each event from the end on is flushed before returning. */
+    public void afterEvent() {
+        heartbeats.busDelivered();
+        if (ended && stopBudgetNanos > 0) {
+            long start = System.nanoTime();
+            sender.flush(stopBudgetNanos);
+            stopBudgetNanos -= System.nanoTime() - start;
+        }
+    }
+
+    public void countFault() {
+        heartbeats.countFault();
+    }
+
+    /** Metrics can arrive after their executor's removal, and must not bring its entry back. */
+    private void observeMemory(String executorId, ExecutorMetrics metrics) {
+        if (executorId.equals("driver") || scheduler.hasExecutor(executorId)) {
+            memory.observe(executorId, metrics);
+        }
+    }
+
+    /** A listener that was added to a running context never sees the start event. */
+    private void identifyFromSettings() {
+        if (!identified) {
+            identify(
+                    settings.spark.textOr("spark.app.id", "unknown"),
+                    settings.spark.text("spark.app.attempt.id"),
+                    settings.spark.number("spark.app.startTime", System.currentTimeMillis()));
+        }
+    }
+
+    private void identify(String appId, @Nullable String attempt, long startTime) {
+        if (identified) {
+            return;
+        }
+        identified = true;
+        ApplicationStart start = new ApplicationStart();
+        start.app = app;
+        buffer.add(start);
+        buffer.add(LifecycleEvents.environment(settings.all));
+        sender.identify(RunKey.of(settings.cluster, appId, attempt, startTime));
+    }
+}

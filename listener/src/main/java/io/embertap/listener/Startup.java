@@ -1,0 +1,48 @@
+package io.embertap.listener;
+
+import io.embertap.listener.send.EventBuffer;
+import io.embertap.listener.send.KafkaTransport;
+import io.embertap.listener.send.Sender;
+import io.embertap.listener.support.ListenerSettings;
+import io.embertap.listener.support.Log;
+import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.app.AppDescriber;
+import io.embertap.protocol.text.Credentials;
+import io.embertap.protocol.text.Scrubber;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.apache.spark.SparkConf;
+import org.apache.spark.package$;
+import org.jspecify.annotations.Nullable;
+
+/** Wires up the listener for one Spark context. It opens no connection: the sender's thread does. */
+public final class Startup {
+    // Spark hands every listener of a context the same SparkConf, which has identity equality.
+    private static final Map<SparkConf, Boolean> LISTENING = Collections.synchronizedMap(new WeakHashMap<>());
+
+    private Startup() {}
+
+    /** Returns null if Embertap is switched off, or already listens to this context. */
+    public static @Nullable Recorder start(SparkConf conf) {
+        ListenerSettings settings = new ListenerSettings(conf);
+        if (!settings.enabled || LISTENING.put(conf, true) != null) {
+            return null;
+        }
+        if (!settings.problems.isEmpty()) {
+            Log.warn("Embertap cannot use some settings: " + String.join(". ", settings.problems));
+        }
+        Credentials credentials = Credentials.in(settings.all);
+        Scrubber scrubber = new Scrubber(settings.text, credentials);
+        AppInfo app = AppDescriber.describe(settings.spark, package$.MODULE$.SPARK_VERSION(), scrubber);
+
+        EventBuffer buffer = new EventBuffer(settings.bufferBytes);
+        Heartbeats heartbeats = new Heartbeats(settings, app, buffer);
+        KafkaTransport transport = new KafkaTransport(settings.kafka, settings.topic, credentials);
+        Sender sender = new Sender(buffer, transport, scrubber, heartbeats::next, settings.heartbeatMs);
+        Recorder recorder = new Recorder(settings, app, buffer, heartbeats, sender);
+        sender.start();
+        Log.info("Embertap publishes to " + transport.destination() + ", as cluster " + settings.cluster);
+        return recorder;
+    }
+}

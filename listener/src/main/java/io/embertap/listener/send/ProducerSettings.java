@@ -1,0 +1,54 @@
+package io.embertap.listener.send;
+
+import io.embertap.protocol.BatchCodec;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.producer.KafkaProducer;
+
+/** Merges the user's {@code spark.embertap.kafka.*} settings with ours. */
+final class ProducerSettings {
+    static final String DEFAULT_SERVERS = "localhost:9092";
+
+    // Joined at run time, or the shade plugin would relocate this string too.
+    private static final String STOCK_PACKAGE = String.join(".", "org", "apache", "kafka");
+    private static final Pattern STOCK_CLASS =
+            Pattern.compile("(?<![\\w.])(?:kafkashaded\\.)?" + Pattern.quote(STOCK_PACKAGE) + "(?=\\.)");
+    private static final String BUNDLED_PACKAGE =
+            KafkaProducer.class.getName().replace(".clients.producer.KafkaProducer", "");
+
+    private ProducerSettings() {}
+
+    static Map<String, Object> merge(Map<String, String> user, String clientId) {
+        Map<String, Object> settings = new HashMap<>();
+        settings.put("bootstrap.servers", DEFAULT_SERVERS);
+        settings.put("client.id", clientId);
+        settings.put("acks", "all");
+        // Batches carry their own numbers, and idempotence would need a further ACL on older brokers.
+        settings.put("enable.idempotence", "false");
+        settings.put("compression.type", "zstd");
+        settings.put("buffer.memory", String.valueOf(4 * BatchCodec.MAX_BYTES));
+        settings.put("max.block.ms", "10000");
+        settings.put("metadata.recovery.strategy", "rebootstrap");
+        settings.put("enable.metrics.push", "false");
+        settings.put("auto.include.jmx.reporter", "false");
+        if (!user.containsKey("request.timeout.ms") && !user.containsKey("delivery.timeout.ms")) {
+            settings.put("request.timeout.ms", "10000");
+            settings.put("delivery.timeout.ms", "15000");
+        }
+        user.forEach(
+                (key, value) -> settings.put(key, STOCK_CLASS.matcher(value).replaceAll(BUNDLED_PACKAGE)));
+
+        // The service finds a run by Kafka's default partitioning, and each batch is awaited before the next is made.
+        settings.keySet()
+                .removeAll(Arrays.asList(
+                        "partitioner.class",
+                        "partitioner.ignore.keys",
+                        "transactional.id",
+                        "key.serializer",
+                        "value.serializer"));
+        settings.put("linger.ms", "0");
+        return settings;
+    }
+}

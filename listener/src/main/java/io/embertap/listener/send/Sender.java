@@ -1,0 +1,241 @@
+package io.embertap.listener.send;
+
+import io.embertap.listener.support.Log;
+import io.embertap.protocol.Batch;
+import io.embertap.protocol.BatchCodec;
+import io.embertap.protocol.Event;
+import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.RunKey;
+import io.embertap.protocol.text.EventScrubber;
+import io.embertap.protocol.text.Scrubber;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The daemon thread that numbers batches and sends them, one at a time. A batch is retried until Kafka confirms it, so
+ * order holds, and the service drops the repeats.
+ */
+public final class Sender {
+    private static final long BATCH_WEIGHT = 128 * 1024;
+    private static final long PAUSE_MS = 500;
+    private static final long MAX_RETRY_PAUSE_MS = 5000;
+    private static final long WARN_EVERY_NANOS = TimeUnit.MINUTES.toNanos(10);
+
+    /** In a JVM that outlives its Spark context: how long to wait for late events, and how long for Kafka. */
+    private static final long LINGER_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private static final long GIVE_UP_NANOS = TimeUnit.MINUTES.toNanos(5);
+
+    private final EventBuffer buffer;
+    private final Transport transport;
+    private final Scrubber scrubber;
+    private final Supplier<Heartbeat> heartbeats;
+    private final long heartbeatNanos;
+    private final String producerId = UUID.randomUUID().toString();
+    private final Object lock = new Object();
+
+    private volatile @Nullable RunKey run;
+    private volatile @Nullable Long finishedAt;
+
+    // Guarded by the lock.
+    private long flushesAsked;
+    private long flushesSeen;
+    private long flushesDone;
+    private @Nullable Long warnedAt;
+
+    // The sender's thread alone uses these.
+    private long sequence;
+    private long lastHeartbeatAt;
+    private boolean owesRecoveryLine;
+
+    public Sender(
+            EventBuffer buffer,
+            Transport transport,
+            Scrubber scrubber,
+            Supplier<Heartbeat> heartbeats,
+            long heartbeatMs) {
+        this.buffer = buffer;
+        this.transport = transport;
+        this.scrubber = scrubber;
+        this.heartbeats = heartbeats;
+        heartbeatNanos = TimeUnit.MILLISECONDS.toNanos(heartbeatMs);
+        lastHeartbeatAt = System.nanoTime() - heartbeatNanos;
+    }
+
+    public void start() {
+        Thread thread = new Thread(this::runGuarded, "embertap-sender");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Events wait in the buffer until the run is known, as it is their key. */
+    public void identify(RunKey key) {
+        run = key;
+    }
+
+    /** Ends the regular heartbeats, and lets the thread end once nothing more comes. */
+    public void finish() {
+        finishedAt = System.nanoTime();
+    }
+
+    /** Waits until all that is buffered has been delivered, and says whether it was. */
+    public boolean flush(long timeoutNanos) {
+        long deadline = System.nanoTime() + timeoutNanos;
+        boolean delivered;
+        synchronized (lock) {
+            long ticket = ++flushesAsked;
+            lock.notifyAll();
+            try {
+                for (long left = timeoutNanos; flushesDone < ticket && left > 0; left = deadline - System.nanoTime()) {
+                    TimeUnit.NANOSECONDS.timedWait(lock, left);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            delivered = flushesDone >= ticket;
+        }
+        if (!delivered) {
+            warnUndelivered();
+        }
+        return delivered;
+    }
+
+    private void runGuarded() {
+        try {
+            try {
+                transport.open();
+                while (!finishedFor(buffer.isEmpty() ? LINGER_NANOS : GIVE_UP_NANOS)) {
+                    sendRound();
+                }
+            } finally {
+                transport.close();
+            }
+        } catch (InterruptedException toldToEnd) {
+            Thread.currentThread().interrupt();
+        } catch (Throwable fault) {
+            // Some drivers exit on any uncaught exception.
+            Log.warn("Embertap has stopped publishing: " + Log.describe(fault));
+        }
+    }
+
+    private void sendRound() throws InterruptedException {
+        try {
+            RunKey key = run;
+            if (key == null) {
+                backOff(PAUSE_MS);
+            } else if (sendBuffered(key)) {
+                pause(PAUSE_MS);
+            }
+        } catch (RuntimeException | Error fault) {
+            // Even a lack of memory can pass. The skipped number tells the service that events were lost.
+            sequence++;
+            warn("Embertap lost a batch of events: " + Log.describe(fault));
+            Thread.sleep(PAUSE_MS);
+        }
+    }
+
+    /** Sends one batch's worth, and says whether that was all there was. */
+    private boolean sendBuffered(RunKey key) throws InterruptedException {
+        long ticket;
+        synchronized (lock) {
+            ticket = flushesAsked;
+        }
+        List<Event> events = buffer.drain(BATCH_WEIGHT);
+        boolean caughtUp = buffer.isEmpty();
+        for (Event event : events) {
+            EventScrubber.scrub(event, scrubber);
+        }
+        // After the end, each batch may be the last, and so carries the final count of losses.
+        if (finishedAt == null ? System.nanoTime() - lastHeartbeatAt >= heartbeatNanos : !events.isEmpty()) {
+            lastHeartbeatAt = System.nanoTime();
+            events.add(heartbeats.get());
+        }
+        if (!events.isEmpty()) {
+            deliver(key, events);
+        }
+        if (caughtUp) {
+            synchronized (lock) {
+                flushesDone = ticket;
+                lock.notifyAll();
+            }
+        }
+        return caughtUp;
+    }
+
+    private void deliver(RunKey key, List<Event> events) throws InterruptedException {
+        byte[] batch = BatchCodec.encode(Batch.of(key, producerId, sequence, events));
+        if (batch.length <= BatchCodec.MAX_BYTES && sendUntilAnswered(key.runId(), batch)) {
+            sequence++;
+        } else if (events.size() > 1) {
+            deliver(key, events.subList(0, events.size() / 2));
+            deliver(key, events.subList(events.size() / 2, events.size()));
+        } else {
+            buffer.countUnsendable(events);
+            warn("Embertap dropped an event of " + batch.length + " bytes, too large for " + transport.destination());
+        }
+    }
+
+    /** Returns false if the batch is too large. */
+    private boolean sendUntilAnswered(String key, byte[] batch) throws InterruptedException {
+        long retryPauseMs = 100;
+        Transport.Outcome outcome;
+        while ((outcome = transport.send(key, batch)) == Transport.Outcome.FAILED) {
+            owesRecoveryLine |= warnUndelivered();
+            if (finishedFor(GIVE_UP_NANOS)) {
+                throw new InterruptedException();
+            }
+            backOff(retryPauseMs);
+            retryPauseMs = Math.min(MAX_RETRY_PAUSE_MS, retryPauseMs * 2);
+        }
+        if (owesRecoveryLine && outcome == Transport.Outcome.DELIVERED) {
+            owesRecoveryLine = false;
+            Log.info("Embertap publishes to " + transport.destination() + " again");
+        }
+        return outcome == Transport.Outcome.DELIVERED;
+    }
+
+    /** Waits, unless a flush is outstanding. */
+    private void pause(long millis) throws InterruptedException {
+        waitForFlush(millis, () -> flushesDone);
+    }
+
+    /** Waits, but tries again at once for each new flush. */
+    private void backOff(long millis) throws InterruptedException {
+        waitForFlush(millis, () -> flushesSeen);
+    }
+
+    private void waitForFlush(long millis, LongSupplier handled) throws InterruptedException {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+        synchronized (lock) {
+            while (flushesAsked == handled.getAsLong() && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(lock, deadline - System.nanoTime());
+            }
+            flushesSeen = flushesAsked;
+        }
+    }
+
+    private boolean finishedFor(long nanos) {
+        Long at = finishedAt;
+        return at != null && System.nanoTime() - at > nanos;
+    }
+
+    private boolean warnUndelivered() {
+        return warn("Embertap cannot publish to " + transport.destination() + ": " + transport.trouble()
+                + ". The job is not affected; events are buffered and sent again while it runs.");
+    }
+
+    private boolean warn(String message) {
+        synchronized (lock) {
+            if (warnedAt != null && System.nanoTime() - warnedAt < WARN_EVERY_NANOS) {
+                return false;
+            }
+            warnedAt = System.nanoTime();
+        }
+        Log.warn(message);
+        return true;
+    }
+}

@@ -1,0 +1,83 @@
+package io.embertap.listener.shuffle;
+
+import io.embertap.listener.support.Getter;
+import io.embertap.protocol.Event;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.apache.spark.SparkContext;
+import org.apache.spark.executor.TaskMetrics;
+import org.apache.spark.util.AccumulatorV2;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries a task's digests to the driver in the task's result, which ties them to the exact attempt. It has no name,
+ * which keeps it out of the Spark UI and the event log, and the driver's copy merges nothing, so it never grows.
+ */
+public final class DigestAccumulator extends AccumulatorV2<Event, Integer> {
+    private static final long serialVersionUID = 1;
+
+    /** A task that reads one shuffle over and over, as a cartesian product does, reports only this many reads. */
+    private static final int MAX_DIGESTS = 1000;
+
+    private static final Getter ACCUMULATORS = Getter.of(TaskMetrics.class, "accumulators");
+
+    private static volatile boolean inUse;
+
+    // Replaced and never changed, because the executor's heartbeat thread serialises it while the task runs.
+    private volatile Event[] digests = new Event[0];
+
+    static DigestAccumulator register(SparkContext context) {
+        DigestAccumulator accumulator = new DigestAccumulator();
+        context.register(accumulator);
+        inUse = true;
+        return accumulator;
+    }
+
+    /** Hands over the digests that came with a finished task. */
+    public static void collect(@Nullable TaskMetrics metrics, Consumer<Event> sink) {
+        if (!inUse || metrics == null) {
+            return;
+        }
+        for (Object accumulator : ACCUMULATORS.list(metrics, Object.class, Integer.MAX_VALUE)) {
+            if (accumulator instanceof DigestAccumulator) {
+                DigestAccumulator carrier = (DigestAccumulator) accumulator;
+                Arrays.asList(carrier.digests).forEach(sink);
+                carrier.reset();
+            }
+        }
+    }
+
+    @Override
+    public synchronized void add(Event digest) {
+        if (digests.length < MAX_DIGESTS) {
+            Event[] more = Arrays.copyOf(digests, digests.length + 1);
+            more[digests.length] = digest;
+            digests = more;
+        }
+    }
+
+    @Override
+    public boolean isZero() {
+        return digests.length == 0;
+    }
+
+    @Override
+    public AccumulatorV2<Event, Integer> copy() {
+        DigestAccumulator copy = new DigestAccumulator();
+        copy.digests = digests;
+        return copy;
+    }
+
+    @Override
+    public void reset() {
+        digests = new Event[0];
+    }
+
+    @Override
+    public void merge(AccumulatorV2<Event, Integer> other) {}
+
+    @Override
+    public Integer value() {
+        return digests.length;
+    }
+}

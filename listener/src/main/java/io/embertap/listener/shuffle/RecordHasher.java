@@ -1,0 +1,96 @@
+package io.embertap.listener.shuffle;
+
+import static java.util.Objects.requireNonNull;
+
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.Partitioner;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.jspecify.annotations.Nullable;
+
+/** Hashes records the same way before and after a shuffle. It never runs a user's code, which could have effects. */
+abstract class RecordHasher {
+    /** Not zero, so that a zeroed row does not hash to nothing. */
+    private static final long SEED = 0x656d626572746170L;
+
+    /** Whether a record had a part that could not be hashed. */
+    boolean sawOpaque;
+
+    static RecordHasher create(boolean sqlRows) {
+        return sqlRows ? new SqlRows() : new PlainObjects();
+    }
+
+    /** Any other partitioner may be random or keep state, so that asking it twice would change the result. */
+    static boolean canPartition(Partitioner partitioner, boolean sqlRows) {
+        if (sqlRows) {
+            return partitioner.getClass().getName().endsWith(".PartitionIdPassthrough");
+        }
+        return partitioner.getClass() == HashPartitioner.class;
+    }
+
+    abstract long hash(@Nullable Object key, @Nullable Object value);
+
+    /** Returns the record's reduce partition, or -1 if finding it would run a user's code. */
+    abstract int partition(@Nullable Object key, Partitioner partitioner);
+
+    /** The key of a SQL row is its partition, and is not transmitted. */
+    private static final class SqlRows extends RecordHasher {
+        @Override
+        long hash(@Nullable Object key, @Nullable Object value) {
+            UnsafeRow row = (UnsafeRow) requireNonNull(value);
+            return XXH64.hashUnsafeBytes(row.getBaseObject(), row.getBaseOffset(), row.getSizeInBytes(), SEED);
+        }
+
+        @Override
+        int partition(@Nullable Object key, Partitioner partitioner) {
+            return (Integer) requireNonNull(key);
+        }
+    }
+
+    /** Only immutable JDK values are sure to come out of a serializer as they went in. */
+    private static final class PlainObjects extends RecordHasher {
+        @Override
+        long hash(@Nullable Object key, @Nullable Object value) {
+            return fold(fold(SEED, key), value);
+        }
+
+        @Override
+        int partition(@Nullable Object key, Partitioner partitioner) {
+            return key == null || key instanceof String || isWhole(key) || isFloating(key)
+                    ? partitioner.getPartition(key)
+                    : -1;
+        }
+
+        private long fold(long hash, @Nullable Object part) {
+            if (part instanceof String) {
+                String text = (String) part;
+                long folded = hash;
+                for (int i = 0; i < text.length(); i++) {
+                    folded = (folded ^ text.charAt(i)) * 0x100000001b3L;
+                }
+                return mix(folded + text.length());
+            } else if (isWhole(part)) {
+                return mix(hash ^ ((Number) requireNonNull(part)).longValue());
+            } else if (isFloating(part)) {
+                return mix(hash ^ Double.doubleToLongBits(((Number) requireNonNull(part)).doubleValue()));
+            }
+            sawOpaque |= part != null;
+            return mix(hash + 1);
+        }
+
+        private static boolean isWhole(@Nullable Object part) {
+            return part instanceof Long || part instanceof Integer || part instanceof Short || part instanceof Byte;
+        }
+
+        private static boolean isFloating(@Nullable Object part) {
+            return part instanceof Double || part instanceof Float;
+        }
+
+        /** SplitMix64's finaliser. Spark SQL, which has XXH64, need not be on an RDD job's class path. */
+        private static long mix(long value) {
+            long mixed = (value ^ (value >>> 30)) * 0xbf58476d1ce4e5b9L;
+            mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
+            return mixed ^ (mixed >>> 31);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package io.embertap.listener.shuffle;
+
+import io.embertap.protocol.CheckGap;
+import org.jspecify.annotations.Nullable;
+
+/** Passes every element and exception through unchanged, and shows the elements to a tap until that fails. */
+abstract class TappedIterator<T> extends scala.collection.AbstractIterator<T> {
+    private final scala.collection.Iterator<T> source;
+    private @Nullable String gap;
+    private boolean exhausted;
+
+    TappedIterator(scala.collection.Iterator<T> source) {
+        this.source = source;
+    }
+
+    /** Sees one element, and returns a {@link CheckGap} if the check cannot go on. */
+    abstract @Nullable String see(T element);
+
+    @Override
+    public final boolean hasNext() {
+        boolean more = source.hasNext();
+        exhausted = !more;
+        return more;
+    }
+
+    @Override
+    public final T next() {
+        T element = source.next();
+        if (gap == null) {
+            try {
+                gap = see(element);
+            } catch (Throwable fault) {
+                gap = CheckGap.CHECK_FAILED;
+            }
+        }
+        return element;
+    }
+
+    /** Returns why the tap has not seen everything, or null if it has. */
+    final @Nullable String unseen() {
+        return gap == null && !exhausted ? CheckGap.PARTIAL_READ : gap;
+    }
+}

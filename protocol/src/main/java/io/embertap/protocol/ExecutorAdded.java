@@ -1,0 +1,11 @@
+package io.embertap.protocol;
+
+/** An executor registered with the driver. */
+public final class ExecutorAdded implements Event {
+    public long time;
+    public String executorId = "";
+    public String host = "";
+    public int cores;
+    public int gpus;
+    public int resourceProfileId;
+}

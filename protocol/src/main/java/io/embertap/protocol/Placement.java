@@ -1,0 +1,33 @@
+package io.embertap.protocol;
+
+import org.jspecify.annotations.Nullable;
+
+/** Where an app competes for resources, and what it asks for. */
+public final class Placement {
+    public static final String LOCAL = "local";
+    public static final String STANDALONE = "standalone";
+    public static final String KUBERNETES = "kubernetes";
+    public static final String YARN = "yarn";
+    public static final String OTHER = "other";
+
+    public String manager = OTHER;
+
+    /** Tells apart sets of machines within one cluster: a standalone master, a node selector or a node label. */
+    public String nodes = "";
+
+    /** The Kubernetes namespace or YARN queue. */
+    public String queue = "";
+
+    /** Whether the driver itself takes up room in the cluster. */
+    public boolean driverInCluster;
+
+    public @Nullable Resources driver;
+    public @Nullable Resources executor;
+
+    /** The size of one process, as requested. Memory is the heap alone. */
+    public static final class Resources {
+        public @Nullable Double cores;
+        public @Nullable Long heapBytes;
+        public @Nullable Double gpus;
+    }
+}

@@ -1,0 +1,32 @@
+package io.embertap.protocol;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** What one reader in a successful task got from a shuffle. Ranges exclude their end. */
+public final class ShuffleRead implements Event, Serializable {
+    private static final long serialVersionUID = 1;
+
+    public int shuffleId;
+    public int stageId;
+    public int stageAttemptId;
+    public long taskId;
+    public String executorId = "";
+
+    public int startMap;
+    public int endMap;
+    public int startPartition;
+    public int endPartition;
+
+    /** The map ids whose blocks were fetched, as ascending pairs of a start and an end. */
+    public long[] mapIdRanges = new long[0];
+
+    public long rows;
+    public long sum;
+
+    /** Whether some values were of a type that cannot be hashed, so that only their keys and number count. */
+    public boolean opaqueValues;
+
+    /** Why this read cannot be checked, if it cannot: a {@link CheckGap}. */
+    public @Nullable String unchecked;
+}

@@ -1,0 +1,13 @@
+package io.embertap.protocol;
+
+import org.jspecify.annotations.Nullable;
+
+/** One attempt of a stage finished. Ends of its killed tasks can still follow. */
+public final class StageEnd implements Event {
+    public @Nullable Long time;
+    public int stageId;
+    public int attemptId;
+    public int numTasks;
+    public boolean failed;
+    public @Nullable String error;
+}

@@ -1,0 +1,62 @@
+package io.embertap.protocol;
+
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Many finished tasks, held as columns. */
+@JsonSerialize(using = TaskEndsJson.Writer.class)
+@JsonDeserialize(using = TaskEndsJson.Reader.class)
+public final class TaskEnds implements Event {
+    /** Marks a value that Spark did not report. */
+    public static final long UNKNOWN = -1;
+
+    public static final int MAX_TASKS = 10_000;
+
+    private final int count;
+    private final List<String> executorIds;
+    private final long[] @Nullable [] columns = new long[TaskColumn.ALL.size()][];
+
+    /** Starts with every value unknown. */
+    public TaskEnds(int count, List<String> executorIds) {
+        this.count = count;
+        this.executorIds = executorIds;
+    }
+
+    public int count() {
+        return count;
+    }
+
+    public List<String> executorIds() {
+        return executorIds;
+    }
+
+    public long get(TaskColumn column, int task) {
+        long[] values = columns[column.slot()];
+        return values == null ? UNKNOWN : values[task];
+    }
+
+    public void set(TaskColumn column, int task, long value) {
+        long[] values = columns[column.slot()];
+        if (values == null) {
+            if (value < 0) {
+                return;
+            }
+            values = new long[count];
+            Arrays.fill(values, UNKNOWN);
+            columns[column.slot()] = values;
+        }
+        values[task] = Math.max(value, UNKNOWN);
+    }
+
+    /** Returns the column's values, or null if it is unknown for every task. */
+    public long @Nullable [] column(TaskColumn column) {
+        return columns[column.slot()];
+    }
+
+    void setColumn(TaskColumn column, long[] values) {
+        columns[column.slot()] = values;
+    }
+}

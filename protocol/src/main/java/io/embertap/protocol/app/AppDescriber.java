@@ -1,0 +1,54 @@
+package io.embertap.protocol.app;
+
+import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.Durations;
+import io.embertap.protocol.Placement;
+import io.embertap.protocol.text.Scrubber;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Builds an app's {@link AppInfo}. */
+public final class AppDescriber {
+    public static final String STALL_AFTER = "spark.embertap.stall.after";
+    public static final int MAX_LABELS = 10;
+
+    private static final int MAX_LABEL_NAME_LENGTH = 63;
+    private static final int MAX_MUTED = 32;
+
+    private AppDescriber() {}
+
+    public static AppInfo describe(SparkSettings settings, @Nullable String sparkVersion, Scrubber scrubber) {
+        AppInfo app = new AppInfo();
+        app.name = scrubber.name(settings.textOr("spark.app.name", ""));
+        app.workload = scrubber.name(Workloads.of(settings));
+        app.sparkVersion = sparkVersion;
+        app.platform = Platforms.of(settings);
+        app.placement = Placements.of(settings, scrubber);
+        app.labels = labels(settings, app.placement, scrubber);
+        Long stallAfterMs = Durations.parseMillis(settings.textOr(STALL_AFTER, ""));
+        app.stallAfterMs = stallAfterMs == null || stallAfterMs < 1000 ? null : stallAfterMs;
+        app.mute = Pattern.compile("[,\\s]+")
+                .splitAsStream(settings.textOr("spark.embertap.mute", "").toLowerCase(Locale.ROOT))
+                .filter(type -> type.matches("[a-z_]{1,64}"))
+                .limit(MAX_MUTED)
+                .collect(Collectors.toList());
+        return app;
+    }
+
+    private static Map<String, String> labels(SparkSettings settings, Placement placement, Scrubber scrubber) {
+        Map<String, String> labels = new TreeMap<>();
+        settings.under("spark.embertap.labels.").forEach((name, value) -> {
+            if (labels.size() < MAX_LABELS && !value.isEmpty()) {
+                labels.put(Scrubber.clip(name, MAX_LABEL_NAME_LENGTH), scrubber.name(value));
+            }
+        });
+        if (!placement.queue.isEmpty()) {
+            labels.putIfAbsent(placement.manager.equals(Placement.KUBERNETES) ? "namespace" : "queue", placement.queue);
+        }
+        return labels;
+    }
+}

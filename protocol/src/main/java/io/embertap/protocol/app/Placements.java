@@ -1,0 +1,80 @@
+package io.embertap.protocol.app;
+
+import io.embertap.protocol.Placement;
+import io.embertap.protocol.Sizes;
+import io.embertap.protocol.text.Scrubber;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Works out where an app competes for resources. Unset settings are absent, so Spark's defaults are filled in. */
+public final class Placements {
+    private static final Pattern CPU_QUANTITY = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)(m?)");
+
+    private Placements() {}
+
+    /** Whether the app asks for executors from its start, before it has any job. */
+    public static boolean wantsExecutorsAtStart(SparkSettings settings) {
+        if (!settings.flag("spark.dynamicAllocation.enabled", false)) {
+            return settings.number("spark.executor.instances", 1) > 0;
+        }
+        return settings.number("spark.dynamicAllocation.minExecutors", 0) > 0
+                || settings.number("spark.dynamicAllocation.initialExecutors", 0) > 0
+                || settings.number("spark.executor.instances", 0) > 0;
+    }
+
+    static Placement of(SparkSettings settings, Scrubber scrubber) {
+        Placement placement = new Placement();
+        String master = settings.textOr("spark.master", "");
+        boolean clusterMode = settings.textOr("spark.submit.deployMode", "").equals("cluster");
+        if (master.equals("local") || master.startsWith("local[")) {
+            placement.manager = Placement.LOCAL;
+            return placement;
+        } else if (master.startsWith("k8s://")) {
+            placement.manager = Placement.KUBERNETES;
+            placement.queue = scrubber.name(settings.textOr("spark.kubernetes.namespace", "default"));
+            Map<String, String> selector = settings.under("spark.kubernetes.node.selector.");
+            selector.putAll(settings.under("spark.kubernetes.executor.node.selector."));
+            placement.nodes = selector.isEmpty() ? "" : scrubber.name(selector.toString());
+            // In its pod, a cluster-mode driver is submitted again in client mode.
+            placement.driverInCluster = settings.flag("spark.kubernetes.submitInDriver", false)
+                    || settings.text("spark.kubernetes.driver.pod.name") != null;
+        } else if (master.equals("yarn")) {
+            placement.manager = Placement.YARN;
+            placement.queue = scrubber.name(settings.textOr("spark.yarn.queue", "default"));
+            placement.nodes = scrubber.name(settings.textOr("spark.yarn.executor.nodeLabelExpression", ""));
+            placement.driverInCluster = clusterMode;
+        } else if (master.startsWith("spark://") || master.startsWith("local-cluster")) {
+            placement.manager = Placement.STANDALONE;
+            placement.nodes = scrubber.name(master);
+            placement.driverInCluster = clusterMode;
+        }
+        placement.driver = resources(settings, "driver", placement.manager);
+        placement.executor = resources(settings, "executor", placement.manager);
+        return placement;
+    }
+
+    private static Placement.Resources resources(SparkSettings settings, String role, String manager) {
+        Placement.Resources resources = new Placement.Resources();
+        String cores = "spark." + role + ".cores";
+        resources.cores = quantity(
+                manager.equals(Placement.KUBERNETES)
+                        ? settings.text("spark.kubernetes." + role + ".request.cores", cores)
+                        : settings.text(cores));
+        // A standalone executor with no size of its own takes what a worker has free.
+        if (resources.cores == null && !(manager.equals(Placement.STANDALONE) && role.equals("executor"))) {
+            resources.cores = 1.0;
+        }
+        resources.heapBytes = settings.bytes("spark." + role + ".memory", Sizes.MIB, Sizes.GIB);
+        resources.gpus = quantity(settings.text("spark." + role + ".resource.gpu.amount"));
+        return resources;
+    }
+
+    private static @Nullable Double quantity(@Nullable String text) {
+        Matcher quantity = CPU_QUANTITY.matcher(text == null ? "" : text);
+        return quantity.matches()
+                ? Double.parseDouble(quantity.group(1)) / (quantity.group(2).isEmpty() ? 1 : 1000)
+                : null;
+    }
+}

@@ -1,0 +1,57 @@
+package io.embertap.protocol.app;
+
+import io.embertap.protocol.Sizes;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Typed access to a map of Spark settings. A blank or malformed value reads as unset. */
+public final class SparkSettings {
+    private final Map<String, String> values;
+
+    public SparkSettings(Map<String, String> values) {
+        this.values = values;
+    }
+
+    /** Returns the value of the first of the keys that is set. */
+    public @Nullable String text(String... keys) {
+        for (String key : keys) {
+            String value = values.get(key);
+            if (value != null && !value.trim().isEmpty()) {
+                return value.trim();
+            }
+        }
+        return null;
+    }
+
+    public String textOr(String key, String fallback) {
+        String value = text(key);
+        return value == null ? fallback : value;
+    }
+
+    public boolean flag(String key, boolean fallback) {
+        String value = textOr(key, "");
+        return value.equalsIgnoreCase("true") || (fallback && !value.equalsIgnoreCase("false"));
+    }
+
+    public long number(String key, long fallback) {
+        String value = textOr(key, "");
+        return value.matches("-?\\d{1,18}") ? Long.parseLong(value) : fallback;
+    }
+
+    public long bytes(String key, long bareUnit, long fallback) {
+        Long bytes = Sizes.parseBytes(textOr(key, ""), bareUnit);
+        return bytes == null ? fallback : bytes;
+    }
+
+    /** Returns the settings under a prefix, with the prefix taken off. */
+    public Map<String, String> under(String prefix) {
+        Map<String, String> found = new TreeMap<>();
+        values.forEach((key, value) -> {
+            if (key.startsWith(prefix) && key.length() > prefix.length()) {
+                found.put(key.substring(prefix.length()), value.trim());
+            }
+        });
+        return found;
+    }
+}

@@ -1,0 +1,97 @@
+package io.embertap.analysis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.embertap.analysis.store.Table;
+import io.embertap.analysis.store.Transaction;
+import io.embertap.finding.Finding;
+import io.embertap.finding.Member;
+import io.embertap.finding.Severity;
+import io.embertap.finding.Verdict;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** The life cycle of the findings of one scope, a run or a cluster: each fires once, is updated in place and resolves. */
+final class FindingLedger {
+    private static final Table<Finding> FIRING = new Table<>("firing", Finding.class);
+
+    private final Transaction rows;
+    private final String prefix;
+    private final long retentionMs;
+
+    FindingLedger(Transaction rows, String scope, long retentionMs) {
+        this.rows = rows;
+        this.prefix = scope + "/";
+        this.retentionMs = retentionMs;
+    }
+
+    List<Finding> firing() {
+        return rows.list(FIRING, prefix);
+    }
+
+    /** Makes the firing findings match the verdicts. A verdict continues the finding with which it shares a run. */
+    void reconcile(List<Verdict> verdicts, long now, Outcome outcome) {
+        List<Finding> unmatched = new ArrayList<>(firing());
+        unmatched.sort(Comparator.comparingLong(Finding::firedAt));
+        for (Verdict verdict : verdicts) {
+            Set<String> runIds = verdict.members().stream().map(Member::runId).collect(Collectors.toSet());
+            Finding before = unmatched.stream()
+                    .filter(finding -> finding.type().equals(verdict.type())
+                            && finding.runIds().stream().anyMatch(runIds::contains))
+                    .findFirst()
+                    .orElse(null);
+            Finding after = before == null
+                    ? finding(verdict, newId(verdict, now), now)
+                    : finding(verdict, before.id(), before.firedAt());
+            unmatched.remove(before);
+            if (!Unchanged.between(before, after)) {
+                outcome.findings.add(rows.put(FIRING, prefix + after.id(), after));
+            }
+        }
+        for (Finding over : unmatched) {
+            rows.delete(FIRING, prefix + over.id());
+            outcome.findings.add(over.resolve(now));
+            new Timer(now + retentionMs, Timer.Kind.EXPIRE_FINDING, over.id()).set(rows);
+        }
+    }
+
+    private String newId(Verdict verdict, long now) {
+        String identity =
+                prefix + verdict.type() + "/" + verdict.members().get(0).runId() + "/" + now;
+        return UUID.nameUUIDFromBytes(identity.getBytes(UTF_8))
+                .toString()
+                .replace("-", "")
+                .substring(16);
+    }
+
+    private static Finding finding(Verdict verdict, String id, long firedAt) {
+        List<Member> members = verdict.members();
+        Map<String, String> shared = new TreeMap<>(members.get(0).labels());
+        members.forEach(member -> shared.entrySet().retainAll(member.labels().entrySet()));
+        // One team cannot mute a deadlock for another.
+        boolean muted = verdict.severity() == Severity.CRITICAL
+                && members.stream().allMatch(member -> member.mute().contains(verdict.type()));
+        return new Finding(
+                id,
+                verdict.type(),
+                muted ? Severity.WARNING : verdict.severity(),
+                verdict.confidence(),
+                Finding.State.FIRING,
+                members.get(0).cluster(),
+                members.stream().map(Member::runId).toList(),
+                members.stream().map(Member::appId).toList(),
+                shared,
+                verdict.summary(),
+                verdict.evidence(),
+                verdict.remedy(),
+                muted,
+                firedAt,
+                null);
+    }
+}

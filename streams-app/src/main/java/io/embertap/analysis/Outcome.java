@@ -1,0 +1,17 @@
+package io.embertap.analysis;
+
+import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.capacity.Demand;
+import io.embertap.finding.Finding;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What one step has to publish. */
+public final class Outcome {
+    public final List<StoredProfile> profiles = new ArrayList<>();
+    public final List<StoredProfile> newAdvice = new ArrayList<>();
+    public final List<Finding> findings = new ArrayList<>();
+    public final List<Demand> demands = new ArrayList<>();
+    public final List<String> expiredRunIds = new ArrayList<>();
+    public final List<String> expiredFindingIds = new ArrayList<>();
+}

@@ -1,0 +1,150 @@
+package io.embertap.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.embertap.analysis.fold.BatchFolder;
+import io.embertap.analysis.fold.RunTables;
+import io.embertap.analysis.store.Table;
+import io.embertap.analysis.store.Transaction;
+import io.embertap.profile.RunProfile;
+import io.embertap.protocol.Batch;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the runs of one partition: takes their batches, judges those that changed, and notices their silence. */
+public final class RunMonitor {
+    /** A longer gap between ticks means that Kafka or the service was away, and so silence proves nothing. */
+    public static final long MAX_TICK_GAP_MS = 10_000;
+
+    private static final int MISSED_HEARTBEATS = 3;
+    private static final long MIN_SILENCE_MS = 10_000;
+
+    /** The runs that are running, or have changed since they were last judged. */
+    private static final Table<String> LIVE = new Table<>("live", String.class);
+
+    private final Steps steps;
+    private final AnalysisSettings settings;
+    private final RunJudge judge;
+
+    // Both are rebuilt from the store, so that the timers need not read every run.
+    private final Map<String, Hearing> live = new HashMap<>();
+    private final Set<String> changed = new LinkedHashSet<>();
+
+    private @Nullable Flow flow;
+
+    public RunMonitor(Steps steps, AnalysisSettings settings) {
+        this.steps = steps;
+        this.settings = settings;
+        judge = new RunJudge(settings);
+        for (String runId : steps.store().list(LIVE, "")) {
+            steps.attempt((rows, outcome) -> watch(requireNonNull(rows.get(RunTables.RUN, runId))));
+        }
+    }
+
+    public BatchFolder.Receipt accept(Batch batch, long receivedAt) {
+        BatchFolder.Receipt receipt = steps.call((rows, outcome) -> {
+            BatchFolder.Receipt folded = BatchFolder.fold(rows, batch, receivedAt);
+            if (!folded.repeated() && !live.containsKey(folded.run().runId)) {
+                rows.put(LIVE, folded.run().runId, folded.run().runId);
+            }
+            return folded;
+        });
+        if (!receipt.repeated()) {
+            watch(receipt.run());
+        }
+        return receipt;
+    }
+
+    public void judgeChanged(long now) {
+        for (String runId : List.copyOf(changed)) {
+            judge(runId, now);
+        }
+    }
+
+    /** Takes one of the service's own ticks, which shows that every record before it has been processed. */
+    public Flow tick(long time) {
+        Flow current = flow == null || time - flow.time() > MAX_TICK_GAP_MS
+                ? new Flow(time, time)
+                : new Flow(time, flow.since());
+        flow = current;
+        live.forEach(
+                (runId, hearing) -> noticeSilence(runId, hearing, time - Math.max(hearing.heardAt, current.since())));
+        for (Timer timer : Timer.takeDue(steps.store(), time)) {
+            steps.attempt((rows, outcome) -> fire(timer, rows, time, outcome));
+        }
+        return current;
+    }
+
+    /** Judges a run now, ahead of the others. */
+    public void judge(String runId, long now) {
+        changed.remove(runId);
+        steps.attempt((rows, outcome) -> {
+            RunProfile run = requireNonNull(rows.get(RunTables.RUN, runId));
+            judge.judge(rows, run, now, outcome);
+            if (run.state != RunProfile.State.RUNNING) {
+                live.remove(runId);
+                rows.delete(LIVE, runId);
+                new Timer(run.heardAt + settings.runRetentionMs(), Timer.Kind.EXPIRE_RUN, runId).set(rows);
+            }
+            if (run.state == RunProfile.State.ENDED) {
+                RunTables.deleteDigests(rows, runId);
+            }
+        });
+    }
+
+    private void watch(RunProfile run) {
+        long intervalMs = run.heartbeat == null ? 0 : run.heartbeat.intervalMs;
+        live.put(run.runId, new Hearing(run.heardAt, Math.max(MIN_SILENCE_MS, MISSED_HEARTBEATS * intervalMs)));
+        changed.add(run.runId);
+    }
+
+    private void noticeSilence(String runId, Hearing hearing, long silentMs) {
+        boolean lost = silentMs >= Math.max(hearing.silentAfterMs, settings.lostAfterMs());
+        if (!lost && (hearing.noted || silentMs < hearing.silentAfterMs)) {
+            return;
+        }
+        hearing.noted = true;
+        changed.add(runId);
+        steps.attempt((rows, outcome) -> {
+            RunProfile run = rows.put(RunTables.RUN, runId, requireNonNull(rows.get(RunTables.RUN, runId)));
+            run.silent = true;
+            if (lost && run.state == RunProfile.State.RUNNING) {
+                run.state = RunProfile.State.LOST;
+            }
+        });
+    }
+
+    private void fire(Timer timer, Transaction rows, long now, Outcome outcome) {
+        if (timer.kind() == Timer.Kind.EXPIRE_FINDING) {
+            outcome.expiredFindingIds.add(timer.subject());
+            return;
+        }
+        RunProfile run = rows.get(RunTables.RUN, timer.subject());
+        if (run == null) {
+            return;
+        }
+        if (timer.kind() == Timer.Kind.JUDGE_RUN) {
+            judge.judge(rows, run, now, outcome);
+        } else if (!live.containsKey(run.runId) && run.heardAt + settings.runRetentionMs() <= now) {
+            judge.expire(rows, run, now, outcome);
+        } else if (!live.containsKey(run.runId)) {
+            // The run was heard from again, or the retention has been raised.
+            new Timer(run.heardAt + settings.runRetentionMs(), Timer.Kind.EXPIRE_RUN, run.runId).set(rows);
+        }
+    }
+
+    private static final class Hearing {
+        final long heardAt;
+        final long silentAfterMs;
+        boolean noted;
+
+        Hearing(long heardAt, long silentAfterMs) {
+            this.heardAt = heardAt;
+            this.silentAfterMs = silentAfterMs;
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package io.embertap.analysis.fold;
+
+import io.embertap.analysis.store.Transaction;
+import io.embertap.profile.Failures;
+import io.embertap.profile.RunProfile;
+import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.ApplicationEnd;
+import io.embertap.protocol.ApplicationStart;
+import io.embertap.protocol.Batch;
+import io.embertap.protocol.Environment;
+import io.embertap.protocol.Event;
+import io.embertap.protocol.ExecutorAdded;
+import io.embertap.protocol.ExecutorMemory;
+import io.embertap.protocol.ExecutorRemoved;
+import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.JobEnd;
+import io.embertap.protocol.JobStart;
+import io.embertap.protocol.ShuffleRead;
+import io.embertap.protocol.ShuffleWrite;
+import io.embertap.protocol.SqlEnd;
+import io.embertap.protocol.SqlStart;
+import io.embertap.protocol.StageEnd;
+import io.embertap.protocol.StageStart;
+import io.embertap.protocol.StreamEnd;
+import io.embertap.protocol.StreamProgress;
+import io.embertap.protocol.StreamStart;
+import io.embertap.protocol.TaskEnds;
+import io.embertap.protocol.TaskFailure;
+import io.embertap.protocol.app.SparkSettings;
+
+/** Applies one batch to its run, touching only the rows that its events concern. */
+public final class BatchFolder {
+    private static final int MAX_PRODUCERS = 16;
+
+    private final Transaction rows;
+    private final RunProfile run;
+    private final long receivedAt;
+    private final TimelineFolder timeline;
+    private final StageFolder stages;
+    private final ExecutorFolder executors;
+    private final WorkFolder work;
+    private final TaskFolder tasks;
+    private final ShuffleFolder shuffles;
+
+    private BatchFolder(Transaction rows, RunProfile run, long receivedAt) {
+        this.rows = rows;
+        this.run = run;
+        this.receivedAt = receivedAt;
+        timeline = new TimelineFolder(rows, run);
+        stages = new StageFolder(rows, run);
+        executors = new ExecutorFolder(rows, run);
+        work = new WorkFolder(rows, run);
+        tasks = new TaskFolder(run, stages, executors, timeline);
+        shuffles = new ShuffleFolder(rows, run, executors);
+    }
+
+    public static Receipt fold(Transaction rows, Batch batch, long receivedAt) {
+        RunProfile run = rows.edit(RunTables.RUN, batch.run.runId(), () -> RunProfile.of(batch.run));
+        long missed = batch.sequence - run.nextSequence.getOrDefault(batch.producer, 0L);
+        if (missed < 0) {
+            return new Receipt(run, true, 0);
+        }
+        run.nextSequence.put(batch.producer, batch.sequence + 1);
+        if (run.nextSequence.size() > MAX_PRODUCERS) {
+            run.nextSequence.remove(run.nextSequence.keySet().iterator().next());
+        }
+        run.losses.batches += missed;
+        run.heardAt = receivedAt;
+        run.silent = false;
+        if (run.state == RunProfile.State.LOST) {
+            run.state = RunProfile.State.RUNNING;
+            run.closed = false;
+        }
+        batch.events.forEach(new BatchFolder(rows, run, receivedAt)::apply);
+        return new Receipt(run, false, missed);
+    }
+
+    private void apply(Event event) {
+        if (event instanceof TaskEnds ends) {
+            tasks.add(ends);
+        } else if (event instanceof ShuffleRead read) {
+            shuffles.read(read);
+        } else if (event instanceof ShuffleWrite write) {
+            shuffles.write(write);
+        } else if (event instanceof Heartbeat heartbeat) {
+            heartbeat(heartbeat);
+        } else if (event instanceof StageStart start) {
+            stages.start(start);
+        } else if (event instanceof StageEnd end) {
+            stages.end(end);
+        } else if (event instanceof JobStart start) {
+            work.jobStart(start);
+        } else if (event instanceof JobEnd end) {
+            work.jobEnd(end);
+        } else if (event instanceof SqlStart start) {
+            work.sqlStart(start);
+        } else if (event instanceof SqlEnd end) {
+            work.sqlEnd(end);
+        } else if (event instanceof StreamStart start) {
+            work.streamStart(start);
+        } else if (event instanceof StreamProgress progress) {
+            work.streamProgress(progress);
+        } else if (event instanceof StreamEnd end) {
+            work.streamEnd(end);
+        } else if (event instanceof TaskFailure failure) {
+            rows.edit(RunTables.FAILURES, run.runId, Failures::new).add(failure);
+        } else if (event instanceof ExecutorMemory memory) {
+            executors.memory(memory);
+        } else if (event instanceof ExecutorAdded added) {
+            timeline.advanceTo(added.time);
+            executors.added(added);
+        } else if (event instanceof ExecutorRemoved removed) {
+            timeline.advanceTo(removed.time);
+            executors.removed(removed);
+        } else if (event instanceof Environment environment) {
+            rows.put(RunTables.ENVIRONMENT, run.runId, environment);
+            SparkSettings settings = new SparkSettings(environment.settings);
+            run.usesGpu |= settings.textOr("spark.plugins", "").contains("com.nvidia.spark.SQLPlugin")
+                    && settings.flag("spark.rapids.sql.enabled", true);
+        } else if (event instanceof ApplicationStart start) {
+            run.app = start.app;
+        } else if (event instanceof ApplicationEnd end) {
+            timeline.advanceTo(end.time);
+            run.state = RunProfile.State.ENDED;
+            run.endTime = end.time;
+        }
+    }
+
+    private void heartbeat(Heartbeat heartbeat) {
+        timeline.advanceTo(heartbeat.time);
+        // The app's description is stored once, in the run.
+        if (!heartbeat.app.name.isEmpty()) {
+            run.app = heartbeat.app;
+            heartbeat.app = new AppInfo();
+        }
+        run.heartbeat = heartbeat;
+        run.heartbeatAt = receivedAt;
+        run.losses.inListener = heartbeat.droppedTasks + heartbeat.droppedEvents + heartbeat.listenerErrors;
+        run.losses.inSparkBus = heartbeat.busDroppedEvents;
+        // A heartbeat can run ahead of buffered executor events, so it overrules them only when some are missing.
+        if (!run.losses.none()) {
+            executors.hold(heartbeat.executors, heartbeat.cores);
+        }
+    }
+
+    /** What became of a batch. */
+    public record Receipt(RunProfile run, boolean repeated, long missedBatches) {}
+}

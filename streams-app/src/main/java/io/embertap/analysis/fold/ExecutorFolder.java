@@ -1,0 +1,75 @@
+package io.embertap.analysis.fold;
+
+import io.embertap.analysis.store.Table;
+import io.embertap.analysis.store.Transaction;
+import io.embertap.profile.ExecutorProfile;
+import io.embertap.profile.RunProfile;
+import io.embertap.protocol.ExecutorAdded;
+import io.embertap.protocol.ExecutorMemory;
+import io.embertap.protocol.ExecutorRemoved;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a run's live executors, and those that it lost or released most recently. */
+final class ExecutorFolder {
+    private final Transaction rows;
+    private final RunProfile run;
+
+    ExecutorFolder(Transaction rows, RunProfile run) {
+        this.rows = rows;
+        this.run = run;
+    }
+
+    void added(ExecutorAdded event) {
+        ExecutorProfile executor = edit(event.executorId);
+        if (executor.addTime != null) {
+            return;
+        }
+        executor.addTime = event.time;
+        executor.host = event.host;
+        executor.cores = event.cores;
+        executor.gpus = event.gpus == 0 ? null : event.gpus;
+        hold(run.executors + 1, run.cores + event.cores);
+    }
+
+    void removed(ExecutorRemoved event) {
+        ExecutorProfile executor = edit(event.executorId);
+        if (executor.removeTime != null) {
+            return;
+        }
+        executor.removeTime = event.time;
+        executor.removeReason = event.reason;
+        if (executor.cores != null) {
+            hold(run.executors - 1, run.cores - executor.cores);
+        }
+        RecentRows.admitAndEvict(rows, run, RunTables.EXECUTOR, key(event.executorId));
+    }
+
+    void memory(ExecutorMemory event) {
+        ExecutorProfile executor = edit(event.executorId);
+        event.peaks.forEach((metric, bytes) -> executor.peakMemory.merge(metric, bytes, Math::max));
+    }
+
+    void hold(int executors, int cores) {
+        run.executors = Math.max(0, executors);
+        run.cores = Math.max(0, cores);
+        run.peakCores = Math.max(run.peakCores, cores);
+    }
+
+    @Nullable
+    String hostOf(String executorId) {
+        ExecutorProfile executor = rows.get(RunTables.EXECUTOR, key(executorId));
+        return executor == null ? null : executor.host;
+    }
+
+    ExecutorProfile edit(String executorId) {
+        return rows.edit(RunTables.EXECUTOR, key(executorId), () -> {
+            ExecutorProfile executor = new ExecutorProfile();
+            executor.executorId = executorId;
+            return executor;
+        });
+    }
+
+    private String key(String executorId) {
+        return run.runId + "/" + Table.segment(executorId);
+    }
+}

@@ -1,0 +1,62 @@
+package io.embertap.analysis.fold;
+
+import io.embertap.analysis.store.Table;
+import io.embertap.analysis.store.Transaction;
+import io.embertap.finding.Recommendation;
+import io.embertap.finding.Verdict;
+import io.embertap.profile.ExecutorProfile;
+import io.embertap.profile.Failures;
+import io.embertap.profile.JobProfile;
+import io.embertap.profile.Minute;
+import io.embertap.profile.RunProfile;
+import io.embertap.profile.ShuffleChecks;
+import io.embertap.profile.SqlProfile;
+import io.embertap.profile.StageProfile;
+import io.embertap.profile.StreamProfile;
+import io.embertap.profile.Timeline;
+import io.embertap.protocol.Environment;
+import io.embertap.protocol.ShuffleWrite;
+import java.util.List;
+
+/** The rows of one run. Each key is the run id, then a slash and the row's own id where a run has several. */
+public final class RunTables {
+    public static final Table<RunProfile> RUN = new Table<>("run", RunProfile.class);
+    public static final Table<ShuffleChecks> SHUFFLE_CHECKS = new Table<>("shuffle-checks", ShuffleChecks.class);
+    public static final Table<Advice> ADVICE = new Table<>("advice", Advice.class);
+
+    static final Table<Environment> ENVIRONMENT = new Table<>("environment", Environment.class);
+    static final Table<Failures> FAILURES = new Table<>("failures", Failures.class);
+    static final Table<Timeline> TIMELINE = new Table<>("timeline", Timeline.class);
+    static final Table<KeptStages> KEPT_STAGES = new Table<>("kept-stages", KeptStages.class);
+
+    static final Table<StageProfile> STAGE = new Table<>("stage", StageProfile.class);
+    static final Table<ExecutorProfile> EXECUTOR = new Table<>("executor", ExecutorProfile.class);
+    static final Table<JobProfile> JOB = new Table<>("job", JobProfile.class);
+    static final Table<SqlProfile> SQL = new Table<>("sql", SqlProfile.class);
+    static final Table<StreamProfile> STREAM = new Table<>("stream", StreamProfile.class);
+    static final Table<Minute> MINUTE = new Table<>("minute", Minute.class);
+    static final Table<ShuffleWrite> SHUFFLE_WRITE = new Table<>("shuffle-write", ShuffleWrite.class);
+    static final Table<String> RECENT = new Table<>("recent", String.class);
+
+    private static final List<Table<?>> ONE_PER_RUN =
+            List.of(RUN, SHUFFLE_CHECKS, ADVICE, ENVIRONMENT, FAILURES, TIMELINE, KEPT_STAGES);
+    private static final List<Table<?>> MANY_PER_RUN =
+            List.of(STAGE, EXECUTOR, JOB, SQL, STREAM, MINUTE, SHUFFLE_WRITE, RECENT);
+
+    private RunTables() {}
+
+    public static void deleteRun(Transaction rows, String runId) {
+        ONE_PER_RUN.forEach(table -> rows.delete(table, runId));
+        MANY_PER_RUN.forEach(table -> rows.deleteAll(table, runId + "/"));
+    }
+
+    /** Digests are of no use once their run has ended. */
+    public static void deleteDigests(Transaction rows, String runId) {
+        rows.deleteAll(SHUFFLE_WRITE, runId + "/");
+    }
+
+    /** What the rules over a run's stages last said. */
+    public record Advice(List<Recommendation> recommendations, List<Verdict> verdicts) {
+        public static final Advice NONE = new Advice(List.of(), List.of());
+    }
+}

@@ -1,0 +1,127 @@
+package io.embertap.analysis.fold;
+
+import io.embertap.analysis.store.Rows;
+import io.embertap.analysis.store.Table;
+import io.embertap.profile.Activity;
+import io.embertap.profile.ExecutorProfile;
+import io.embertap.profile.Failures;
+import io.embertap.profile.JobProfile;
+import io.embertap.profile.Minute;
+import io.embertap.profile.Profile;
+import io.embertap.profile.RunProfile;
+import io.embertap.profile.ShuffleChecks;
+import io.embertap.profile.SqlProfile;
+import io.embertap.profile.StageProfile;
+import io.embertap.profile.StreamProfile;
+import io.embertap.profile.Timeline;
+import io.embertap.protocol.Environment;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one run's rows. */
+public final class StoredProfile implements Profile {
+    private final Rows rows;
+    private final RunProfile run;
+    private final String prefix;
+
+    public StoredProfile(Rows rows, RunProfile run) {
+        this.rows = rows;
+        this.run = run;
+        prefix = run.runId + "/";
+    }
+
+    public static Optional<StoredProfile> load(Rows rows, String runId) {
+        return Optional.ofNullable(rows.get(RunTables.RUN, runId)).map(run -> new StoredProfile(rows, run));
+    }
+
+    @Override
+    public RunProfile run() {
+        return run;
+    }
+
+    public @Nullable Environment environment() {
+        return rows.get(RunTables.ENVIRONMENT, run.runId);
+    }
+
+    @Override
+    public @Nullable Map<String, String> settings() {
+        Environment environment = environment();
+        return environment == null ? null : environment.settings;
+    }
+
+    @Override
+    public List<StageProfile> heaviestStages() {
+        return orElse(RunTables.KEPT_STAGES, new KeptStages()).heaviest.stream()
+                .map(ranked -> rows.get(RunTables.STAGE, ranked.key()))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    @Override
+    public ShuffleChecks shuffleChecks() {
+        return orElse(RunTables.SHUFFLE_CHECKS, new ShuffleChecks());
+    }
+
+    public RunTables.Advice advice() {
+        return orElse(RunTables.ADVICE, RunTables.Advice.NONE);
+    }
+
+    public Failures failures() {
+        return orElse(RunTables.FAILURES, new Failures());
+    }
+
+    public List<StageProfile> stages() {
+        return rows.list(RunTables.STAGE, prefix);
+    }
+
+    public List<ExecutorProfile> executors() {
+        return rows.list(RunTables.EXECUTOR, prefix);
+    }
+
+    public List<JobProfile> jobs() {
+        return rows.list(RunTables.JOB, prefix);
+    }
+
+    public List<SqlProfile> sqlExecutions() {
+        return rows.list(RunTables.SQL, prefix);
+    }
+
+    public List<StreamProfile> streams() {
+        return rows.list(RunTables.STREAM, prefix);
+    }
+
+    /** Sums the steps of each window, of up to 15 minutes, that ends at the run's latest time. */
+    public Map<Duration, Activity> windows(List<Duration> lengths) {
+        Map<Duration, Activity> windows = new LinkedHashMap<>();
+        List<Minute> minutes = rows.list(RunTables.MINUTE, prefix);
+        for (Duration length : lengths) {
+            Activity sum = new Activity();
+            long after = Minute.stepOf(run.appTime) - length.toMillis();
+            minutes.forEach(minute -> minute.steps.forEach((start, activity) -> {
+                if (start > after) {
+                    sum.add(activity);
+                }
+            }));
+            windows.put(length, sum);
+        }
+        return windows;
+    }
+
+    public Timeline timeline() {
+        Timeline whole = Timeline.from(run.key.startTime);
+        Timeline older = orElse(RunTables.TIMELINE, Timeline.from(run.key.startTime));
+        whole.stepMs = older.stepMs;
+        older.steps.forEach((position, activity) -> whole.steps.put(position, new Activity().add(activity)));
+        rows.list(RunTables.MINUTE, prefix).forEach(whole::absorb);
+        return whole;
+    }
+
+    private <T> T orElse(Table<T> table, T blank) {
+        return Objects.requireNonNullElse(rows.get(table, run.runId), blank);
+    }
+}

@@ -1,0 +1,7 @@
+package io.embertap.finding;
+
+/** Whether the evidence proves the finding, or something harmless could look the same. */
+public enum Confidence {
+    SUSPECTED,
+    CONFIRMED
+}

@@ -1,0 +1,13 @@
+package io.embertap.finding;
+
+import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.RunKey;
+import java.util.List;
+import java.util.Map;
+
+/** A run that a finding is about. */
+public record Member(String runId, String appId, String cluster, Map<String, String> labels, List<String> mute) {
+    public static Member of(RunKey run, AppInfo app) {
+        return new Member(run.runId(), run.appId, run.cluster, app.labels, app.mute);
+    }
+}

@@ -1,0 +1,8 @@
+package io.embertap.finding;
+
+/** Only {@code CRITICAL} pages. */
+public enum Severity {
+    CRITICAL,
+    WARNING,
+    INFO
+}

@@ -1,0 +1,32 @@
+package io.embertap.finding;
+
+import java.util.List;
+import java.util.Locale;
+
+/** Figures as a person would say them. */
+public final class Words {
+    private static final List<String> SIZE_UNITS = List.of("KiB", "MiB", "GiB", "TiB", "PiB");
+
+    private Words() {}
+
+    public static String duration(long millis) {
+        if (millis < 1000) {
+            return millis + " ms";
+        } else if (millis < 120_000) {
+            return millis / 1000 + " s";
+        }
+        return millis < 7_200_000 ? millis / 60_000 + " min" : millis / 3_600_000 + " h";
+    }
+
+    public static String bytes(long bytes) {
+        if (bytes < 1024) {
+            return bytes + " B";
+        }
+        int unit = Math.min(SIZE_UNITS.size(), (63 - Long.numberOfLeadingZeros(bytes)) / 10);
+        return String.format(Locale.ROOT, "%.1f %s", bytes / Math.pow(1024, unit), SIZE_UNITS.get(unit - 1));
+    }
+
+    public static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+}

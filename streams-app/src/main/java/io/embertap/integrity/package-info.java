@@ -1,0 +1,5 @@
+/** The rules that find wrong results. */
+@NullMarked
+package io.embertap.integrity;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,80 @@
+package io.embertap.profile;
+
+import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.RunKey;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A run's identity, state and exact totals. Every batch rewrites it, so whatever is large lives in another row. */
+public final class RunProfile {
+    /** A lost run runs again if its driver is heard from. An ended one does not. */
+    public enum State {
+        RUNNING,
+        ENDED,
+        LOST
+    }
+
+    public RunKey key = new RunKey();
+    public String runId = "";
+    public AppInfo app = new AppInfo();
+    public State state = State.RUNNING;
+    public @Nullable Long endTime;
+
+    /** The latest time seen on the driver's clock. It alone moves this run's windows. */
+    public long appTime;
+
+    /** When the broker received the run's latest batch. */
+    public long heardAt;
+
+    /** Whether it has missed several heartbeats while its partition was flowing. */
+    public boolean silent;
+
+    public @Nullable Heartbeat heartbeat;
+
+    /** When the broker received that heartbeat. */
+    public long heartbeatAt;
+
+    /** The next batch number that is expected, by producer. */
+    public Map<String, Long> nextSequence = new LinkedHashMap<>();
+
+    public Losses losses = new Losses();
+    public TaskTotals totals = new TaskTotals();
+    public Counts jobs = new Counts();
+    public Counts stages = new Counts();
+    public int executors;
+    public int cores;
+    public int peakCores;
+    public boolean usesGpu;
+
+    /** How many rows each bounded table has ever taken in. */
+    public Map<String, Long> rowsAdmitted = new TreeMap<>();
+
+    public boolean stagesChangedSinceAdvice;
+    public long advisedAt;
+
+    /** Whether its performance findings have been resolved because it is no longer running. */
+    public boolean closed;
+
+    public static RunProfile of(RunKey key) {
+        RunProfile run = new RunProfile();
+        run.key = key;
+        run.runId = key.runId();
+        run.appTime = key.startTime;
+        return run;
+    }
+
+    /** Exact counts, which outlast the rows that they count. */
+    public static final class Counts {
+        public long started;
+        public long succeeded;
+        public long failed;
+
+        public void end(boolean failure) {
+            failed += failure ? 1 : 0;
+            succeeded += failure ? 0 : 1;
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package io.embertap.profile;
+
+import io.embertap.protocol.SqlStart;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One SQL or DataFrame execution. */
+public final class SqlProfile {
+    public long sqlId;
+    public Status status = Status.RUNNING;
+    public @Nullable String description;
+    public Map<String, String> settings = Map.of();
+    public List<SqlStart.Operator> plan = List.of();
+    public boolean planTruncated;
+    public long submissionTime;
+    public @Nullable Long completionTime;
+    public @Nullable String error;
+}

@@ -1,0 +1,52 @@
+package io.embertap.profile;
+
+import io.embertap.protocol.TaskColumn;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt of a stage. */
+public final class StageProfile {
+    /** The metrics whose distribution over successful tasks is kept. */
+    public static final List<TaskColumn> SKETCHED = List.of(
+            TaskColumn.DURATION,
+            TaskColumn.EXECUTOR_RUN_TIME,
+            TaskColumn.JVM_GC_TIME,
+            TaskColumn.PEAK_EXECUTION_MEMORY,
+            TaskColumn.MEMORY_BYTES_SPILLED,
+            TaskColumn.INPUT_BYTES,
+            TaskColumn.SHUFFLE_READ_BYTES,
+            TaskColumn.SHUFFLE_READ_RECORDS,
+            TaskColumn.SHUFFLE_WRITE_BYTES);
+
+    public int stageId;
+    public int attemptId;
+    public Status status = Status.RUNNING;
+    public @Nullable String name;
+    public @Nullable Integer numTasks;
+    public @Nullable Long submissionTime;
+    public @Nullable Long completionTime;
+    public @Nullable String error;
+    public @Nullable Long sqlId;
+    public @Nullable Integer shuffleId;
+    public List<Integer> parentIds = List.of();
+    public List<String> parts = List.of();
+
+    /** The settings in which its SQL session differed from the app. */
+    public Map<String, String> sessionSettings = Map.of();
+
+    public TaskTotals totals = new TaskTotals();
+    public Map<String, Sketch> sketches = new TreeMap<>();
+    public @Nullable SlowestTask slowest;
+
+    /** Whether it has left the window of recent stages, and is kept only as a heavy or running one. */
+    public boolean old;
+
+    public Sketch.Quantiles quantiles(TaskColumn column) {
+        return sketches.getOrDefault(column.wireName, new Sketch()).quantiles();
+    }
+
+    /** The successful task that ran longest. */
+    public record SlowestTask(long taskId, String executorId, long executorRunTime, long shuffleReadBytes) {}
+}

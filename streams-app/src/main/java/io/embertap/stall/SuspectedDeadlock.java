@@ -1,0 +1,100 @@
+package io.embertap.stall;
+
+import io.embertap.capacity.Demand;
+import io.embertap.finding.Confidence;
+import io.embertap.finding.Evidence;
+import io.embertap.finding.Finding;
+import io.embertap.finding.FindingTypes;
+import io.embertap.finding.Severity;
+import io.embertap.finding.Verdict;
+import io.embertap.finding.Words;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Several drivers hold room in a cluster, each waits for an executor, and nothing around them moves. Heartbeats alone
+ * cannot prove it: two apps with a broken image look the same.
+ */
+final class SuspectedDeadlock implements ClusterRule {
+    @Override
+    public List<Verdict> judge(ClusterState cluster, List<Verdict> earlier) {
+        List<Group> groups = new ArrayList<>();
+        // Namespaces share nodes, so those are looked at whole. A quota can still deadlock one namespace of a busy
+        // cluster.
+        for (List<Demand> neighbours : cluster.appsBy(Demand::nodes).values()) {
+            addIfStuck(groups, neighbours, cluster.now());
+        }
+        for (List<Demand> neighbours : cluster.appsBy(Demand::pool).values()) {
+            addIfStuck(groups, neighbours, cluster.now());
+        }
+        // Once it fires, only its members' own progress ends it. Else each bystander's job would make it flap.
+        for (Finding finding : cluster.firing(FindingTypes.SCHEDULING_DEADLOCK)) {
+            Set<String> members = new HashSet<>(finding.runIds());
+            List<Demand> waiting = cluster.apps().stream()
+                    .filter(app -> app.starved() && members.contains(app.runId()))
+                    .toList();
+            if (waiting.size() >= 2) {
+                merge(groups, new Group(waiting, finding.severity() == Severity.CRITICAL));
+            }
+        }
+        return groups.stream().map(SuspectedDeadlock::verdict).toList();
+    }
+
+    private static void addIfStuck(List<Group> groups, List<Demand> neighbours, long now) {
+        List<Demand> waiting = neighbours.stream()
+                .filter(app -> app.placement().driverInCluster && app.provenStarved(1))
+                .toList();
+        long quietSince =
+                now - waiting.stream().mapToLong(Demand::stallAfterMs).min().orElse(0);
+        if (waiting.size() < 2 || neighbours.stream().anyMatch(app -> app.movedSince(quietSince))) {
+            return;
+        }
+        boolean overdue = waiting.stream()
+                        .filter(app -> app.provenStarved(Demand.ESCALATION_FACTOR))
+                        .count()
+                >= 2;
+        merge(groups, new Group(waiting, overdue && waiting.stream().anyMatch(app -> app.pendingTasks() > 0)));
+    }
+
+    /** Groups that share an app are one deadlock. */
+    private static void merge(List<Group> groups, Group added) {
+        Map<String, Demand> members = new TreeMap<>();
+        added.apps.forEach(app -> members.put(app.runId(), app));
+        boolean critical = added.critical;
+        for (Iterator<Group> each = groups.iterator(); each.hasNext(); ) {
+            Group group = each.next();
+            if (group.apps.stream().anyMatch(app -> members.containsKey(app.runId()))) {
+                group.apps.forEach(app -> members.put(app.runId(), app));
+                critical |= group.critical;
+                each.remove();
+            }
+        }
+        groups.add(new Group(List.copyOf(members.values()), critical));
+    }
+
+    private static Verdict verdict(Group group) {
+        Demand first = group.apps.get(0);
+        long shortestWait =
+                group.apps.stream().mapToLong(Demand::starvedMs).min().orElseThrow();
+        return new Verdict(
+                FindingTypes.SCHEDULING_DEADLOCK,
+                group.critical ? Severity.CRITICAL : Severity.WARNING,
+                Confidence.SUSPECTED,
+                group.apps.stream().map(Demand::member).toList(),
+                group.apps.size() + " drivers hold room in cluster "
+                        + first.member().cluster() + ", and none has had an executor for "
+                        + Words.duration(shortestWait) + ".",
+                new Evidence()
+                        .with("manager", first.placement().manager)
+                        .with("apps", Waiters.describe(group.apps))
+                        .build(),
+                Remedies.deadlock(first.placement().manager));
+    }
+
+    private record Group(List<Demand> apps, boolean critical) {}
+}

@@ -1,0 +1,5 @@
+/** The rules that find stalls. */
+@NullMarked
+package io.embertap.stall;
+
+import org.jspecify.annotations.NullMarked;

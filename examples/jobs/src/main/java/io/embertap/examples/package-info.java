@@ -1,0 +1,2 @@
+/** Small Spark jobs, healthy and faulty. They know nothing of Embertap. */
+package io.embertap.examples;

@@ -1,0 +1,45 @@
+package io.embertap.cli;
+
+import io.embertap.cli.settings.SettingException;
+import io.embertap.setup.SetupException;
+import java.io.PrintWriter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of {@code bin/embertap}. */
+@Command(
+        name = "embertap",
+        description = "A live monitor for Apache Spark.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        subcommands = {ServeCommand.class, DemoCommand.class, TopicsCommand.class})
+public final class Main {
+    private static final Logger LOG = LoggerFactory.getLogger(Main.class);
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, command.getErr()))
+                .execute(arguments));
+    }
+
+    private static int report(Exception failure, PrintWriter err) {
+        boolean explained = failure instanceof SetupException || failure instanceof SettingException;
+        err.println("embertap: " + (explained ? failure.getMessage() : failure));
+        LOG.debug("The failure in full", failure);
+        return failure instanceof SettingException ? CommandLine.ExitCode.USAGE : CommandLine.ExitCode.SOFTWARE;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"embertap " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

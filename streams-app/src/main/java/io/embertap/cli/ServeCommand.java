@@ -1,0 +1,55 @@
+package io.embertap.cli;
+
+import io.embertap.cli.service.Service;
+import io.embertap.cli.settings.RawSettings;
+import io.embertap.cli.settings.ServiceSettings;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "serve", description = "Runs the service, with a Kafka broker of its own unless one is named.")
+final class ServeCommand implements Callable<Integer> {
+    @Option(names = "--bootstrap-servers", paramLabel = "HOST:PORT", description = "The Kafka to use.")
+    private @Nullable String servers;
+
+    @Option(names = "--kafka-port", paramLabel = "PORT", description = "The built-in broker's port (default 9092).")
+    private @Nullable String kafkaPort;
+
+    @Option(names = "--http-port", paramLabel = "PORT", description = "The port of the API and metrics (default 8470).")
+    private @Nullable String httpPort;
+
+    @Option(names = "--data-dir", paramLabel = "DIR", description = "Where state is kept (default ~/.embertap).")
+    private @Nullable String dataDirectory;
+
+    @Mixin
+    private SettingOptions settings = new SettingOptions();
+
+    @Override
+    public Integer call() throws InterruptedException {
+        RawSettings raw = settings.read();
+        override(raw, ServiceSettings.SERVERS, servers, "--bootstrap-servers");
+        override(raw, "broker.port", kafkaPort, "--kafka-port");
+        override(raw, "http.port", httpPort, "--http-port");
+        override(raw, "data.dir", dataDirectory, "--data-dir");
+
+        Service service = Service.start(ServiceSettings.from(raw, false));
+        Runtime.getRuntime().addShutdownHook(new Thread(service::close, "embertap-shutdown"));
+        service.awaitReady();
+        if (service.processing().alive()) {
+            System.out.println(
+                    "Embertap is ready at " + service.url() + ", reading from Kafka at " + service.bootstrapServers());
+        }
+        while (service.processing().alive()) {
+            Thread.sleep(1000);
+        }
+        return 1;
+    }
+
+    private static void override(RawSettings raw, String key, @Nullable String value, String flag) {
+        if (value != null) {
+            raw.set(key, value, flag);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package io.embertap.cli;
+
+import io.embertap.cli.settings.RawSettings;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options through which any service setting can be given. */
+final class SettingOptions {
+    @Option(names = "--config", paramLabel = "FILE", description = "A properties file of settings.")
+    private @Nullable Path file;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "One setting. It wins over the file and EMBERTAP_* variables.")
+    private Map<String, String> assignments = new LinkedHashMap<>();
+
+    RawSettings read() {
+        RawSettings raw = new RawSettings();
+        if (file != null) {
+            raw.file(file);
+        }
+        raw.environment(System.getenv());
+        assignments.forEach((key, value) -> raw.set(key, value, "--set"));
+        return raw;
+    }
+}

@@ -1,0 +1,106 @@
+package io.embertap.cli.demo;
+
+import io.embertap.cli.service.Service;
+import io.embertap.cli.settings.RawSettings;
+import io.embertap.cli.settings.ServiceSettings;
+import io.embertap.setup.Ports;
+import io.embertap.setup.SetupException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** Starts a service in a temporary directory, plays the scenes, and leaves nothing behind. */
+public final class Demo {
+    private static final String STALL_AFTER = "20s";
+
+    private final Path directory;
+    private final Children children;
+    private @Nullable Service service;
+    private volatile boolean stopping;
+
+    private Demo(Path directory) {
+        this.directory = directory;
+        children = new Children(directory);
+    }
+
+    /** Returns whether all that was expected came. Unless it is to exit, it serves until the process is stopped. */
+    public static boolean run(Project project, boolean exit) throws IOException, InterruptedException {
+        Demo demo = new Demo(Files.createTempDirectory("embertap-demo-"));
+        Runtime.getRuntime().addShutdownHook(new Thread(demo::cleanUp, "embertap-shutdown"));
+        try {
+            return demo.play(project, exit);
+        } catch (IOException | RuntimeException e) {
+            // Ctrl-C also reaches the children, and may end one before our own shutdown has begun.
+            Thread.sleep(500);
+            if (demo.stopping) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private boolean play(Project project, boolean exit) throws IOException, InterruptedException {
+        System.out.println("Starting Embertap with its built-in Kafka broker...");
+        Service started = startService();
+        started.awaitReady();
+        System.out.println("It is at " + started.url() + "/api/v1/apps. A wait of " + STALL_AFTER
+                + " counts as a stall here; the default is 2m.");
+
+        Narrator narrator = new Narrator(started);
+        Scenes scenes = new Scenes(project, started, children, directory, narrator);
+        scenes.healthy();
+        scenes.deadlock();
+        scenes.corruption();
+        scenes.mistuned();
+
+        System.out.println(
+                narrator.misses().isEmpty()
+                        ? "\nEmbertap found all three problems, and raised nothing for the healthy job."
+                        : "\nThe demo did not see: " + String.join("; ", narrator.misses()));
+        if (!exit) {
+            System.out.println("Look around, and press Ctrl-C to end:");
+            Stream.of("/api/v1/apps", "/api/v1/findings", "/metrics")
+                    .forEach(route -> System.out.println("   " + started.url() + route));
+            while (started.processing().alive()) {
+                narrator.tellFindings();
+                Thread.sleep(1000);
+            }
+        }
+        return narrator.misses().isEmpty();
+    }
+
+    /** Holds the lock, so that an early Ctrl-C waits and then cleans up after a whole service. */
+    private synchronized Service startService() throws InterruptedException {
+        RawSettings raw = new RawSettings()
+                .set("data.dir", directory.resolve("data").toString(), "the demo")
+                .set("stall.after", STALL_AFTER, "the demo")
+                .set("http.port", usualOrAny(8470), "the demo")
+                .set("broker.port", usualOrAny(9092), "the demo");
+        service = Service.start(ServiceSettings.from(raw, false));
+        return service;
+    }
+
+    private static String usualOrAny(int port) {
+        try {
+            return String.valueOf(Ports.claim(Ports.LOOPBACK, port, "the demo", ""));
+        } catch (SetupException taken) {
+            return "0";
+        }
+    }
+
+    private synchronized void cleanUp() {
+        stopping = true;
+        children.close();
+        if (service != null) {
+            service.close();
+        }
+        try {
+            Utils.delete(directory.toFile());
+        } catch (IOException e) {
+            System.err.println("embertap: could not remove " + directory + ": " + e.getMessage());
+        }
+    }
+}

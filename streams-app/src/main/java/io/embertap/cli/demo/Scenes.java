@@ -1,0 +1,121 @@
+package io.embertap.cli.demo;
+
+import io.embertap.cli.service.Service;
+import io.embertap.finding.Finding;
+import io.embertap.finding.FindingTypes;
+import io.embertap.profile.RunProfile;
+import io.embertap.view.AppSummary;
+import io.embertap.view.TaskFigures;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The demo's four jobs. Each only runs Spark and waits: what is found is up to the service. */
+final class Scenes {
+    private static final Duration JOB_LIMIT = Duration.ofMinutes(3);
+
+    private final Project project;
+    private final Service service;
+    private final Children children;
+    private final Path directory;
+    private final Narrator narrator;
+
+    Scenes(Project project, Service service, Children children, Path directory, Narrator narrator) {
+        this.project = project;
+        this.service = service;
+        this.children = children;
+        this.directory = directory;
+        this.narrator = narrator;
+    }
+
+    void healthy() throws IOException, InterruptedException {
+        narrator.chapter("1. A healthy job", "A join and an aggregation, with shuffle checks on.");
+        Optional<AppSummary> ended = run(job("SalesReport", "sales-report").checkingShuffles());
+        if (ended.isPresent()) {
+            AppSummary app = ended.get();
+            if (narrator.expect(
+                    "no finding or advice for a healthy job",
+                    service.fleet().findingsOf(app.runId()).isEmpty() && !narrator.tellAdvice(app))) {
+                narrator.say("> Nothing to report: " + app.totals().get(TaskFigures.COMPLETE) + " tasks ran, and "
+                        + app.shuffleChecks().verified() + " shuffle reads matched what was written.");
+            }
+        }
+    }
+
+    void deadlock() throws IOException, InterruptedException {
+        narrator.chapter(
+                "2. A scheduling deadlock",
+                "Two jobs go to a standalone cluster with 3 cores. Each driver takes 1 core and then waits for a 2-core"
+                        + " executor. Spark itself would let them wait for ever.");
+        try (StandaloneCluster cluster = new StandaloneCluster(project.spark4(), children, directory)) {
+            cluster.startMaster();
+            cluster.submit(job("WordCount", "nightly-orders"));
+            String victim = cluster.submit(job("WordCount", "nightly-invoices"));
+            cluster.startWorker(3);
+            if (narrator.await(
+                    "a scheduling deadlock", () -> found(FindingTypes.SCHEDULING_DEADLOCK, Finding.State.FIRING))) {
+                narrator.say("The demo now follows that remedy, and stops nightly-invoices.");
+                cluster.kill(victim);
+                narrator.await(
+                        "the deadlock's resolution",
+                        () -> found(FindingTypes.SCHEDULING_DEADLOCK, Finding.State.RESOLVED));
+                if (narrator.await(
+                        "the end of nightly-orders",
+                        () -> ended("nightly-orders").isPresent())) {
+                    narrator.say("nightly-orders got its executor and finished.");
+                }
+            }
+        }
+    }
+
+    void corruption() throws IOException, InterruptedException {
+        narrator.chapter(
+                "3. A wrong answer",
+                "A job adds up some payments twice. In between, it zeroes four bytes of its shuffle file, as a failing disk"
+                        + " might. No task fails, and no count or size changes.");
+        run(job("DamagedShuffle", "payments-total").checkingShuffles().arguments(directory.toString()));
+        narrator.await("a shuffle corruption", () -> found(FindingTypes.SHUFFLE_CORRUPTION, Finding.State.FIRING));
+    }
+
+    void mistuned() throws IOException, InterruptedException {
+        narrator.chapter(
+                "4. A mistuned job", "A small aggregation, with 1,000 shuffle partitions and adaptive execution off.");
+        Optional<AppSummary> ended = run(job("Aggregation", "daily-visits")
+                .set("spark.sql.shuffle.partitions", "1000")
+                .set("spark.sql.adaptive.enabled", "false"));
+        if (ended.isPresent()) {
+            narrator.expect("a recommendation", narrator.tellAdvice(ended.get()));
+        }
+    }
+
+    private ExampleJob job(String className, String name) {
+        return new ExampleJob(project, className, name, service.bootstrapServers())
+                .set("spark.embertap.cluster", "demo")
+                .set("spark.embertap.labels.team", "analytics");
+    }
+
+    private Optional<AppSummary> run(ExampleJob job) throws IOException, InterruptedException {
+        String output = children.start(job.name, job.submit(project.spark4(), directory))
+                .finish(JOB_LIMIT);
+        output.lines().forEach(line -> narrator.say("The job prints: " + line));
+        narrator.await("the end of " + job.name, () -> ended(job.name).isPresent());
+        return ended(job.name);
+    }
+
+    private Optional<AppSummary> ended(String name) {
+        return service
+                .fleet()
+                .apps()
+                .all(app -> app.name().equals(name) && app.state() == RunProfile.State.ENDED)
+                .stream()
+                .findFirst();
+    }
+
+    private boolean found(String type, Finding.State state) {
+        return !service.fleet()
+                .findings()
+                .all(finding -> finding.type().equals(type) && finding.state() == state)
+                .isEmpty();
+    }
+}

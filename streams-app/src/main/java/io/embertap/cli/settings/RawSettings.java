@@ -1,0 +1,123 @@
+package io.embertap.cli.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
+
+/** The settings as typed, each with where it came from. Later sources replace earlier ones. */
+public final class RawSettings {
+    static final String KAFKA = "kafka.";
+
+    private static final String VARIABLE_PREFIX = "EMBERTAP_";
+    private static final int MAX_QUOTED = 60;
+
+    /** The test corpus, and what Kubernetes sets for each Service whose name starts with "embertap". */
+    private static final Pattern NOT_A_SETTING =
+            Pattern.compile("EMBERTAP_CORPUS|.*_SERVICE_(HOST|PORT(_.*)?)|.*_PORT_\\d+_(TCP|UDP).*");
+
+    private final Map<String, Entry> entries = new TreeMap<>();
+    private final Set<String> known = new TreeSet<>();
+
+    private record Entry(String value, String origin) {}
+
+    public RawSettings file(Path file) {
+        SettingsFile.read(file).forEach((key, value) -> set(key, value, file.toString()));
+        return this;
+    }
+
+    public RawSettings environment(Map<String, String> variables) {
+        variables.forEach((name, value) -> {
+            if (name.startsWith(VARIABLE_PREFIX)
+                    && !NOT_A_SETTING.matcher(name).matches()
+                    && !value.startsWith("tcp://")) {
+                set(
+                        name.substring(VARIABLE_PREFIX.length())
+                                .toLowerCase(Locale.ROOT)
+                                .replace('_', '.'),
+                        value,
+                        name);
+            }
+        });
+        return this;
+    }
+
+    public RawSettings set(String key, String value, String origin) {
+        String bare = value.strip();
+        if (bare.matches("\"[^\"]*\"|'[^']*'|\u201C[^\u201D]*\u201D")) {
+            bare = bare.substring(1, bare.length() - 1);
+        }
+        entries.put(key.strip(), new Entry(bare, origin));
+        return this;
+    }
+
+    /** An empty value counts as unset, since templates leave variables empty. */
+    <T> Optional<T> get(String key, String expected, Function<String, @Nullable T> parser) {
+        known.add(key);
+        Entry entry = entries.get(key);
+        if (entry == null || entry.value.isEmpty()) {
+            return Optional.empty();
+        }
+        T parsed = parser.apply(entry.value);
+        if (parsed == null) {
+            throw new SettingException(
+                    key + " (from " + entry.origin + ") must be " + expected + ", not " + quote(entry.value));
+        }
+        return Optional.of(parsed);
+    }
+
+    Map<String, String> kafka() {
+        Map<String, String> client = new TreeMap<>();
+        entries.forEach((key, entry) -> {
+            if (key.startsWith(KAFKA) && !entry.value.isEmpty()) {
+                client.put(key.substring(KAFKA.length()), entry.value);
+            }
+        });
+        return client;
+    }
+
+    String describe(String key) {
+        return quote(key) + " (from " + requireNonNull(entries.get(key)).origin + ")";
+    }
+
+    /** Refuses the first key that nothing has asked for, other than Kafka's. */
+    void refuseUnknown(Set<String> kafkaKeys) {
+        for (String key : entries.keySet()) {
+            if (!known.contains(key) && !key.startsWith(KAFKA)) {
+                throw unknown(key, kafkaKeys.contains(key) ? KAFKA + key : nearest(key, known));
+            }
+        }
+    }
+
+    SettingException unknown(String key, String suggestion) {
+        return new SettingException("unknown setting " + describe(key) + ". Did you mean " + suggestion + "?");
+    }
+
+    static String nearest(String key, Set<String> candidates) {
+        String start = clip(key).toLowerCase(Locale.ROOT);
+        return Collections.min(candidates, Comparator.comparingInt(candidate -> distance(start, candidate)));
+    }
+
+    static int distance(String left, String right) {
+        return LevenshteinDistance.getDefaultInstance().apply(left, right);
+    }
+
+    private static String quote(String text) {
+        return "\"" + clip(text).replaceAll("\\p{Cntrl}", "?") + "\"";
+    }
+
+    private static String clip(String text) {
+        return text.length() <= MAX_QUOTED ? text : text.substring(0, MAX_QUOTED) + "...";
+    }
+}

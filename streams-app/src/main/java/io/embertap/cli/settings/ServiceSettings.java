@@ -1,0 +1,126 @@
+package io.embertap.cli.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.analysis.AnalysisSettings;
+import io.embertap.protocol.Durations;
+import io.embertap.setup.Ports;
+import io.embertap.topology.Topics;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every setting of the service, checked.
+ *
+ * @param kafka for every Kafka client; without {@code bootstrap.servers} the built-in broker is used
+ * @param advertisedHost where other replicas reach this one, if that is not the host that it listens on
+ */
+public record ServiceSettings(
+        Map<String, String> kafka,
+        int brokerPort,
+        Path dataDirectory,
+        String httpHost,
+        int httpPort,
+        @Nullable String advertisedHost,
+        Topics topics,
+        int partitions,
+        @Nullable Integer replicas,
+        AnalysisSettings analysis,
+        int maxAppsInMetrics,
+        long metricsLingerMs) {
+
+    public static final String SERVERS = "kafka.bootstrap.servers";
+
+    private static final String SERVER = "(\\w+://)?(\\[[\\w:.%]+]|[\\w.-]+):\\d{1,5}";
+    private static final int MAX_PORT = 65_535;
+    private static final int BUILT_IN_PARTITIONS = 2;
+    private static final int SHARED_PARTITIONS = 12;
+
+    /** With {@code sharedKafka}, new topics are sized for an outside Kafka even if no address is set. */
+    public static ServiceSettings from(RawSettings raw, boolean sharedKafka) {
+        boolean external = matching(
+                        raw, SERVERS, "HOST:PORT, or several with commas", SERVER + "(\\s*,\\s*" + SERVER + ")*")
+                .isPresent();
+        ServiceSettings settings = new ServiceSettings(
+                raw.kafka(),
+                number(raw, "broker.port", 0, MAX_PORT).orElse(9092),
+                raw.get("data.dir", "a path", ServiceSettings::path).orElseGet(() -> home().resolve(".embertap")),
+                host(raw, "http.host").orElse(Ports.LOOPBACK),
+                number(raw, "http.port", 0, MAX_PORT).orElse(8470),
+                host(raw, "http.advertised.host").orElse(null),
+                new Topics(matching(
+                                raw,
+                                "topic.prefix",
+                                "up to 100 letters, digits, dots, dashes and underscores",
+                                "[\\w.-]{1,100}")
+                        .orElse("embertap")),
+                number(raw, "topic.partitions", 1, 1000)
+                        .orElse(external || sharedKafka ? SHARED_PARTITIONS : BUILT_IN_PARTITIONS),
+                number(raw, "topic.replicas", 1, 100).orElse(null),
+                new AnalysisSettings(
+                        millis(raw, "stall.after", Duration.ofMinutes(2)),
+                        millis(raw, "lost.after", Duration.ofMinutes(5)),
+                        millis(raw, "wrong.result.duration", Duration.ofHours(1)),
+                        millis(raw, "retention.runs", Duration.ofDays(7)),
+                        millis(raw, "retention.findings", Duration.ofDays(30))),
+                number(raw, "metrics.max.apps", 0, 100_000).orElse(2000),
+                millis(raw, "metrics.linger", Duration.ofMinutes(5)));
+        raw.refuseUnknown(KafkaKeys.KNOWN);
+        KafkaKeys.check(raw);
+        return settings;
+    }
+
+    public boolean usesBuiltInBroker() {
+        return !kafka.containsKey(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG);
+    }
+
+    /** The Kafka settings may hold passwords. */
+    @Override
+    public String toString() {
+        return "ServiceSettings";
+    }
+
+    private static Optional<String> matching(RawSettings raw, String key, String expected, String pattern) {
+        return raw.get(key, expected, text -> text.length() < 4096 && text.matches(pattern) ? text : null);
+    }
+
+    private static Optional<String> host(RawSettings raw, String key) {
+        return matching(
+                raw, key, "a host name or address, without a port", "[\\w.-]+|[\\da-fA-F]*:[\\da-fA-F]*:[\\da-fA-F:]*");
+    }
+
+    private static Optional<Integer> number(RawSettings raw, String key, int min, int max) {
+        return raw.get(key, "a number from " + min + " to " + max, text -> {
+            int number = text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
+            return number >= min && number <= max ? number : null;
+        });
+    }
+
+    private static long millis(RawSettings raw, String key, Duration fallback) {
+        return raw.<Long>get(key, "a duration of 1s or more with its unit, such as 90s, 2m or 7d", text -> {
+                    Long millis = Durations.parseMillis(text);
+                    return millis == null || millis < 1000 ? null : millis;
+                })
+                .orElse(fallback.toMillis());
+    }
+
+    /** No shell expands a tilde in a file, or after an equals sign. */
+    private static @Nullable Path path(String text) {
+        try {
+            return text.equals("~") || text.startsWith("~/")
+                    ? Path.of(home().toString(), text.substring(1))
+                    : Path.of(text);
+        } catch (InvalidPathException e) {
+            return null;
+        }
+    }
+
+    private static Path home() {
+        return Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")));
+    }
+}

@@ -1,0 +1,38 @@
+package io.embertap.topology;
+
+import io.embertap.analysis.AnalysisSettings;
+import io.embertap.topology.Outputs.Sink;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.Stores;
+
+/** Events are profiled by run; each run's demand is then judged by cluster. */
+final class MonitorTopology {
+    private MonitorTopology() {}
+
+    static Topology build(Topics topics, int eventPartitions, AnalysisSettings settings, PipelineMeters meters) {
+        String runs = RunProcessor.NAME;
+        String clusters = ClusterProcessor.NAME;
+        return new Topology()
+                .addSource("events", topics.events())
+                .addProcessor(runs, () -> new RunProcessor(settings, meters), "events")
+                .addStateStore(store(Topics.RUN_STORE), runs)
+                .addSink(Sink.PROFILES.of(runs), topics.profiles(), runs)
+                .addSink(Sink.RECOMMENDATIONS.of(runs), topics.recommendations(), runs)
+                .addSink(Sink.FINDINGS.of(runs), topics.findings(), runs)
+                .addSink(Sink.DEAD_LETTERS.of(runs), topics.deadLetters(), runs)
+                .addSink(Sink.DEMAND.of(runs), topics.demand(), new DemandPartitioner(), runs)
+                .addSource("demand", topics.demand())
+                .addProcessor(clusters, () -> new ClusterProcessor(settings, eventPartitions, meters), "demand")
+                .addStateStore(store(Topics.CLUSTER_STORE), clusters)
+                .addSink(Sink.FINDINGS.of(clusters), topics.findings(), clusters)
+                .addSink(Sink.DEAD_LETTERS.of(clusters), topics.deadLetters(), clusters);
+    }
+
+    private static StoreBuilder<KeyValueStore<String, byte[]>> store(String name) {
+        return Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(name), Serdes.String(), Serdes.ByteArray())
+                .withCachingEnabled();
+    }
+}

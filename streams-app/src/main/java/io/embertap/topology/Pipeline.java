@@ -1,0 +1,152 @@
+package io.embertap.topology;
+
+import io.embertap.analysis.AnalysisSettings;
+import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.finding.Finding;
+import io.embertap.setup.SetupException;
+import io.embertap.view.AppDetail;
+import io.embertap.view.Fleet;
+import io.embertap.view.Processing;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.KeyQueryMetadata;
+import org.apache.kafka.streams.StoreQueryParameters;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
+import org.apache.kafka.streams.processor.LogAndSkipOnInvalidTimestamp;
+import org.apache.kafka.streams.state.HostInfo;
+import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One replica's work on Kafka: the Streams instance, its ticks, and its copy of the fleet. */
+public final class Pipeline implements Processing, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(20);
+    private static final Duration RESTART_PAUSE = Duration.ofSeconds(5);
+
+    private final KafkaStreams streams;
+    private final Ticker ticker;
+    private final FleetReader fleetReader;
+    private final HostInfo self;
+
+    private Pipeline(KafkaStreams streams, Ticker ticker, FleetReader fleetReader, HostInfo self) {
+        this.streams = streams;
+        this.ticker = ticker;
+        this.fleetReader = fleetReader;
+        this.self = self;
+    }
+
+    public static Pipeline start(
+            KafkaAccess access, Replica replica, AnalysisSettings settings, Fleet fleet, MeterRegistry registry)
+            throws InterruptedException {
+        TopicProvisioner.Layout layout = TopicProvisioner.provision(access);
+        PipelineMeters meters = new PipelineMeters(registry);
+        try {
+            KafkaStreams streams = new KafkaStreams(
+                    MonitorTopology.build(access.topics(), layout.eventPartitions(), settings, meters),
+                    streamsSettings(access, replica, layout.stateId()));
+            streams.setUncaughtExceptionHandler(failure -> restartThread(failure, meters));
+            Pipeline pipeline = new Pipeline(
+                    streams,
+                    new Ticker(access, layout.eventPartitions()),
+                    new FleetReader(access, fleet, meters),
+                    new HostInfo(replica.host(), replica.port()));
+            streams.start();
+            pipeline.ticker.start();
+            pipeline.fleetReader.start();
+            return pipeline;
+        } catch (KafkaException e) {
+            throw new SetupException("Kafka Streams cannot start: " + SetupException.rootMessage(e), e);
+        }
+    }
+
+    static Properties streamsSettings(KafkaAccess access, Replica replica, String stateId) {
+        Properties settings = new Properties();
+        settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
+        settings.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
+        settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), replica.id());
+        settings.putAll(access.clientSettings("streams"));
+        settings.put(StreamsConfig.APPLICATION_ID_CONFIG, access.topics().applicationId());
+        settings.put(StreamsConfig.APPLICATION_SERVER_CONFIG, replica.host() + ":" + replica.port());
+        settings.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        settings.put(
+                StreamsConfig.STATE_DIR_CONFIG,
+                replica.stateDirectory().resolve(stateId).toString());
+        settings.put(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
+        settings.put(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class);
+        settings.put(StreamsConfig.DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG, LogAndSkipOnInvalidTimestamp.class);
+        return settings;
+    }
+
+    /** A long outage of Kafka ends a Streams thread. Nothing was committed, so a new one can take over. */
+    private static StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse restartThread(
+            Throwable failure, PipelineMeters meters) {
+        meters.errors.increment();
+        LOG.warn("Processing stopped and will start again: {}", SetupException.rootMessage(failure));
+        LOG.debug("The failure in full", failure);
+        try {
+            Thread.sleep(RESTART_PAUSE.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.REPLACE_THREAD;
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        KafkaStreams.State state = streams.state();
+        return ticker.trouble()
+                .or(fleetReader::trouble)
+                .or(() -> state == KafkaStreams.State.RUNNING
+                        ? Optional.empty()
+                        : Optional.of("Kafka Streams is in the state " + state));
+    }
+
+    @Override
+    public boolean alive() {
+        return !streams.state().hasCompletedShutdown();
+    }
+
+    @Override
+    public Lookup lookUp(String runId, List<Finding> findings) {
+        try {
+            KeyQueryMetadata owner = streams.queryMetadataForKey(Topics.RUN_STORE, runId, new StringSerializer());
+            if (owner == null || owner.activeHost().equals(HostInfo.unavailable())) {
+                return new Lookup.Moving();
+            }
+            if (!owner.activeHost().equals(self)) {
+                return new Lookup.Elsewhere(
+                        owner.activeHost().host(), owner.activeHost().port());
+            }
+            ReadOnlyKeyValueStore<String, byte[]> store = streams.store(StoreQueryParameters.fromNameAndType(
+                            Topics.RUN_STORE, QueryableStoreTypes.<String, byte[]>keyValueStore())
+                    .withPartition(owner.partition()));
+            return StoredProfile.load(new KeyValueRows(store), runId)
+                    .<Lookup>map(profile -> new Lookup.Here(AppDetail.of(profile, findings)))
+                    .orElseGet(Lookup.Unknown::new);
+        } catch (InvalidStateStoreException | IllegalStateException moving) {
+            return new Lookup.Moving();
+        }
+    }
+
+    @Override
+    public void close() {
+        ticker.close();
+        fleetReader.close();
+        streams.close(CloseOptions.timeout(CLOSE_TIMEOUT)
+                .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+    }
+}

@@ -1,0 +1,108 @@
+package io.embertap.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.embertap.analysis.AnalysisSettings;
+import io.embertap.analysis.Flow;
+import io.embertap.analysis.RunMonitor;
+import io.embertap.analysis.Steps;
+import io.embertap.analysis.fold.BatchFolder;
+import io.embertap.analysis.store.Store;
+import io.embertap.protocol.Batch;
+import io.embertap.protocol.BatchCodec;
+import io.embertap.protocol.InvalidBatchException;
+import java.util.Arrays;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+
+/** Feeds one partition of the events topic to the analysis. Its only clock is the broker's time on the records. */
+final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+    static final String NAME = "runs";
+
+    /** Every replica sends ticks, and a busy run sends many batches, but judging more often gains nothing. */
+    private static final long JUDGE_INTERVAL_MS = 500;
+
+    private final AnalysisSettings settings;
+    private final PipelineMeters meters;
+    private int partition;
+    private Outputs outputs;
+    private RunMonitor monitor;
+    private long now;
+    private long judgedAt;
+    private long tickedAt;
+
+    @SuppressWarnings("NullAway.Init")
+    RunProcessor(AnalysisSettings settings, PipelineMeters meters) {
+        this.settings = settings;
+        this.meters = meters;
+    }
+
+    @Override
+    public void init(ProcessorContext<byte[], byte[]> context) {
+        partition = context.taskId().partition();
+        outputs = new Outputs(context, NAME, meters);
+        Store store = new KeyValueTables(context.getStateStore(Topics.RUN_STORE));
+        monitor = new RunMonitor(new Steps(store, outcome -> outputs.publish(outcome, now), outputs::fault), settings);
+        // Streams reuses a processor after an aborted transaction, and then feeds it the same records again.
+        now = 0;
+        judgedAt = 0;
+        tickedAt = 0;
+    }
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+        now = record.timestamp();
+        if (!Ticker.isTick(record.key())) {
+            accept(record);
+            if (isDue(judgedAt)) {
+                judge();
+            }
+        } else if (isDue(tickedAt)) {
+            tickedAt = now;
+            Flow flow = monitor.tick(now);
+            judge();
+            outputs.broadcast(flow);
+        }
+        meters.processed(partition, now);
+    }
+
+    @Override
+    public void close() {
+        meters.released(partition);
+    }
+
+    /** Also true when time has gone back, as it does when a broker with a slower clock takes the lead. */
+    private boolean isDue(long last) {
+        return Math.abs(now - last) >= JUDGE_INTERVAL_MS;
+    }
+
+    private void judge() {
+        judgedAt = now;
+        monitor.judgeChanged(now);
+    }
+
+    private void accept(Record<byte[], byte[]> record) {
+        try {
+            BatchFolder.Receipt receipt = monitor.accept(decode(record), now);
+            (receipt.repeated() ? meters.repeatedBatches : meters.batches).increment();
+            meters.missedBatches.increment((double) receipt.missedBatches());
+        } catch (InvalidBatchException e) {
+            outputs.unreadable(record, String.valueOf(e.getMessage()));
+        } catch (RuntimeException e) {
+            outputs.unprocessable(record, e);
+        }
+    }
+
+    private static Batch decode(Record<byte[], byte[]> record) throws InvalidBatchException {
+        if (record.value() == null) {
+            throw new InvalidBatchException("the record has no value");
+        }
+        Batch batch = BatchCodec.decode(record.value());
+        if (!Arrays.equals(record.key(), batch.run.runId().getBytes(UTF_8))) {
+            // Under another key, one run would be profiled in two partitions.
+            throw new InvalidBatchException("the record's key is not its run id");
+        }
+        return batch;
+    }
+}

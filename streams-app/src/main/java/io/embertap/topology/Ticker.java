@@ -1,0 +1,99 @@
+package io.embertap.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.embertap.setup.SetupException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends the service's own ticks through every partition of the events topic, to prove that each is flowing. */
+final class Ticker implements AutoCloseable {
+    /** No run id has an exclamation mark. */
+    static final String KEY = "!tick";
+
+    private static final byte[] KEY_BYTES = KEY.getBytes(UTF_8);
+    private static final byte[] VALUE = "{\"version\":1}".getBytes(UTF_8);
+    private static final Logger LOG = LoggerFactory.getLogger(Ticker.class);
+
+    private final Producer<byte[], byte[]> producer;
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "embertap-ticker"));
+    private final String topic;
+    private final int partitions;
+    private volatile @Nullable String trouble;
+
+    Ticker(KafkaAccess access, int partitions) {
+        topic = access.topics().events();
+        this.partitions = partitions;
+        Map<String, Object> settings = access.clientSettings("ticker");
+        // A tick that cannot be sent soon is not worth sending later.
+        settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, false);
+        settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 5000);
+        settings.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 5000);
+        settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 8000);
+        producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    static boolean isTick(byte @Nullable [] key) {
+        return Arrays.equals(key, KEY_BYTES);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A round catches its own failures.
+    void start() {
+        timer.scheduleWithFixedDelay(this::tick, 0, 1, TimeUnit.SECONDS);
+    }
+
+    /** Why the latest round of ticks did not arrive, if it did not. */
+    Optional<String> trouble() {
+        return Optional.ofNullable(trouble);
+    }
+
+    private void tick() {
+        try {
+            List<Future<?>> sends = new ArrayList<>();
+            for (int partition = 0; partition < partitions; partition++) {
+                sends.add(producer.send(new ProducerRecord<>(topic, partition, KEY_BYTES, VALUE)));
+            }
+            for (Future<?> send : sends) {
+                send.get();
+            }
+            if (trouble != null) {
+                LOG.info("Writing to {} again", topic);
+            }
+            trouble = null;
+        } catch (InterruptedException | InterruptException closing) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | RuntimeException e) {
+            String cause = "cannot write to " + topic + ": " + SetupException.rootMessage(e);
+            if (trouble == null) {
+                LOG.warn("Stall verdicts are on hold: {}", cause);
+            }
+            trouble = cause;
+        }
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        producer.close(Duration.ZERO);
+    }
+}

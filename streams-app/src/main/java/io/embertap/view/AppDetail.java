@@ -1,0 +1,171 @@
+package io.embertap.view;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.finding.Evidence;
+import io.embertap.finding.Finding;
+import io.embertap.profile.Activity;
+import io.embertap.profile.ExecutorProfile;
+import io.embertap.profile.JobProfile;
+import io.embertap.profile.Sketch;
+import io.embertap.profile.SqlProfile;
+import io.embertap.profile.StageProfile;
+import io.embertap.profile.StreamProfile;
+import io.embertap.profile.TaskTotals;
+import io.embertap.profile.Timeline;
+import io.embertap.protocol.Environment;
+import io.embertap.protocol.TaskColumn;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A run in full. Fields are named one by one, so that a change to the stored model cannot change the API. */
+public final class AppDetail {
+    private static final List<Duration> WINDOWS =
+            List.of(Duration.ofMinutes(1), Duration.ofMinutes(5), Duration.ofMinutes(15));
+
+    /** Plans are the bulk of a long-lived app's answer. */
+    private static final int PLANS_SHOWN = 20;
+
+    private AppDetail() {}
+
+    public static ObjectNode of(StoredProfile profile, List<Finding> findings) {
+        Environment environment = profile.environment();
+        Evidence parts = new Evidence()
+                .with("findings", findings)
+                .with("recommendations", profile.advice().recommendations())
+                .with("stages", profile.stages().stream().map(AppDetail::stage).toList())
+                .with(
+                        "executors",
+                        profile.executors().stream().map(AppDetail::executor).toList())
+                .with("jobs", profile.jobs().stream().map(AppDetail::job).toList())
+                .with("sqlExecutions", sqlExecutions(profile.sqlExecutions()))
+                .with(
+                        "streams",
+                        profile.streams().stream().map(AppDetail::stream).toList())
+                .with("failures", profile.failures().byCause.values())
+                .with("windows", windows(profile))
+                .with("timeline", timeline(profile.timeline()))
+                .with("environment", environment == null ? null : environment(environment));
+        return Json.object(AppSummary.of(profile)).setAll(Json.object(parts.build()));
+    }
+
+    private static Map<String, Object> stage(StageProfile stage) {
+        Map<String, Sketch.Quantiles> quantiles = new LinkedHashMap<>();
+        for (TaskColumn column : StageProfile.SKETCHED) {
+            if (stage.sketches.containsKey(column.wireName)) {
+                quantiles.put(TaskFigures.nameOf(column), stage.quantiles(column));
+            }
+        }
+        Evidence fields = new Evidence()
+                .with("stageId", stage.stageId)
+                .with("attemptId", stage.attemptId)
+                .with("status", stage.status)
+                .with("name", stage.name)
+                .with("numTasks", stage.numTasks)
+                .with("submissionTime", stage.submissionTime)
+                .with("completionTime", stage.completionTime)
+                .with("error", stage.error)
+                .with("sqlId", stage.sqlId)
+                .with("parentIds", stage.parentIds);
+        return withTotals(fields, stage.totals)
+                .with("quantiles", quantiles)
+                .with("slowestTask", stage.slowest)
+                .build();
+    }
+
+    private static Map<String, Object> executor(ExecutorProfile executor) {
+        Evidence fields = new Evidence()
+                .with("executorId", executor.executorId)
+                .with("host", executor.host)
+                .with("cores", executor.cores)
+                .with("gpus", executor.gpus)
+                .with("addTime", executor.addTime)
+                .with("removeTime", executor.removeTime)
+                .with("removeReason", executor.removeReason)
+                .with("peakMemory", executor.peakMemory);
+        return withTotals(fields, executor.totals).build();
+    }
+
+    private static Evidence withTotals(Evidence fields, TaskTotals totals) {
+        TaskFigures.of(totals).forEach(fields::with);
+        Map<String, Long> gpu = TaskFigures.gpu(totals);
+        return fields.with("gpu", gpu.isEmpty() ? null : gpu);
+    }
+
+    private static Map<String, Object> job(JobProfile job) {
+        return new Evidence()
+                .with("jobId", job.jobId)
+                .with("status", job.status)
+                .with("description", job.description)
+                .with("sqlId", job.sqlId)
+                .with("stageIds", job.stageIds)
+                .with("submissionTime", job.submissionTime)
+                .with("completionTime", job.completionTime)
+                .with("error", job.error)
+                .build();
+    }
+
+    private static List<Map<String, Object>> sqlExecutions(List<SqlProfile> executions) {
+        List<Map<String, Object>> shown = new ArrayList<>();
+        for (SqlProfile sql : executions) {
+            boolean withPlan = executions.size() - shown.size() <= PLANS_SHOWN;
+            shown.add(new Evidence()
+                    .with("sqlId", sql.sqlId)
+                    .with("status", sql.status)
+                    .with("description", sql.description)
+                    .with("settings", sql.settings)
+                    .with("submissionTime", sql.submissionTime)
+                    .with("completionTime", sql.completionTime)
+                    .with("error", sql.error)
+                    .with("plan", withPlan ? sql.plan : null)
+                    .with("planTruncated", withPlan ? sql.planTruncated : null)
+                    .build());
+        }
+        return shown;
+    }
+
+    private static Map<String, Object> stream(StreamProfile stream) {
+        return new Evidence()
+                .with("queryId", stream.queryId)
+                .with("name", stream.name)
+                .with("status", stream.status)
+                .with("batches", stream.batches)
+                .with("inputRows", stream.inputRows)
+                .with(
+                        "lastProgress",
+                        stream.lastProgress == null
+                                ? null
+                                : Json.object(stream.lastProgress).without("kind"))
+                .with("error", stream.error)
+                .build();
+    }
+
+    private static Map<String, Activity> windows(StoredProfile profile) {
+        Map<String, Activity> windows = new LinkedHashMap<>();
+        profile.windows(WINDOWS).forEach((length, activity) -> windows.put(length.toMinutes() + "m", activity));
+        return windows;
+    }
+
+    private static Map<String, Object> timeline(Timeline timeline) {
+        List<ObjectNode> steps = new ArrayList<>();
+        new TreeMap<>(timeline.steps)
+                .forEach((position, activity) ->
+                        steps.add(Json.object(activity).put("time", timeline.start + position * timeline.stepMs)));
+        return new Evidence()
+                .with("stepMs", timeline.stepMs)
+                .with("steps", steps)
+                .build();
+    }
+
+    private static Map<String, Object> environment(Environment environment) {
+        return new Evidence()
+                .with("javaVersion", environment.javaVersion)
+                .with("scalaVersion", environment.scalaVersion)
+                .with("settings", environment.settings)
+                .build();
+    }
+}

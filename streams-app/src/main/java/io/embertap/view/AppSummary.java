@@ -1,0 +1,90 @@
+package io.embertap.view;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.profile.Losses;
+import io.embertap.profile.RunProfile;
+import io.embertap.profile.ShuffleChecks;
+import io.embertap.protocol.Heartbeat;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run in brief: an entry of the apps route, a record of the profiles topic, and the source of its metrics.
+ *
+ * @param heardAt when the broker received its latest batch
+ */
+public record AppSummary(
+        String runId,
+        String appId,
+        @Nullable String attempt,
+        String name,
+        String workload,
+        String cluster,
+        Map<String, String> labels,
+        String platform,
+        @Nullable String sparkVersion,
+        RunProfile.State state,
+        boolean complete,
+        Losses missing,
+        long startTime,
+        @Nullable Long endTime,
+        long heardAt,
+        @Nullable Now now,
+        int peakCores,
+        RunProfile.Counts jobCounts,
+        RunProfile.Counts stageCounts,
+        Map<String, Long> totals,
+        @Nullable Map<String, Long> gpu,
+        Checks shuffleChecks,
+        int recommendationCount) {
+
+    /** What a running app held and wanted at its latest heartbeat. */
+    public record Now(int executors, int cores, int runningTasks, int pendingTasks, long starvedMs) {}
+
+    /** Shuffle reads by the outcome of their check; the unchecked ones by reason. */
+    public record Checks(long verified, long mismatched, Map<String, Long> unchecked) {}
+
+    public static AppSummary of(StoredProfile profile) {
+        RunProfile run = profile.run();
+        ShuffleChecks checks = profile.shuffleChecks();
+        return new AppSummary(
+                run.runId,
+                run.key.appId,
+                run.key.attempt,
+                run.app.name,
+                run.app.workload,
+                run.key.cluster,
+                run.app.labels,
+                run.app.platform,
+                run.app.sparkVersion,
+                run.state,
+                run.state != RunProfile.State.LOST && run.losses.none(),
+                run.losses,
+                run.key.startTime,
+                run.endTime,
+                run.heardAt,
+                now(run),
+                run.peakCores,
+                run.jobs,
+                run.stages,
+                TaskFigures.of(run.totals),
+                run.usesGpu ? TaskFigures.gpu(run.totals) : null,
+                new Checks(checks.verified, checks.mismatched, checks.unchecked),
+                profile.advice().recommendations().size());
+    }
+
+    private static @Nullable Now now(RunProfile run) {
+        Heartbeat beat = run.heartbeat;
+        if (beat == null || beat.stale || run.silent || run.state != RunProfile.State.RUNNING) {
+            return null;
+        }
+        return new Now(
+                beat.executors,
+                beat.cores,
+                beat.runningTasks,
+                beat.pendingTasks,
+                requireNonNullElse(beat.starvedMs, 0L));
+    }
+}

@@ -1,0 +1,63 @@
+package io.embertap.view;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.EnumFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.embertap.finding.Recommendation;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** The JSON of the routes and of the output topics: unknown values are absent, and constants are lower-case. */
+public final class Json {
+    /** Rises only with a change that an older reader of the output topics would misread. */
+    public static final int RECORD_VERSION = 1;
+
+    private static final ObjectMapper MAPPER = JsonMapper.builder()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+            .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
+            .defaultPropertyInclusion(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
+            .addMixIn(Recommendation.class, UnsetIsNull.class)
+            .build();
+
+    private Json() {}
+
+    public static ObjectNode object(Object value) {
+        return MAPPER.valueToTree(value);
+    }
+
+    public static byte[] bytes(Object value) {
+        try {
+            return MAPPER.writeValueAsBytes(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static JsonNode parse(byte[] json) throws IOException {
+        return MAPPER.readTree(json);
+    }
+
+    /** The value of a record in an output topic. */
+    public static byte[] record(Object value) {
+        return bytes(MAPPER.createObjectNode().put("version", RECORD_VERSION).setAll(object(value)));
+    }
+
+    public static <T> T readRecord(byte[] record, Class<T> type) throws IOException {
+        JsonNode tree = parse(record);
+        if (tree.path("version").asInt() != RECORD_VERSION) {
+            throw new IOException("the record's version is not " + RECORD_VERSION);
+        }
+        return MAPPER.treeToValue(tree, type);
+    }
+
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    private interface UnsetIsNull {}
+}

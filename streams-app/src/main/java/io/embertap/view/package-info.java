@@ -1,0 +1,5 @@
+/** What people and programs are shown. */
+@NullMarked
+package io.embertap.view;
+
+import org.jspecify.annotations.NullMarked;

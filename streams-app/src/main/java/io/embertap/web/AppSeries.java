@@ -1,0 +1,114 @@
+package io.embertap.web;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.profile.RunProfile;
+import io.embertap.protocol.TaskColumn;
+import io.embertap.view.AppSummary;
+import io.embertap.view.TaskFigures;
+import io.micrometer.core.instrument.Tags;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The series of one run. */
+final class AppSeries {
+    private static final List<Total> TOTALS = List.of(
+            new Total(TaskColumn.EXECUTOR_RUN_TIME, "task_run_seconds", 1e3, "Time that tasks ran"),
+            new Total(TaskColumn.EXECUTOR_CPU_TIME, "task_cpu_seconds", 1e9, "CPU time that tasks used"),
+            new Total(TaskColumn.JVM_GC_TIME, "task_gc_seconds", 1e3, "Time that tasks spent in garbage collection"),
+            new Total(TaskColumn.INPUT_BYTES, "input_bytes", 1, "Bytes read from sources"),
+            new Total(TaskColumn.OUTPUT_BYTES, "output_bytes", 1, "Bytes written to sinks"),
+            new Total(TaskColumn.SHUFFLE_READ_BYTES, "shuffle_read_bytes", 1, "Shuffle bytes read"),
+            new Total(TaskColumn.SHUFFLE_WRITE_BYTES, "shuffle_write_bytes", 1, "Shuffle bytes written"),
+            new Total(TaskColumn.MEMORY_BYTES_SPILLED, "memory_spilled_bytes", 1, "Size in memory of what was spilled"),
+            new Total(TaskColumn.DISK_BYTES_SPILLED, "disk_spilled_bytes", 1, "Size on disk of what was spilled"));
+
+    private record Total(TaskColumn column, String name, double perUnit, String help) {}
+
+    private AppSeries() {}
+
+    static void add(Series series, AppSummary app) {
+        Tags labels = Labels.ofOwner(app.labels())
+                .and(
+                        "cluster",
+                        app.cluster(),
+                        "workload",
+                        app.workload(),
+                        "app_id",
+                        app.appId(),
+                        "run_id",
+                        app.runId());
+        series.gauge(
+                "app_info",
+                "The run's name, platform and Spark version",
+                labels.and(
+                        "name",
+                        app.name(),
+                        "platform",
+                        app.platform(),
+                        "spark_version",
+                        requireNonNullElse(app.sparkVersion(), "")),
+                1);
+        series.gauge("app_start_timestamp_seconds", "When the run started", labels, app.startTime() / 1e3);
+        series.gauge(
+                "app_running",
+                "1 until the run ends or is lost",
+                labels,
+                app.state() == RunProfile.State.RUNNING ? 1 : 0);
+        series.gauge(
+                "app_complete", "1 if none of the run's events is known to be missing", labels, app.complete() ? 1 : 0);
+        series.gauge(
+                "app_recommendations", "Settings that the run is advised to change", labels, app.recommendationCount());
+        addNow(series, labels, app.now());
+        addTotals(series, labels, app);
+        addChecks(series, labels, app.shuffleChecks());
+    }
+
+    private static void addNow(Series series, Tags labels, AppSummary.@Nullable Now now) {
+        if (now != null) {
+            series.gauge("app_executors", "Executors held", labels, now.executors());
+            series.gauge("app_cores", "Executor cores held", labels, now.cores());
+            series.gauge("app_running_tasks", "Tasks running", labels, now.runningTasks());
+            series.gauge("app_pending_tasks", "Tasks waiting for a slot", labels, now.pendingTasks());
+            series.gauge(
+                    "app_starved_seconds",
+                    "How long the run has needed an executor and had none",
+                    labels,
+                    now.starvedMs() / 1e3);
+        }
+    }
+
+    private static void addTotals(Series series, Tags labels, AppSummary app) {
+        Map<String, Long> totals = app.totals();
+        Map.of("succeeded", TaskFigures.COMPLETE, "failed", TaskFigures.FAILED, "killed", TaskFigures.KILLED)
+                .forEach((outcome, figure) ->
+                        series.counter("app_tasks", "Task attempts that ended", labels.and("outcome", outcome), (double)
+                                totals.getOrDefault(figure, 0L)));
+        for (Total total : TOTALS) {
+            series.counter(
+                    "app_" + total.name,
+                    total.help,
+                    labels,
+                    totals.getOrDefault(TaskFigures.nameOf(total.column), 0L) / total.perUnit);
+        }
+        Long gpuWaitMs = app.gpu() == null ? null : app.gpu().get(TaskFigures.nameOf(TaskColumn.GPU_SEMAPHORE_WAIT));
+        if (gpuWaitMs != null) {
+            series.counter(
+                    "app_gpu_semaphore_wait_seconds", "Time that tasks waited for the GPU", labels, gpuWaitMs / 1e3);
+        }
+    }
+
+    private static void addChecks(Series series, Tags labels, AppSummary.Checks checks) {
+        long unchecked =
+                checks.unchecked().values().stream().mapToLong(Long::longValue).sum();
+        if (checks.verified() + checks.mismatched() + unchecked > 0) {
+            Map.of("verified", checks.verified(), "mismatched", checks.mismatched(), "unchecked", unchecked)
+                    .forEach((outcome, reads) -> series.counter(
+                            "app_shuffle_checks",
+                            "Shuffle reads by the outcome of their check",
+                            labels.and("outcome", outcome),
+                            (double) reads));
+        }
+    }
+}

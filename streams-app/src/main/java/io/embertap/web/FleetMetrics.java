@@ -1,0 +1,99 @@
+package io.embertap.web;
+
+import io.embertap.finding.Finding;
+import io.embertap.finding.FindingTypes;
+import io.embertap.finding.Severity;
+import io.embertap.profile.RunProfile;
+import io.embertap.view.AppSummary;
+import io.embertap.view.Fleet;
+import io.micrometer.core.instrument.Tags;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads the series of apps and findings from the fleet, at scrape time. */
+public final class FleetMetrics {
+    private static final int MAX_APP_IDS = 10;
+
+    private final Fleet fleet;
+    private final int maxApps;
+    private final long lingerMs;
+
+    /** A run keeps its series for {@code lingerMs} after its last batch, so that even a short one gets scraped. */
+    public FleetMetrics(Fleet fleet, int maxApps, long lingerMs) {
+        this.fleet = fleet;
+        this.maxApps = maxApps;
+        this.lingerMs = lingerMs;
+    }
+
+    String scrape(long now) {
+        if (!fleet.loaded()) {
+            return "";
+        }
+        Series series = new Series();
+        List<Finding> firing = fleet.findings().all(finding -> finding.state() == Finding.State.FIRING);
+        addFindings(series, firing);
+        addApps(series, fleet.apps().all(app -> isRunning(app) || now - app.heardAt() < lingerMs), firing);
+        return series.text();
+    }
+
+    private static void addFindings(Series series, List<Finding> firing) {
+        Map<Tags, Integer> counts = new HashMap<>();
+        for (String type : FindingTypes.ALL) {
+            for (Severity severity : Severity.values()) {
+                counts.put(kind(type, severity), 0);
+            }
+        }
+        for (Finding finding : firing) {
+            Tags kind = kind(finding.type(), finding.severity());
+            counts.merge(kind, 1, Integer::sum);
+            String appIds = finding.appIds().stream().limit(MAX_APP_IDS).collect(Collectors.joining(","));
+            Tags labels = Labels.ofOwner(finding.labels())
+                    .and(kind)
+                    .and(
+                            "id",
+                            finding.id(),
+                            "confidence",
+                            Labels.valueOf(finding.confidence()),
+                            "cluster",
+                            finding.cluster(),
+                            "app_ids",
+                            appIds);
+            series.gauge("finding_firing", "1 for each finding while it fires", labels, 1);
+        }
+        counts.forEach((kind, count) -> series.gauge("findings", "Findings that are firing", kind, count));
+    }
+
+    private static Tags kind(String type, Severity severity) {
+        return Tags.of("type", type, "severity", Labels.valueOf(severity));
+    }
+
+    private void addApps(Series series, List<AppSummary> apps, List<Finding> firing) {
+        apps.stream()
+                .collect(Collectors.groupingBy(
+                        AppSummary::cluster, Collectors.summingInt(app -> isRunning(app) ? 1 : 0)))
+                .forEach((cluster, running) ->
+                        series.gauge("apps_running", "Runs that are running", Tags.of("cluster", cluster), running));
+        series.gauge(
+                "apps_omitted",
+                "Runs that have no series because of metrics.max.apps",
+                Tags.empty(),
+                Math.max(0, apps.size() - maxApps));
+        Set<String> troubled =
+                firing.stream().flatMap(finding -> finding.runIds().stream()).collect(Collectors.toSet());
+        // The oldest keep their place, so that a burst of new apps does not break the graphs of those already shown.
+        apps.stream()
+                .sorted(Comparator.comparing((AppSummary app) -> !troubled.contains(app.runId()))
+                        .thenComparing(app -> !isRunning(app))
+                        .thenComparingLong(AppSummary::startTime))
+                .limit(maxApps)
+                .forEach(app -> AppSeries.add(series, app));
+    }
+
+    private static boolean isRunning(AppSummary app) {
+        return app.state() == RunProfile.State.RUNNING;
+    }
+}

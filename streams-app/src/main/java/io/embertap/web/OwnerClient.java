@@ -1,0 +1,44 @@
+package io.embertap.web;
+
+import io.embertap.setup.SetupException;
+import io.embertap.view.Processing;
+import io.javalin.http.HttpStatus;
+import io.javalin.http.ServiceUnavailableResponse;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+
+/** Fetches a run's detail from the replica that owns its partition. */
+final class OwnerClient {
+    /** Marks a forwarded request, so that two replicas that disagree on the owner do not pass it back and forth. */
+    static final String FORWARDED = "Embertap-Forwarded";
+
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(2))
+            .build();
+
+    byte[] detail(Processing.Lookup.Elsewhere owner, String runId) throws InterruptedException {
+        String cause;
+        try {
+            HttpRequest request = HttpRequest.newBuilder(
+                            new URI("http", null, owner.host(), owner.port(), "/api/v1/apps/" + runId, null, null))
+                    .header(FORWARDED, "1")
+                    .timeout(Duration.ofSeconds(15))
+                    .build();
+            HttpResponse<byte[]> response = client.send(request, HttpResponse.BodyHandlers.ofByteArray());
+            if (response.statusCode() == HttpStatus.OK.getCode()) {
+                return response.body();
+            }
+            cause = "status " + response.statusCode();
+        } catch (IOException | URISyntaxException e) {
+            cause = SetupException.rootMessage(e);
+        }
+        throw new ServiceUnavailableResponse("the run's owner, " + owner.host() + ":" + owner.port()
+                + ", did not answer (" + cause + "); try again");
+    }
+}

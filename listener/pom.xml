@@ -130,6 +130,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <embertap.jar>${project.build.directory}/${project.build.finalName}.jar</embertap.jar>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -56,6 +56,18 @@ public final class TaskEnds implements Event {
         return columns[column.slot()];
     }
 
+    /** A copy of the tasks from one position up to another. */
+    public TaskEnds slice(int from, int to) {
+        TaskEnds part = new TaskEnds(to - from, executorIds);
+        for (TaskColumn column : TaskColumn.ALL) {
+            long[] values = column(column);
+            if (values != null) {
+                part.setColumn(column, Arrays.copyOfRange(values, from, to));
+            }
+        }
+        return part;
+    }
+
     void setColumn(TaskColumn column, long[] values) {
         columns[column.slot()] = values;
     }

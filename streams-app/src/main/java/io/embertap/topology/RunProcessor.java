@@ -16,7 +16,7 @@ import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 
-/** Feeds one partition of the events topic to the analysis. Its only clock is the broker's time on the records. */
+/** Feeds one partition of the events topic to the analysis. Stalls and silence are timed by the broker's clock. */
 final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     static final String NAME = "runs";
 
@@ -25,6 +25,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
 
     private final AnalysisSettings settings;
     private final PipelineMeters meters;
+    private ProcessorContext<byte[], byte[]> context;
     private int partition;
     private Outputs outputs;
     private RunMonitor monitor;
@@ -40,6 +41,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
 
     @Override
     public void init(ProcessorContext<byte[], byte[]> context) {
+        this.context = context;
         partition = context.taskId().partition();
         outputs = new Outputs(context, NAME, meters);
         Store store = new KeyValueTables(context.getStateStore(Topics.RUN_STORE));
@@ -79,7 +81,8 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
 
     private void judge() {
         judgedAt = now;
-        monitor.judgeChanged(now);
+        // A finding fires when it is found. Dated back, one from the backlog could be over before anyone saw it.
+        monitor.judgeChanged(Math.max(now, context.currentSystemTimeMs()));
     }
 
     private void accept(Record<byte[], byte[]> record) {

@@ -29,9 +29,7 @@ final class Spill implements TuningRule {
                     1, stage.stage.quantiles(TaskColumn.PEAK_EXECUTION_MEMORY).p50());
             long factor = (long) Math.min(MAX_FACTOR, Math.ceil(HEADROOM * (spilled + fitted) / fitted));
             smallerTasks(stage, factor)
-                    .ifPresent(change -> advice.add(stage.recommend(
-                            change.getKey(),
-                            change.getValue(),
+                    .forEach((property, value) -> advice.add(stage.recommend(property, value,
                             "Stage " + stage.stage.stageId + " spilled "
                                     + Words.bytes(stage.total(TaskColumn.MEMORY_BYTES_SPILLED)) + " from memory. Tasks "
                                     + factor + " times smaller spill less or not at all.",
@@ -44,27 +42,32 @@ final class Spill implements TuningRule {
         return advice;
     }
 
-    private static Optional<Map.Entry<String, String>> smallerTasks(TunedStage stage, long factor) {
+    private static Map<String, String> smallerTasks(TunedStage stage, long factor) {
+        Map<String, String> changes = new LinkedHashMap<>();
         String partitions = stage.partitionCountSetting();
         if (partitions != null) {
-            return Optional.of(Map.entry(partitions, String.valueOf(stage.tasks * factor)));
+            changes.put(partitions, String.valueOf(stage.tasks * factor));
+            // Else adaptive execution would merge the new partitions again.
+            long size = wholeMebibytes(stage.stage.quantiles(TaskColumn.SHUFFLE_READ_BYTES).p50() / factor);
+            if (stage.coalesces() && size < stage.advisoryBytes()) {
+                changes.put(TunedStage.ADVISORY_SIZE, Sizes.format(size));
+            }
         } else if (stage.stage.parts.contains("AQEShuffleRead") && stage.readsSqlShuffle()) {
-            return smallerSize(
-                    TunedStage.ADVISORY_SIZE, stage.advisoryBytes(), stage, TaskColumn.SHUFFLE_READ_BYTES, factor);
+            smallerSize(stage.advisoryBytes(), stage, TaskColumn.SHUFFLE_READ_BYTES, factor).ifPresent(size -> changes.put(TunedStage.ADVISORY_SIZE, size));
         } else if (stage.scansFiles()) {
-            return smallerSize(
-                    TunedStage.MAX_PARTITION_BYTES, stage.maxPartitionBytes(), stage, TaskColumn.INPUT_BYTES, factor);
+            smallerSize(stage.maxPartitionBytes(), stage, TaskColumn.INPUT_BYTES, factor).ifPresent(size -> changes.put(TunedStage.MAX_PARTITION_BYTES, size));
         }
-        return Optional.empty();
+        return changes;
     }
 
     /** A task well over the size that is set comes from something that cannot be split, so a smaller size is no use. */
-    private static Optional<Map.Entry<String, String>> smallerSize(
-            String property, long current, TunedStage stage, TaskColumn read, long factor) {
+    private static Optional<String> smallerSize(long current, TunedStage stage, TaskColumn read, long factor) {
         long perTask = stage.stage.quantiles(read).p50();
-        long size = Math.max(1, Math.min(current, perTask) / factor / Sizes.MIB) * Sizes.MIB;
-        return perTask <= 2 * current && size < current
-                ? Optional.of(Map.entry(property, Sizes.format(size)))
-                : Optional.empty();
+        long size = wholeMebibytes(Math.min(current, perTask) / factor);
+        return perTask <= 2 * current && size < current ? Optional.of(Sizes.format(size)) : Optional.empty();
+    }
+
+    private static long wholeMebibytes(long bytes) {
+        return Math.max(1, bytes / Sizes.MIB) * Sizes.MIB;
     }
 }

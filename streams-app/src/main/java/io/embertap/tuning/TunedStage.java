@@ -73,7 +73,12 @@ final class TunedStage {
                 .anyMatch(part -> part.startsWith("StateStore") || part.startsWith("ReadStateStore"));
     }
 
-    long advisoryBytes() {
+    /** Whether adaptive execution may merge this stage's small partitions. */
+boolean coalesces() {
+return readsSqlShuffle() && settings.flag(ADAPTIVE, true) && settings.flag("spark.sql.adaptive.coalescePartitions.enabled", true);
+}
+
+long advisoryBytes() {
         return settings.bytes(ADVISORY_SIZE, 1, 64 * Sizes.MIB);
     }
 
@@ -87,10 +92,7 @@ final class TunedStage {
         if (keepsStreamingState()) {
             return null;
         } else if (readsSqlShuffle()) {
-            boolean coalescing = settings.flag(ADAPTIVE, true)
-                    && settings.flag("spark.sql.adaptive.coalescePartitions.enabled", true);
-            String setting =
-                    coalescing && settings.text(INITIAL_PARTITIONS) != null ? INITIAL_PARTITIONS : SHUFFLE_PARTITIONS;
+            String setting = coalesces() && settings.text(INITIAL_PARTITIONS) != null ? INITIAL_PARTITIONS : SHUFFLE_PARTITIONS;
             return settings.number(setting, 200) == tasks ? setting : null;
         }
         boolean readsRddShuffle = stage.parts.contains("ShuffledRDD") || stage.parts.contains("CoGroupedRDD");

@@ -11,7 +11,7 @@ final class Series {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
     void gauge(String name, String help, Tags labels, double value) {
-        Gauge.builder("embertap_" + name, () -> value)
+        Gauge.builder(meterName(name), () -> value)
                 .description(help)
                 .tags(labels)
                 .register(registry);
@@ -19,7 +19,7 @@ final class Series {
 
     /** The name gets its {@code _total} from the registry. */
     void counter(String name, String help, Tags labels, double value) {
-        Counter.builder("embertap_" + name)
+        Counter.builder(meterName(name))
                 .description(help)
                 .tags(labels)
                 .register(registry)
@@ -29,4 +29,7 @@ final class Series {
     String text() {
         return registry.scrape();
     }
+
+/** Micrometer knows an {@code _info} series only by its dotted name. */
+private static String meterName(String name) { return "embertap." + name.replace('_', '.'); }
 }

@@ -8,9 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 
@@ -44,12 +41,7 @@ public final class DamagedShuffle {
                 .order(ByteOrder.nativeOrder())
                 .putInt(LARGE_PAYMENT)
                 .array();
-        List<Path> files;
-        try (Stream<Path> all = Files.walk(directory)) {
-            files = all.filter(file -> file.getFileName().toString().matches("shuffle_.*\\.data"))
-                    .collect(Collectors.toList());
-        }
-        for (Path file : files) {
+        for (Path file : ShuffleFiles.under(directory)) {
             byte[] bytes = Files.readAllBytes(file);
             int at = new String(bytes, StandardCharsets.ISO_8859_1)
                     .indexOf(new String(value, StandardCharsets.ISO_8859_1));

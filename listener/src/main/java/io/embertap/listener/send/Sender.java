@@ -6,8 +6,10 @@ import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.TaskEnds;
 import io.embertap.protocol.text.EventScrubber;
 import io.embertap.protocol.text.Scrubber;
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -173,6 +175,10 @@ public final class Sender {
         } else if (events.size() > 1) {
             deliver(key, events.subList(0, events.size() / 2));
             deliver(key, events.subList(events.size() / 2, events.size()));
+        } else if (events.get(0) instanceof TaskEnds && ((TaskEnds) events.get(0)).count() > 1) {
+            TaskEnds tasks = (TaskEnds) events.get(0);
+            deliver(key, Collections.singletonList(tasks.slice(0, tasks.count() / 2)));
+            deliver(key, Collections.singletonList(tasks.slice(tasks.count() / 2, tasks.count())));
         } else {
             buffer.countUnsendable(events);
             warn("Embertap dropped an event of " + batch.length + " bytes, too large for " + transport.destination());

@@ -12,7 +12,7 @@ public record Project(Path root) {
         if (home == null) {
             throw new SetupException("the demo needs the project's files: start it with bin/embertap demo");
         }
-        return new Project(Path.of(home).toAbsolutePath());
+        return new Project(Path.of(home).toAbsolutePath().normalize());
     }
 
     public Path listenerJar() {

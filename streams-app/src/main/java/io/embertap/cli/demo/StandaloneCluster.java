@@ -38,15 +38,13 @@ public final class StandaloneCluster implements AutoCloseable {
         return "spark://" + Ports.LOOPBACK + ":" + masterPort;
     }
 
-    public void startMaster() throws IOException, InterruptedException {
-        Children.Child master = daemon(
-                "master.Master",
-                List.of(
-                        "-Dspark.master.rest.enabled=true",
-                        "-Dspark.master.rest.host=" + Ports.LOOPBACK,
-                        "-Dspark.master.rest.port=" + restPort),
-                "--port",
-                String.valueOf(masterPort));
+    public void startMaster(String... jvmOptions) throws IOException, InterruptedException {
+        List<String> options = new ArrayList<>(List.of(
+                "-Dspark.master.rest.enabled=true",
+                "-Dspark.master.rest.host=" + Ports.LOOPBACK,
+                "-Dspark.master.rest.port=" + restPort));
+        options.addAll(List.of(jvmOptions));
+        Children.Child master = daemon("master.Master", options, "--port", String.valueOf(masterPort));
         long deadline = System.nanoTime() + START_LIMIT.toNanos();
         while (!master.log().contains("New state: ALIVE")) {
             if (!master.process().isAlive() || System.nanoTime() - deadline > 0) {

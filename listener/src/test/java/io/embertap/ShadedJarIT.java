@@ -1,0 +1,43 @@
+package io.embertap;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.Test;
+
+/** Fails the build if the jar could clash with a class of Spark's or of the user's. */
+class ShadedJarIT {
+    private static final int JAVA_8 = 52;
+
+    @Test
+    void holdsOnlyOurOwnAndRelocatedJava8Classes() throws IOException {
+        try (JarFile jar = new JarFile(System.getProperty("embertap.jar"))) {
+            List<JarEntry> files =
+                    jar.stream().filter(entry -> !entry.isDirectory()).toList();
+
+            assertThat(files)
+                    .extracting(JarEntry::getName)
+                    .contains(
+                            "io/embertap/EmbertapListener.class",
+                            "io/embertap/shaded/kafka/clients/producer/KafkaProducer.class")
+                    .filteredOn(
+                            name -> !name.matches(
+                                    "io/embertap/.*|META-INF/(services/io\\.embertap\\..*|MANIFEST.MF|[\\w-]*(LICENSE|NOTICE)(\\.txt)?)"))
+                    .isEmpty();
+            for (JarEntry file : files) {
+                if (file.getName().endsWith(".class")) {
+                    try (InputStream bytes = jar.getInputStream(file)) {
+                        assertThat((int) ByteBuffer.wrap(bytes.readNBytes(8)).getShort(6))
+                                .as(file.getName())
+                                .isLessThanOrEqualTo(JAVA_8);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.embertap.listener.send;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.embertap.protocol.ApplicationEnd;
+import io.embertap.protocol.Event;
+import io.embertap.protocol.JobEnd;
+import io.embertap.protocol.Sizes;
+import io.embertap.protocol.StageEnd;
+import io.embertap.protocol.TaskColumn;
+import io.embertap.protocol.TaskEnds;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class EventBufferTest {
+    /** A task with large, unlike values in every CPU column, which is the worst case for packing. */
+    static long[] busyTask(int number) {
+        long[] row = new long[TaskColumn.ALL.size()];
+        Random random = new Random(number);
+        TaskColumn.ALL.forEach(column -> row[column.slot()] =
+                column.gpu ? TaskEnds.UNKNOWN : column.fold == TaskColumn.Fold.NONE ? 0 : random.nextInt(1 << 27));
+        row[TaskColumn.TASK_ID.slot()] = number;
+        return row;
+    }
+
+    @Test
+    void theDefaultSizeHolds100000TasksAndGivesThemBackInOrder() {
+        EventBuffer buffer = new EventBuffer(32 * Sizes.MIB);
+        IntStream.range(0, 100_000).forEach(task -> buffer.addTask("1", busyTask(task)));
+
+        assertThat(buffer.droppedTasks()).isZero();
+        int next = 0;
+        for (Event event : buffer.drain(Long.MAX_VALUE)) {
+            TaskEnds tasks = (TaskEnds) event;
+            for (int task = 0; task < tasks.count(); task++) {
+                assertThat(tasks.get(TaskColumn.INPUT_BYTES, task))
+                        .isEqualTo(busyTask(next++)[TaskColumn.INPUT_BYTES.slot()]);
+            }
+        }
+        assertThat(next).isEqualTo(100_000);
+    }
+
+    @Test
+    void whenFullItDropsTasksFirstAndNeverTheEnd() {
+        EventBuffer buffer = new EventBuffer(Sizes.MIB);
+        IntStream.range(0, 50_000).forEach(task -> buffer.addTask("1", busyTask(task)));
+        buffer.add(new StageEnd());
+        assertThat(buffer.droppedTasks()).isPositive();
+        assertThat(buffer.droppedEvents()).isZero();
+
+        IntStream.range(0, 50_000).forEach(job -> buffer.add(new JobEnd()));
+        buffer.add(new ApplicationEnd());
+
+        assertThat(buffer.droppedEvents()).isPositive();
+        assertThat(buffer.drain(Long.MAX_VALUE)).last().isInstanceOf(ApplicationEnd.class);
+    }
+}

@@ -1,0 +1,126 @@
+package io.embertap.listener.send;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.embertap.protocol.Batch;
+import io.embertap.protocol.BatchCodec;
+import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.InvalidBatchException;
+import io.embertap.protocol.RunKey;
+import io.embertap.protocol.Sizes;
+import io.embertap.protocol.TaskColumn;
+import io.embertap.protocol.TaskEnds;
+import io.embertap.protocol.text.Credentials;
+import io.embertap.protocol.text.Scrubber;
+import io.embertap.protocol.text.TextMode;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SenderTest {
+    private static final long LONG_ENOUGH = TimeUnit.SECONDS.toNanos(60);
+
+    private final EventBuffer buffer = new EventBuffer(32 * Sizes.MIB);
+    private final FakeTransport transport = new FakeTransport();
+    private final Sender sender =
+            new Sender(buffer, transport, new Scrubber(TextMode.MASKED, Credentials.in(Map.of())), Heartbeat::new, 100);
+
+    @BeforeEach
+    void start() {
+        sender.identify(RunKey.of("prod", "app", null, 1));
+        sender.start();
+    }
+
+    @AfterEach
+    void finish() {
+        sender.finish();
+    }
+
+    @Test
+    void whatWaitedThroughAnOutageArrivesOnceAndInOrder() {
+        transport.down = true;
+        IntStream.range(0, 30_000).forEach(task -> buffer.addTask("1", EventBufferTest.busyTask(task)));
+        assertThat(sender.flush(TimeUnit.MILLISECONDS.toNanos(300))).isFalse();
+
+        transport.down = false;
+
+        assertThat(sender.flush(LONG_ENOUGH)).isTrue();
+        assertEveryTaskArrived(30_000);
+    }
+
+    @Test
+    void aBrokerWithASmallLimitGetsSmallerBatches() {
+        transport.limit = 200_000;
+        IntStream.range(0, 5000).forEach(task -> buffer.addTask("1", EventBufferTest.busyTask(task)));
+
+        assertThat(sender.flush(LONG_ENOUGH)).isTrue();
+        assertEveryTaskArrived(5000);
+    }
+
+    @Test
+    void anIdleAppStillSendsHeartbeats() {
+        await().until(() -> transport.received.stream()
+                        .flatMap(batch -> batch.events.stream())
+                        .filter(Heartbeat.class::isInstance)
+                        .count()
+                >= 3);
+    }
+
+    private void assertEveryTaskArrived(int tasks) {
+        List<Batch> batches = List.copyOf(transport.received);
+        assertThat(batches.stream().mapToLong(batch -> batch.sequence).toArray())
+                .isEqualTo(LongStream.range(0, batches.size()).toArray());
+        assertThat(batches.stream()
+                        .flatMap(batch -> batch.events.stream())
+                        .filter(TaskEnds.class::isInstance)
+                        .flatMapToLong(event -> Arrays.stream(((TaskEnds) event).column(TaskColumn.TASK_ID)))
+                        .toArray())
+                .isEqualTo(LongStream.range(0, tasks).toArray());
+    }
+
+    private static final class FakeTransport implements Transport {
+        final List<Batch> received = new CopyOnWriteArrayList<>();
+        volatile boolean down;
+        volatile int limit = Integer.MAX_VALUE;
+
+        @Override
+        public Outcome send(String key, byte[] batch) {
+            if (down) {
+                return Outcome.FAILED;
+            } else if (batch.length > limit) {
+                return Outcome.TOO_LARGE;
+            }
+            try {
+                received.add(BatchCodec.decode(batch));
+                return Outcome.DELIVERED;
+            } catch (InvalidBatchException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public void open() {}
+
+        @Override
+        public String destination() {
+            return "a list";
+        }
+
+        @Override
+        public String trouble() {
+            return "it is down";
+        }
+
+        @Override
+        public void close() {}
+    }
+}

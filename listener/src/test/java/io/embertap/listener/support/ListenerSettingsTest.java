@@ -1,0 +1,82 @@
+package io.embertap.listener.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.embertap.protocol.Sizes;
+import io.embertap.protocol.text.TextMode;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.SparkConf;
+import org.junit.jupiter.api.Test;
+
+class ListenerSettingsTest {
+    @Test
+    void defaults() {
+        assertThat(values(Map.of()))
+                .containsExactly(
+                        true,
+                        "default",
+                        "embertap.events",
+                        TextMode.MASKED,
+                        5000L,
+                        32 * Sizes.MIB,
+                        250_000L,
+                        Map.of(),
+                        0);
+    }
+
+    @Test
+    void everyKeySet() {
+        assertThat(values(Map.of(
+                        "enabled",
+                        "FALSE",
+                        "cluster",
+                        " prod ",
+                        "topic.prefix",
+                        "blue",
+                        "text",
+                        "plain",
+                        "heartbeat.interval",
+                        "1s",
+                        "buffer.size",
+                        "2m",
+                        "shuffle.maxCells",
+                        "7",
+                        "kafka.acks",
+                        "1")))
+                .containsExactly(
+                        false, "prod", "blue.events", TextMode.PLAIN, 1000L, 2 * Sizes.MIB, 7L, Map.of("acks", "1"), 0);
+    }
+
+    @Test
+    void wrongValuesAreReportedAndAWrongTextModeSendsNoText() {
+        assertThat(values(Map.of(
+                        "text", "maskd", "heartbeat.interval", "5", "stall.after", "soon", "topic.prefix", "a b")))
+                .containsExactly(
+                        true,
+                        "default",
+                        "embertap.events",
+                        TextMode.NONE,
+                        5000L,
+                        32 * Sizes.MIB,
+                        250_000L,
+                        Map.of(),
+                        4);
+    }
+
+    private static List<Object> values(Map<String, String> given) {
+        SparkConf conf = new SparkConf(false);
+        given.forEach((key, value) -> conf.set("spark.embertap." + key, value));
+        ListenerSettings read = new ListenerSettings(conf);
+        return List.of(
+                read.enabled,
+                read.cluster,
+                read.topic,
+                read.text,
+                read.heartbeatMs,
+                read.bufferBytes,
+                read.maxShuffleCells,
+                read.kafka,
+                read.problems.size());
+    }
+}

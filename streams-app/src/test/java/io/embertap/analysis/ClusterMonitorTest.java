@@ -1,0 +1,86 @@
+package io.embertap.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.embertap.analysis.store.Store;
+import io.embertap.analysis.store.Table;
+import io.embertap.capacity.Demand;
+import io.embertap.finding.Finding;
+import io.embertap.finding.Member;
+import io.embertap.protocol.Placement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import org.junit.jupiter.api.Test;
+
+/** What a one-partition topology test cannot show. */
+class ClusterMonitorTest {
+    private static final long MINUTE = 60_000;
+
+    private final List<Finding> findings = new ArrayList<>();
+    private final ClusterMonitor monitor = new ClusterMonitor(
+            new Steps(new MapStore(), outcome -> findings.addAll(outcome.findings), fault -> {
+                throw fault;
+            }),
+            new AnalysisSettings(2 * MINUTE, MINUTE, MINUTE, MINUTE, MINUTE),
+            2);
+
+    @Test
+    void aVerdictWaitsForEveryPartition() {
+        monitor.advance(1, new Flow(1000, 0));
+        monitor.accept(starved("first"), 10 * MINUTE);
+        monitor.accept(starved("second"), 10 * MINUTE);
+        monitor.advance(0, new Flow(10 * MINUTE, 0));
+        assertThat(findings).isEmpty();
+
+        monitor.advance(1, new Flow(10 * MINUTE, 0));
+        assertThat(findings).extracting(Finding::type).containsExactly("scheduling_deadlock");
+    }
+
+    private static Demand starved(String id) {
+        Placement placement = new Placement();
+        placement.driverInCluster = true;
+        return new Demand(
+                new Member(id, id, "prod", Map.of(), List.of()),
+                id,
+                placement,
+                Demand.Presence.HEARD,
+                2 * MINUTE,
+                3 * MINUTE,
+                0,
+                1,
+                false,
+                0);
+    }
+
+    private static final class MapStore implements Store {
+        private final NavigableMap<String, Object> rows = new TreeMap<>();
+
+        @Override
+        public <T> T get(Table<T> table, String key) {
+            return table.type().cast(rows.get(table.name() + "/" + key));
+        }
+
+        @Override
+        public <T> void scan(Table<T> table, String prefix, BiPredicate<String, T> visitor) {
+            String start = table.name() + "/" + prefix;
+            for (Map.Entry<String, Object> row :
+                    rows.subMap(start, start + Character.MAX_VALUE).entrySet()) {
+                if (!visitor.test(
+                        row.getKey().substring(table.name().length() + 1),
+                        table.type().cast(row.getValue()))) {
+                    return;
+                }
+            }
+        }
+
+        @Override
+        public void write(List<Change> changes) {
+            changes.forEach(
+                    change -> rows.compute(change.table().name() + "/" + change.key(), (key, old) -> change.row()));
+        }
+    }
+}

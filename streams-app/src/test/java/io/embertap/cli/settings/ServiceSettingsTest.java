@@ -1,0 +1,152 @@
+package io.embertap.cli.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.embertap.analysis.AnalysisSettings;
+import io.embertap.topology.Topics;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ServiceSettingsTest {
+    @TempDir
+    Path directory;
+
+    @Test
+    void defaults() {
+        assertThat(ServiceSettings.from(new RawSettings(), false))
+                .usingRecursiveComparison()
+                .isEqualTo(new ServiceSettings(
+                        Map.of(),
+                        9092,
+                        Path.of(System.getenv("HOME"), ".embertap"),
+                        "127.0.0.1",
+                        8470,
+                        null,
+                        new Topics("embertap"),
+                        2,
+                        null,
+                        new AnalysisSettings(120_000, 300_000, 3_600_000, 604_800_000, 2_592_000_000L),
+                        2000,
+                        300_000));
+    }
+
+    @Test
+    void everyKeySet() throws IOException {
+        Path file = Files.writeString(directory.resolve("all.properties"), """
+                kafka.bootstrap.servers=a:1,b:2
+                kafka.producer.linger.ms=9
+                kafka.vault.role=monitor
+                broker.port=1
+                data.dir=data
+                http.host=0.0.0.0
+                http.port=2
+                http.advertised.host=replica-0
+                topic.prefix=blue
+                topic.partitions=3
+                topic.replicas=4
+                stall.after=5s
+                lost.after=6s
+                wrong.result.duration=7s
+                retention.runs=8s
+                retention.findings=9s
+                metrics.max.apps=10
+                metrics.linger=11s
+                """);
+
+        assertThat(ServiceSettings.from(new RawSettings().file(file), false))
+                .usingRecursiveComparison()
+                .isEqualTo(new ServiceSettings(
+                        Map.of("bootstrap.servers", "a:1,b:2", "producer.linger.ms", "9", "vault.role", "monitor"),
+                        1,
+                        Path.of("data"),
+                        "0.0.0.0",
+                        2,
+                        "replica-0",
+                        new Topics("blue"),
+                        3,
+                        4,
+                        new AnalysisSettings(5000, 6000, 7000, 8000, 9000),
+                        10,
+                        11_000));
+    }
+
+    @Test
+    void variablesBeatTheFileAndSetBeatsBoth() throws IOException {
+        Path file = Files.writeString(directory.resolve("file"), "stall.after=1s\nlost.after=1s\nhttp.port=1");
+        ServiceSettings settings = ServiceSettings.from(
+                new RawSettings()
+                        .file(file)
+                        .environment(Map.of("EMBERTAP_STALL_AFTER", "2s", "EMBERTAP_LOST_AFTER", "2s"))
+                        .set("stall.after", "3s", "--set"),
+                false);
+
+        assertThat(List.of(
+                        settings.analysis().stallAfterMs(), settings.analysis().lostAfterMs(), (long)
+                                settings.httpPort()))
+                .containsExactly(3000L, 2000L, 1L);
+    }
+
+    @Test
+    void whatKubernetesSetsForAServiceIsNoSetting() {
+        RawSettings raw = new RawSettings()
+                .environment(Map.of(
+                        "EMBERTAP_SERVICE_HOST",
+                        "10.0.0.1",
+                        "EMBERTAP_SERVICE_PORT_HTTP",
+                        "8470",
+                        "EMBERTAP_HTTP_PORT",
+                        "tcp://10.0.0.1:80",
+                        "EMBERTAP_PORT_8470_TCP_PROTO",
+                        "tcp"));
+
+        assertThat(ServiceSettings.from(raw, false).httpPort()).isEqualTo(8470);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "stall.afer|1m|unknown setting \"stall.afer\" (from --set). Did you mean stall.after?",
+                "bootstrap.servers|a:1|Did you mean kafka.bootstrap.servers?",
+                "kafka.bootstrap.server|a:1|Did you mean kafka.bootstrap.servers?",
+                "kafka.bootstrap.servers|a|must be HOST:PORT",
+                "kafka.processing.guarantee|at_least_once|cannot be set",
+                "stall.after|120|with its unit",
+                "http.port|70000|a number from 0 to 65535",
+                "topic.prefix|a b|letters, digits"
+            })
+    void aWrongSettingIsNamed(String key, String value, String message) {
+        assertThatThrownBy(() -> ServiceSettings.from(new RawSettings().set(key, value, "--set"), false))
+                .isInstanceOf(SettingException.class)
+                .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void aFileAsEditorsSaveIt(String encoding) throws IOException {
+        String text = "\uFEFFdata.dir = \"données\" \r\n# a comment\r\n\r\n  stall.after:\u00A090\\ \r\n  s\t";
+        Path file = Files.writeString(directory.resolve("saved"), text, Charset.forName(encoding));
+
+        RawSettings raw = new RawSettings().file(file);
+
+        assertThat(raw.get("data.dir", "", value -> value)).contains("données");
+        assertThat(raw.get("stall.after", "", value -> value)).contains("90s");
+    }
+
+    @Test
+    void aHugeFileIsRefused() throws IOException {
+        Path file = Files.write(directory.resolve("huge"), new byte[2 << 20]);
+
+        assertThatThrownBy(() -> new RawSettings().file(file)).hasMessageContaining("larger than 1 MiB");
+    }
+}

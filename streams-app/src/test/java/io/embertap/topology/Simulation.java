@@ -1,0 +1,206 @@
+package io.embertap.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.analysis.AnalysisSettings;
+import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.cli.settings.RawSettings;
+import io.embertap.cli.settings.ServiceSettings;
+import io.embertap.finding.Finding;
+import io.embertap.protocol.RunKey;
+import io.embertap.testing.FakeDriver;
+import io.embertap.testing.Scrape;
+import io.embertap.view.AppDetail;
+import io.embertap.view.AppSummary;
+import io.embertap.view.Fleet;
+import io.embertap.view.Json;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.streams.TestInputTopic;
+import org.apache.kafka.streams.TestOutputTopic;
+import org.apache.kafka.streams.TopologyTestDriver;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.streams.test.TestRecord;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** The real topology under a clock that the test advances, with drivers that heartbeat and a service that ticks. */
+public final class Simulation implements BeforeEachCallback, AfterEachCallback {
+    static final AnalysisSettings SETTINGS =
+            ServiceSettings.from(new RawSettings(), false).analysis();
+
+    private static final long START = Instant.parse("2030-01-01T00:00:00Z").toEpochMilli();
+
+    /** Every record of the findings topic, in order. */
+    final List<Finding> findingRecords = new ArrayList<>();
+
+    final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+
+    private final Fleet fleet = new Fleet();
+    private final Topics topics = new Topics("embertap");
+    private final Set<FakeDriver> beating = new LinkedHashSet<>();
+    private final Map<String, TestOutputTopic<String, byte[]>> outputs = new HashMap<>();
+    private TopologyTestDriver driver;
+    private TestInputTopic<String, byte[]> events;
+    private long now = START;
+    private boolean serviceClockHeld;
+
+    @Override
+    public void beforeEach(ExtensionContext context) throws IOException {
+        Replica replica = new Replica("test", "localhost", 1, Files.createTempDirectory("embertap-state-"));
+        KafkaAccess access = new KafkaAccess(Map.of("bootstrap.servers", "localhost:1"), topics, 1, null);
+        driver = new TopologyTestDriver(
+                MonitorTopology.build(topics, 1, SETTINGS, new PipelineMeters(meters)),
+                Pipeline.streamsSettings(access, replica, ""),
+                Instant.ofEpochMilli(START));
+        events = driver.createInputTopic(topics.events(), new StringSerializer(), new ByteArraySerializer());
+        fleet.markLoaded();
+        context.getStore(ExtensionContext.Namespace.create(this))
+                .put("state", (AutoCloseable) () -> Utils.delete(
+                        replica.stateDirectory().toFile()));
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        driver.close();
+        assertThat(Scrape.samples(meters.scrape())).containsEntry("embertap_errors_total", 0.0);
+    }
+
+    public long now() {
+        return now;
+    }
+
+    public Fleet fleet() {
+        return fleet;
+    }
+
+    /** A driver that heartbeats from now on. */
+    public FakeDriver driver(String appId) {
+        return driver(RunKey.of("prod", appId, null, now));
+    }
+
+    FakeDriver driver(RunKey run) {
+        FakeDriver fake = new FakeDriver(run, () -> now, this::send);
+        beating.add(fake);
+        return fake;
+    }
+
+    void silence(FakeDriver... fakes) {
+        List.of(fakes).forEach(beating::remove);
+    }
+
+    void resume(FakeDriver... fakes) {
+        beating.addAll(List.of(fakes));
+    }
+
+    public void end(FakeDriver fake) {
+        fake.end();
+        silence(fake);
+        pass(5);
+    }
+
+    /** Lets time pass, with heartbeats and ticks. */
+    public void pass(long seconds) {
+        for (long left = seconds * 1000; left > 0; left -= FakeDriver.HEARTBEAT_MS) {
+            jump(Duration.ofMillis(Math.min(left, FakeDriver.HEARTBEAT_MS)));
+            beating.forEach(FakeDriver::heartbeat);
+            send(Ticker.KEY, new byte[0]);
+        }
+    }
+
+    /** Lets time pass in which no record is written. */
+    void jump(Duration duration) {
+        now += duration.toMillis();
+        if (!serviceClockHeld) {
+            driver.advanceWallClockTime(duration);
+        }
+    }
+
+    /** Processes what the steps write only once the delay is over, as a service that was down would. */
+    void processLate(Duration delay, Runnable steps) {
+        long back = now + delay.toMillis();
+        driver.advanceWallClockTime(delay);
+        serviceClockHeld = true;
+        steps.run();
+        jump(Duration.ofMillis(back - now));
+        serviceClockHeld = false;
+    }
+
+    void send(String key, byte[] value) {
+        events.pipeInput(key, value, now);
+        for (TestRecord<String, byte[]> record : read(topics.profiles())) {
+            fleet.apps().set(record.key(), parse(record, AppSummary.class));
+        }
+        for (TestRecord<String, byte[]> record : read(topics.findings())) {
+            Finding finding = parse(record, Finding.class);
+            fleet.findings().set(record.key(), finding);
+            if (finding != null) {
+                findingRecords.add(finding);
+            }
+        }
+    }
+
+    /** The records of a topic since it was last read. */
+    List<TestRecord<String, byte[]>> read(String topic) {
+        return outputs.computeIfAbsent(
+                        topic,
+                        name -> driver.createOutputTopic(name, new StringDeserializer(), new ByteArrayDeserializer()))
+                .readRecordsToList();
+    }
+
+    List<Finding> firing() {
+        return fleet.findings().all(finding -> finding.state() == Finding.State.FIRING);
+    }
+
+    AppSummary summary(FakeDriver fake) {
+        return fleet.apps().get(fake.runId()).orElseThrow();
+    }
+
+    JsonNode detail(FakeDriver fake) {
+        StoredProfile profile = StoredProfile.load(
+                        new KeyValueRows(driver.getKeyValueStore(Topics.RUN_STORE)), fake.runId())
+                .orElseThrow();
+        return AppDetail.of(profile, fleet.findingsOf(fake.runId()));
+    }
+
+    List<String> storedKeys() {
+        List<String> keys = new ArrayList<>();
+        for (String store : List.of(Topics.RUN_STORE, Topics.CLUSTER_STORE)) {
+            try (KeyValueIterator<String, byte[]> rows =
+                    driver.<String, byte[]>getKeyValueStore(store).all()) {
+                rows.forEachRemaining(row -> keys.add(row.key));
+            }
+        }
+        return keys;
+    }
+
+    double counter(String series) {
+        return Scrape.samples(meters.scrape()).get(series);
+    }
+
+    private static <T> T parse(TestRecord<String, byte[]> record, Class<T> type) {
+        try {
+            return record.value() == null ? null : Json.readRecord(record.value(), type);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

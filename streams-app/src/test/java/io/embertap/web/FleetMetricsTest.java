@@ -1,0 +1,82 @@
+package io.embertap.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.embertap.testing.FakeDriver;
+import io.embertap.testing.Scrape;
+import io.embertap.topology.Simulation;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class FleetMetricsTest {
+    private static final long LINGER_MS = 300_000;
+
+    @RegisterExtension
+    final Simulation cluster = new Simulation();
+
+    @Test
+    void seriesCarryOwnerLabelsAndBaseUnits() {
+        FakeDriver driver = cluster.driver("etl");
+        driver.app.labels = Map.of("team", "ads");
+        driver.start(Map.of()).work().stage(0, 4, 1500);
+        cluster.driver("unlabelled");
+        cluster.pass(5);
+
+        String labels =
+                "{app_id=\"etl\",cluster=\"prod\",run_id=\"" + driver.runId() + "\",team=\"ads\",workload=\"etl\"}";
+        assertThat(Scrape.samples(scrape(10)))
+                .containsEntry("embertap_app_task_run_seconds_total" + labels, 6.0)
+                .containsEntry("embertap_app_running_tasks" + labels, 2.0)
+                .containsEntry("embertap_apps_running{cluster=\"prod\"}", 2.0)
+                .containsEntry("embertap_findings{severity=\"critical\",type=\"scheduling_deadlock\"}", 0.0);
+        assertThat(scrape(10))
+                .contains("embertap_app_running{app_id=\"unlabelled\"", "embertap_app_info{app_id=\"etl\"")
+                .doesNotContainPattern("(stage|task|executor)_id=");
+    }
+
+    @Test
+    void seriesDisappearAfterTheirApp() {
+        cluster.end(cluster.driver("etl").start(Map.of()));
+        assertThat(scrape(10)).contains("app_id=\"etl\"");
+
+        cluster.pass(300);
+        assertThat(scrape(10)).doesNotContain("etl");
+    }
+
+    @Test
+    void theCapDropsHealthyAppsAndNeverAFinding() {
+        cluster.driver("old-and-healthy");
+        cluster.pass(5);
+        cluster.driver("damaged").start(Map.of()).shuffle(0, 41);
+        cluster.pass(5);
+
+        assertThat(scrape(1))
+                .contains("embertap_apps_omitted 1", "app_id=\"damaged\"")
+                .doesNotContain("old-and-healthy");
+        assertThat(scrape(0))
+                .contains("embertap_finding_firing{app_ids=\"damaged\"")
+                .doesNotContain("app_id=");
+    }
+
+    @Test
+    void usersTextStaysText() {
+        FakeDriver driver = cluster.driver("etl");
+        driver.app.name = "報表 \"a\"\\\n} 1";
+        driver.app.labels = Map.of(
+                "severity", "low", "cost.centre", "7", "Cost-Centre", "8", "1st", "x", "__name__", "y", "队", "z");
+        cluster.pass(5);
+
+        assertThat(scrape(10))
+                .contains(
+                        "name=\"報表 \\\"a\\\"\\\\\\n} 1\"",
+                        "label_severity=\"low\"",
+                        "cost_centre=\"8\"",
+                        "label_1st=\"x\"")
+                .doesNotContain("__name__");
+    }
+
+    private String scrape(int maxApps) {
+        return new FleetMetrics(cluster.fleet(), maxApps, LINGER_MS).scrape(cluster.now());
+    }
+}

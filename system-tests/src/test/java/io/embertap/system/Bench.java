@@ -1,0 +1,80 @@
+package io.embertap.system;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.cli.demo.Children;
+import io.embertap.cli.demo.ExampleJob;
+import io.embertap.cli.demo.Project;
+import io.embertap.cli.demo.SparkRuntime;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** What one test needs: a directory, its child processes, and a name for its app and its cluster. */
+final class Bench implements BeforeEachCallback, AfterEachCallback {
+    static final Duration JOB_LIMIT = Duration.ofMinutes(5);
+
+    private static final AtomicInteger TESTS = new AtomicInteger();
+
+    final Project project = Project.located();
+    final String name = "test" + TESTS.incrementAndGet();
+    Path directory;
+    Children children;
+    private ExtensionContext context;
+
+    @Override
+    public void beforeEach(ExtensionContext context) throws IOException {
+        this.context = context;
+        directory = Files.createTempDirectory("embertap-test-");
+        children = new Children(directory);
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) throws IOException {
+        children.close();
+        if (context.getExecutionException().isEmpty()) {
+            Utils.delete(directory.toFile());
+        } else {
+            System.err.println("The failed test's logs are in " + directory);
+        }
+    }
+
+    RunningService service() {
+        return SharedService.of(context);
+    }
+
+    RunningService ownService(String... options) throws IOException {
+        return RunningService.start(children, directory.resolve("data"), options);
+    }
+
+    SparkRuntime spark(int major) {
+        return major == 3 ? project.spark3() : project.spark4();
+    }
+
+    ExampleJob job(String className) {
+        return job(className, service().kafka);
+    }
+
+    ExampleJob job(String className, String kafka) {
+        return new ExampleJob(project, className, name, kafka).set("spark.embertap.cluster", name);
+    }
+
+    Children.Child start(ExampleJob job, int sparkMajor) throws IOException {
+        return children.start("spark", job.submit(spark(sparkMajor), directory));
+    }
+
+    String run(ExampleJob job, int sparkMajor) throws IOException, InterruptedException {
+        return start(job, sparkMajor).finish(JOB_LIMIT);
+    }
+
+    /** Runs a job to its end on Spark 4, and returns the shared service's profile of it. */
+    JsonNode profile(ExampleJob job, String appName) throws IOException, InterruptedException {
+        run(job.set("spark.app.name", appName), 4);
+        return service().ended(appName);
+    }
+}

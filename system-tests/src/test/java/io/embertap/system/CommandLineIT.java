@@ -1,0 +1,135 @@
+package io.embertap.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.cli.demo.Children;
+import io.embertap.setup.Ports;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The launcher, as a user meets it. */
+class CommandLineIT {
+    @RegisterExtension
+    final Bench bench = new Bench();
+
+    @Test
+    void helpAndVersionGoToStandardOutput() throws Exception {
+        assertThat(run("--version").finish(Bench.JOB_LIMIT)).matches("embertap \\d+\\.\\d+\\.\\d+\\s*");
+        assertThat(run("--help").finish(Bench.JOB_LIMIT)).contains("serve", "demo", "topics");
+        assertThat(run("serve", "--help").finish(Bench.JOB_LIMIT)).contains("--bootstrap-servers");
+    }
+
+    @Test
+    void wrongUsageExitsWith2() throws Exception {
+        assertThat(run().process().waitFor()).isEqualTo(2);
+        assertThat(run("serve", "--frobnicate").process().waitFor()).isEqualTo(2);
+        assertRefused(serve("--set", "stal.after=1m"), 2, "Did you mean stall.after?");
+        assertRefused(serve("--config", "absent.properties"), 2, "absent.properties does not exist");
+    }
+
+    @Test
+    void aPortInUseIsNamed() throws Exception {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            String port = String.valueOf(taken.getLocalPort());
+            assertRefused(serve("--http-port", port), 1, port + " for HTTP");
+            assertRefused(serve("--kafka-port", port), 1, port + " for Kafka");
+        }
+    }
+
+    @Test
+    void anUnreachableBrokerIsNamed() throws Exception {
+        String address = "127.0.0.1:" + Ports.free();
+        assertRefused(serve("--bootstrap-servers", address), 1, "no Kafka answers at " + address);
+    }
+
+    @Test
+    void dataSurvivesARestartAndACrash() throws Exception {
+        RunningService first = bench.ownService();
+        assertRefused(serve(), 1, "another Embertap is using");
+        bench.run(bench.job("DamagedShuffle", first.kafka).checkingShuffles().arguments(bench.directory.toString()), 4);
+        first.awaitFinding(bench.name, "shuffle_corruption", "state", "firing");
+        JsonNode app = first.ended(bench.name);
+
+        first.child.process().destroy();
+        first.child.process().waitFor();
+        assertThat(first.child.log()).isEmpty();
+        RunningService second = bench.ownService();
+        assertThat(second.ended(bench.name)).isEqualTo(app);
+
+        second.child.kill();
+        assertThat(bench.ownService().ended(bench.name)).isEqualTo(app);
+    }
+
+    @Tag("full")
+    @Test
+    void theDemoShowsEachProblem() throws Exception {
+        assertThat(run("demo", "--exit").finish(Duration.ofMinutes(10)))
+                .containsSubsequence(
+                        "Nothing to report",
+                        "FIRING   scheduling_deadlock",
+                        "RESOLVED scheduling_deadlock",
+                        "FIRING   shuffle_corruption",
+                        "RECOMMENDATION");
+    }
+
+    @Tag("full")
+    @Test
+    void aStoppedDemoLeavesNothingBehind() throws Exception {
+        Path temporary = Files.createDirectory(bench.directory.resolve("tmp"));
+        ProcessBuilder command = RunningService.command("demo");
+        command.environment().merge("JAVA_OPTS", " -Djava.io.tmpdir=" + temporary, String::concat);
+        Children.Child demo = bench.children.start("demo", command);
+        // The master, the worker and both drivers.
+        List<ProcessHandle> spark = await().atMost(Bench.JOB_LIMIT)
+                .until(
+                        () -> demo.process()
+                                .descendants()
+                                .filter(child ->
+                                        child.info().command().orElse("").endsWith("java"))
+                                .toList(),
+                        all -> all.size() >= 4);
+
+        demo.process().destroy();
+        demo.process().waitFor();
+
+        await().until(() ->
+                spark.stream().noneMatch(child -> child.info().command().isPresent()));
+        assertThat(temporary).isEmptyDirectory();
+        assertThat(demo.log()).isEmpty();
+    }
+
+    private Children.Child run(String... arguments) throws IOException {
+        return bench.children.start("embertap", RunningService.command(arguments));
+    }
+
+    private Children.Child serve(String... options) throws IOException {
+        ProcessBuilder command = RunningService.command(
+                "serve",
+                "--set",
+                "http.port=0",
+                "--set",
+                "broker.port=0",
+                "--data-dir",
+                bench.directory.resolve("data").toString());
+        command.command().addAll(List.of(options));
+        return bench.children.start("embertap", command);
+    }
+
+    private static void assertRefused(Children.Child child, int exitCode, String message) throws Exception {
+        assertThat(child.process().waitFor(1, TimeUnit.MINUTES)).isTrue();
+        assertThat(child.log()).hasLineCount(1).startsWith("embertap: ").contains(message);
+        assertThat(child.process().exitValue()).isEqualTo(exitCode);
+        assertThat(child.output()).isEmpty();
+    }
+}

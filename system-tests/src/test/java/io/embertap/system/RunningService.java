@@ -1,0 +1,112 @@
+package io.embertap.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.cli.demo.Children;
+import io.embertap.cli.demo.Project;
+import io.embertap.view.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** {@code bin/embertap serve} in a process of its own, as seen through its routes. */
+final class RunningService {
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private static final Pattern READY = Pattern.compile("ready at (\\S+), reading from Kafka at (\\S+)");
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    final Children.Child child;
+    final String url;
+    final String kafka;
+
+    private RunningService(Children.Child child, String url, String kafka) {
+        this.child = child;
+        this.url = url;
+        this.kafka = kafka;
+    }
+
+    static ProcessBuilder command(String... arguments) {
+        List<String> command = new ArrayList<>(
+                List.of(Project.located().root().resolve("bin/embertap").toString()));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xmx1g");
+        return builder;
+    }
+
+    static RunningService start(Children children, Path data, String... options) throws IOException {
+        ProcessBuilder serve =
+                command("serve", "--http-port", "0", "--data-dir", data.toString(), "--set", "broker.port=0");
+        serve.command().addAll(List.of(options));
+        Children.Child child = children.start("serve", serve);
+        await().atMost(PATIENCE)
+                .until(() ->
+                        READY.matcher(child.output()).find() || !child.process().isAlive());
+        Matcher ready = READY.matcher(child.output());
+        assertThat(ready.find()).as(child.log()).isTrue();
+        return new RunningService(child, ready.group(1), ready.group(2));
+    }
+
+    String text(String route) throws IOException, InterruptedException {
+        HttpResponse<String> response = HTTP.send(
+                HttpRequest.newBuilder(URI.create(url + route)).build(), HttpResponse.BodyHandlers.ofString());
+        assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+        return response.body();
+    }
+
+    JsonNode json(String route) throws IOException, InterruptedException {
+        return Json.parse(text(route).getBytes(UTF_8));
+    }
+
+    List<JsonNode> apps(String name) throws IOException, InterruptedException {
+        return json("/api/v1/apps?limit=1000")
+                .path("apps")
+                .valueStream()
+                .filter(app -> app.path("name").asText().equals(name))
+                .toList();
+    }
+
+    /** Waits for the app of this name to end, and returns it in full. */
+    JsonNode ended(String name) throws IOException, InterruptedException {
+        List<JsonNode> apps = await(name + " to end")
+                .atMost(PATIENCE)
+                .until(
+                        () -> apps(name),
+                        found -> found.size() == 1
+                                && found.get(0).path("state").asText().equals("ended"));
+        return json("/api/v1/apps/" + apps.get(0).path("runId").asText());
+    }
+
+    List<JsonNode> findings(String cluster) throws IOException, InterruptedException {
+        return json("/api/v1/findings?cluster=" + cluster)
+                .path("findings")
+                .valueStream()
+                .toList();
+    }
+
+    JsonNode awaitFinding(String cluster, String type, String field, String value) {
+        return await(type + " with " + field + " " + value)
+                .atMost(PATIENCE)
+                .until(
+                        () -> findings(cluster).stream()
+                                .filter(finding -> finding.path("type").asText().equals(type)
+                                        && finding.path(field).asText().equals(value))
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
+    }
+}

@@ -8,8 +8,12 @@
 
   <logger name="io.embertap" level="${embertap.log:-INFO}"/>
 
-  <!-- Kafka's clients repeat each failed connection many times a second. The service names the cause once. -->
-  <root level="${embertap.log.libraries:-OFF}">
+  <!-- These repeat each failed connection many times a second. The service names the cause once. -->
+  <logger name="org.apache.kafka.clients" level="${embertap.log.libraries:-OFF}"/>
+  <logger name="org.apache.kafka.streams" level="${embertap.log.libraries:-OFF}"/>
+
+  <!-- The built-in broker halts the process on a full disk, and only its own log says why. -->
+  <root level="${embertap.log.libraries:-ERROR}">
     <appender-ref ref="stderr"/>
   </root>
 </configuration>

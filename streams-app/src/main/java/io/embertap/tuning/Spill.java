@@ -5,6 +5,7 @@ import io.embertap.finding.Words;
 import io.embertap.protocol.Sizes;
 import io.embertap.protocol.TaskColumn;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +30,9 @@ final class Spill implements TuningRule {
                     1, stage.stage.quantiles(TaskColumn.PEAK_EXECUTION_MEMORY).p50());
             long factor = (long) Math.min(MAX_FACTOR, Math.ceil(HEADROOM * (spilled + fitted) / fitted));
             smallerTasks(stage, factor)
-                    .forEach((property, value) -> advice.add(stage.recommend(property, value,
+                    .forEach((property, value) -> advice.add(stage.recommend(
+                            property,
+                            value,
                             "Stage " + stage.stage.stageId + " spilled "
                                     + Words.bytes(stage.total(TaskColumn.MEMORY_BYTES_SPILLED)) + " from memory. Tasks "
                                     + factor + " times smaller spill less or not at all.",
@@ -48,14 +51,17 @@ final class Spill implements TuningRule {
         if (partitions != null) {
             changes.put(partitions, String.valueOf(stage.tasks * factor));
             // Else adaptive execution would merge the new partitions again.
-            long size = wholeMebibytes(stage.stage.quantiles(TaskColumn.SHUFFLE_READ_BYTES).p50() / factor);
+            long size = wholeMebibytes(
+                    stage.stage.quantiles(TaskColumn.SHUFFLE_READ_BYTES).p50() / factor);
             if (stage.coalesces() && size < stage.advisoryBytes()) {
                 changes.put(TunedStage.ADVISORY_SIZE, Sizes.format(size));
             }
         } else if (stage.stage.parts.contains("AQEShuffleRead") && stage.readsSqlShuffle()) {
-            smallerSize(stage.advisoryBytes(), stage, TaskColumn.SHUFFLE_READ_BYTES, factor).ifPresent(size -> changes.put(TunedStage.ADVISORY_SIZE, size));
+            smallerSize(stage.advisoryBytes(), stage, TaskColumn.SHUFFLE_READ_BYTES, factor)
+                    .ifPresent(size -> changes.put(TunedStage.ADVISORY_SIZE, size));
         } else if (stage.scansFiles()) {
-            smallerSize(stage.maxPartitionBytes(), stage, TaskColumn.INPUT_BYTES, factor).ifPresent(size -> changes.put(TunedStage.MAX_PARTITION_BYTES, size));
+            smallerSize(stage.maxPartitionBytes(), stage, TaskColumn.INPUT_BYTES, factor)
+                    .ifPresent(size -> changes.put(TunedStage.MAX_PARTITION_BYTES, size));
         }
         return changes;
     }

@@ -74,11 +74,13 @@ final class TunedStage {
     }
 
     /** Whether adaptive execution may merge this stage's small partitions. */
-boolean coalesces() {
-return readsSqlShuffle() && settings.flag(ADAPTIVE, true) && settings.flag("spark.sql.adaptive.coalescePartitions.enabled", true);
-}
+    boolean coalesces() {
+        return readsSqlShuffle()
+                && settings.flag(ADAPTIVE, true)
+                && settings.flag("spark.sql.adaptive.coalescePartitions.enabled", true);
+    }
 
-long advisoryBytes() {
+    long advisoryBytes() {
         return settings.bytes(ADVISORY_SIZE, 1, 64 * Sizes.MIB);
     }
 
@@ -92,7 +94,8 @@ long advisoryBytes() {
         if (keepsStreamingState()) {
             return null;
         } else if (readsSqlShuffle()) {
-            String setting = coalesces() && settings.text(INITIAL_PARTITIONS) != null ? INITIAL_PARTITIONS : SHUFFLE_PARTITIONS;
+            String setting =
+                    coalesces() && settings.text(INITIAL_PARTITIONS) != null ? INITIAL_PARTITIONS : SHUFFLE_PARTITIONS;
             return settings.number(setting, 200) == tasks ? setting : null;
         }
         boolean readsRddShuffle = stage.parts.contains("ShuffledRDD") || stage.parts.contains("CoGroupedRDD");

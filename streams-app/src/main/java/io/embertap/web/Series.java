@@ -30,6 +30,8 @@ final class Series {
         return registry.scrape();
     }
 
-/** Micrometer knows an {@code _info} series only by its dotted name. */
-private static String meterName(String name) { return "embertap." + name.replace('_', '.'); }
+    /** Micrometer knows an {@code _info} series only by its dotted name. */
+    private static String meterName(String name) {
+        return "embertap." + name.replace('_', '.');
+    }
 }

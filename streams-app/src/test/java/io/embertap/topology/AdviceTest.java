@@ -50,14 +50,28 @@ class AdviceTest {
     }
 
     @Test
-void spillAlsoKeepsAdaptiveExecutionFromMergingTheNewPartitions() {
-FakeDriver driver = started(Map.of());
-driver.stage(0, 200, SQL_SHUFFLE, task -> Map.of(MEMORY_BYTES_SPILLED, 300 * MIB, PEAK_EXECUTION_MEMORY, 100 * MIB, SHUFFLE_READ_BYTES, 100 * MIB, EXECUTOR_RUN_TIME, 9000L));
+    void spillAlsoKeepsAdaptiveExecutionFromMergingTheNewPartitions() {
+        FakeDriver driver = started(Map.of());
+        driver.stage(
+                0,
+                200,
+                SQL_SHUFFLE,
+                task -> Map.of(
+                        MEMORY_BYTES_SPILLED,
+                        300 * MIB,
+                        PEAK_EXECUTION_MEMORY,
+                        100 * MIB,
+                        SHUFFLE_READ_BYTES,
+                        100 * MIB,
+                        EXECUTOR_RUN_TIME,
+                        9000L));
 
-assertThat(advice(driver)).isEqualTo(Map.of(PARTITIONS, "1000", "spark.sql.adaptive.advisoryPartitionSizeInBytes", "20m"));
-}
+        assertThat(advice(driver))
+                .isEqualTo(Map.of(PARTITIONS, "1000", "spark.sql.adaptive.advisoryPartitionSizeInBytes", "20m"));
+    }
 
-@Test void spillInOneTaskOrALittleSpillGetsNoSuchAdvice() {
+    @Test
+    void spillInOneTaskOrALittleSpillGetsNoSuchAdvice() {
         FakeDriver driver = started(Map.of());
         driver.stage(
                 0,

@@ -32,11 +32,11 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.TestInputTopic;
 import org.apache.kafka.streams.TestOutputTopic;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.state.KeyValueIterator;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.test.TestRecord;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -73,9 +73,8 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
                 Instant.ofEpochMilli(START));
         events = driver.createInputTopic(topics.events(), new StringSerializer(), new ByteArraySerializer());
         fleet.markLoaded();
-        context.getStore(ExtensionContext.Namespace.create(this))
-                .put("state", (AutoCloseable) () -> Utils.delete(
-                        replica.stateDirectory().toFile()));
+        context.getStore(ExtensionContext.Namespace.create(this)).put("state", (AutoCloseable)
+                () -> Utils.delete(replica.stateDirectory().toFile()));
     }
 
     @Override

@@ -30,7 +30,9 @@ class AdviceIT {
         ExampleJob job = bench.job("LargeSort").set(PARTITIONS, "2").set("spark.memory.fraction", "0.2");
         JsonNode before = bench.profile(job, bench.name);
 
-        assertThat(before.path("recommendations").findValuesAsText("property")).containsExactly(PARTITIONS, "spark.sql.adaptive.advisoryPartitionSizeInBytes"); assertThat(before.at("/recommendations/0/reason").asText()).contains("spilled");
+        assertThat(before.path("recommendations").findValuesAsText("property"))
+                .containsExactly(PARTITIONS, "spark.sql.adaptive.advisoryPartitionSizeInBytes");
+        assertThat(before.at("/recommendations/0/reason").asText()).contains("spilled");
         assertThat(follow(before, job).at("/totals/memoryBytesSpilled").asLong())
                 .isLessThan(before.at("/totals/memoryBytesSpilled").asLong() / 2);
     }

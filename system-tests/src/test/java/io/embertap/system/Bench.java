@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -53,6 +54,8 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
     }
 
     SparkRuntime spark(int major) {
+        boolean runs = major != 3 || Runtime.version().feature() <= 21;
+        Assumptions.assumeTrue(runs || "true".equals(System.getenv("CI")), "Spark 3.5 needs a JDK of 21 or earlier");
         return major == 3 ? project.spark3() : project.spark4();
     }
 

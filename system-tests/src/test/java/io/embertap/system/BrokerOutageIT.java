@@ -34,7 +34,7 @@ class BrokerOutageIT {
         Children.Child job = bench.start(manyTasks(address), 3);
 
         assertUnharmed(job);
-        assertThat(job.log().lines().filter(line -> line.contains("Embertap")))
+        assertThat(job.log().lines().filter(line -> line.contains(" embertap: ")))
                 .satisfiesExactly(
                         line -> assertThat(line).contains("INFO", "publishes to topic embertap.events at " + address),
                         line -> assertThat(line).contains("WARN", "cannot publish", address));
@@ -88,7 +88,7 @@ class BrokerOutageIT {
     @CsvSource({
         "kafka.acks,sometimes,acks",
         "kafka.bootstrap.servers,no-port,no-port",
-        "kafka.security.protocol,SASL_PLAINTEXT,JAAS"
+        "kafka.security.protocol,SASL_PLAINTEXT,sasl.jaas.config"
     })
     void wrongProducerSetting(String key, String value, String cause) throws Exception {
         Children.Child job = bench.start(manyTasks("127.0.0.1:" + Ports.free()).set("spark.embertap." + key, value), 4);

@@ -48,8 +48,11 @@ class ShuffleChecksIT {
         JsonNode app = bench.service().ended(bench.name);
         JsonNode checks = app.path("shuffleChecks");
         assertThat(checks.path("mismatched").asInt()).isZero();
-        assertThat(checks.path("verified").asInt()).as(checks.toString()).isGreaterThan(250);
-        assertThat(checks.path("unchecked").toString()).doesNotContain("check_failed", "write_missing");
+        // One query alone has 201 reads.
+        assertThat(checks.path("verified").asInt()).isGreaterThan(201);
+        assertThat(checks.path("unchecked").fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrder("aggregated", "count_only", "partial_read", "unsupported");
         assertThat(app.path("findings")).isEmpty();
     }
 

@@ -12,14 +12,21 @@ public final class HugePlan {
         SparkSession spark = SparkSession.builder()
                 .config("spark.sql.codegen.wholeStage", "false")
                 .getOrCreate();
+        String query = union(0, 600);
+        spark.sparkContext().setJobDescription(query);
+        System.out.println(spark.sql(query).collectAsList().size() + " rows");
+        spark.stop();
+    }
+
+    /** Nested by halves, since a plain chain overflows the stack of Spark's own analyser. */
+    private static String union(int from, int to) {
+        if (to - from > 1) {
+            int middle = (from + to) / 2;
+            return "(" + union(from, middle) + ") UNION ALL (" + union(middle, to) + ")";
+        }
         String choices = IntStream.range(0, 100)
                 .mapToObj(i -> "WHEN " + i + " THEN 'choice " + i + "'")
                 .collect(Collectors.joining(" "));
-        String union = IntStream.range(0, 600)
-                .mapToObj(i -> "SELECT CASE id " + choices + " END FROM range(" + i + ", " + (i + 1) + ", 1, 1)")
-                .collect(Collectors.joining(" UNION ALL "));
-        spark.sparkContext().setJobDescription(union);
-        System.out.println(spark.sql(union).collectAsList().size() + " rows");
-        spark.stop();
+        return "SELECT CASE id " + choices + " END FROM range(" + from + ", " + to + ", 1, 1)";
     }
 }

@@ -79,7 +79,7 @@ class DifficultAppsIT {
         JsonNode app = bench.profile(bench.job("HugePlan"), bench.name);
 
         assertThat(app.at("/sqlExecutions/0/planTruncated").asBoolean()).isTrue();
-        assertThat(app.at("/totals/numCompleteTasks").asInt()).isEqualTo(600);
+        assertThat(app.at("/jobCounts/succeeded").asInt()).isEqualTo(1);
         assertThat(app.path("complete").asBoolean()).isTrue();
     }
 

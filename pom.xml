@@ -23,6 +23,8 @@
     <module>examples/jobs</module>
     <module>examples/spark-3.5</module>
     <module>examples/spark-4</module>
+    <module>examples/spark-kubernetes</module>
+    <module>benchmarks</module>
     <module>system-tests</module>
   </modules>
 
@@ -31,8 +33,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <excludedGroups>full</excludedGroups>
-    <errorprone.options>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=io.embertap</errorprone.options>
+    <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.embertap</errorprone.options>
 
+    <fabric8.version>7.9.0</fabric8.version>
     <jackson.version>2.21.7</jackson.version>
     <!-- The embedded broker uses classes that are not public API: retest it on any change here. -->
     <kafka.version>4.4.0</kafka.version>

@@ -20,7 +20,7 @@ class LayersTest {
             List.of("cli"),
             List.of("topology", "web"),
             List.of("view"),
-            List.of("broker"),
+            List.of("cluster", "broker"),
             List.of("analysis"),
             List.of("stall", "integrity", "tuning"),
             List.of("profile", "capacity", "finding"),

@@ -2,6 +2,7 @@ package io.embertap.listener;
 
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.listener.support.ListenerSettings;
+import io.embertap.listener.threads.ThreadReports;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.Durations;
 import io.embertap.protocol.Heartbeat;
@@ -16,6 +17,9 @@ final class Heartbeats {
 
     final SchedulerState scheduler;
 
+    final TaskProgress progress = new TaskProgress(Heartbeats::monotonicMs);
+
+    private final ThreadReports threads;
     private final AppInfo app;
     private final EventBuffer buffer;
     private final long intervalMs;
@@ -26,7 +30,8 @@ final class Heartbeats {
     private volatile long lastBusEventAt = monotonicMs();
     private long lostEventsSeen;
 
-    Heartbeats(ListenerSettings settings, AppInfo app, EventBuffer buffer) {
+    Heartbeats(ListenerSettings settings, AppInfo app, EventBuffer buffer, ThreadReports threads) {
+        this.threads = threads;
         this.app = app;
         this.buffer = buffer;
         intervalMs = settings.heartbeatMs;
@@ -62,6 +67,8 @@ final class Heartbeats {
             scheduler.doubtDemand();
         }
         scheduler.describe(heartbeat);
+        progress.describe(heartbeat);
+        threads.describe(heartbeat);
         return heartbeat;
     }
 

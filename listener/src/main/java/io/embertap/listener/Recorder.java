@@ -40,6 +40,7 @@ public final class Recorder {
     private final EventBuffer buffer;
     private final Heartbeats heartbeats;
     private final SchedulerState scheduler;
+    private final TaskProgress progress;
     private final Sender sender;
     private final TaskRow row = new TaskRow();
     private final MemoryPeaks memory = new MemoryPeaks();
@@ -54,6 +55,7 @@ public final class Recorder {
         this.buffer = buffer;
         this.heartbeats = heartbeats;
         this.scheduler = heartbeats.scheduler;
+        this.progress = heartbeats.progress;
         this.sender = sender;
     }
 
@@ -82,6 +84,7 @@ public final class Recorder {
 
     public void executorRemoved(SparkListenerExecutorRemoved event) {
         scheduler.executorRemoved(event.executorId());
+        progress.executorRemoved(event.executorId());
         memory.drain(event.executorId(), buffer::addDetail);
         memory.forget(event.executorId());
         buffer.add(LifecycleEvents.executorRemoved(event));
@@ -94,6 +97,9 @@ public final class Recorder {
             observeMemory(event.execId(), updates.next());
         }
         memory.drain(event.execId(), buffer::addDetail);
+        if (scheduler.hasExecutor(event.execId())) {
+            progress.heartbeat(event);
+        }
     }
 
     public void jobStart(SparkListenerJobStart event) {
@@ -108,22 +114,26 @@ public final class Recorder {
     public void stageSubmitted(SparkListenerStageSubmitted event) {
         StageInfo stage = event.stageInfo();
         scheduler.stageSubmitted(stage.stageId(), stage.attemptNumber(), stage.numTasks(), stage.resourceProfileId());
+        progress.stageSubmitted(stage.stageId(), event.properties());
         buffer.add(LifecycleEvents.stageStart(event));
     }
 
     public void stageCompleted(SparkListenerStageCompleted event) {
         scheduler.stageCompleted(event.stageInfo().stageId());
+        progress.stageCompleted(event.stageInfo().stageId());
         buffer.add(LifecycleEvents.stageEnd(event.stageInfo()));
     }
 
     public void taskStart(SparkListenerTaskStart event) {
         scheduler.taskStarted(event.stageId(), event.stageAttemptId());
+        progress.taskStarted();
     }
 
     public void taskEnd(SparkListenerTaskEnd event) {
         TaskInfo task = event.taskInfo();
         TaskOutcome outcome = TaskRow.outcome(event.reason());
         scheduler.taskEnded(event.stageId(), event.stageAttemptId(), task.index(), outcome);
+        progress.taskEnded(task.executorId(), task.taskId());
         buffer.addTask(task.executorId(), row.fill(event, outcome));
         if (outcome == TaskOutcome.SUCCEEDED) {
             DigestAccumulator.collect(event.taskMetrics(), buffer::addDetail);

@@ -98,6 +98,7 @@ final class SchedulerState {
             servedProfiles.add(executor.profile);
         }
         long wantingSince = awaitsFirstExecutor ? createdAt : Long.MAX_VALUE;
+        long servedSince = Long.MAX_VALUE;
         for (Stage stage : stages.values()) {
             if (stage.doubted) {
                 continue;
@@ -107,11 +108,16 @@ final class SchedulerState {
             heartbeat.pendingTasks += pending;
             if (pending > 0 && !servedProfiles.contains(stage.profile)) {
                 wantingSince = Math.min(wantingSince, stage.submittedAt);
+                heartbeat.starvedOfOwnProfile |= stage.profile != 0;
+            } else if (pending > 0) {
+                servedSince = Math.min(servedSince, stage.submittedAt);
             }
         }
         boolean anyRunning = stages.values().stream().anyMatch(stage -> stage.running > 0);
         if (wantingSince != Long.MAX_VALUE && !anyRunning) {
             heartbeat.starvedMs = now - Math.max(wantingSince, Math.max(lastTaskAt, lastExecutorChangeAt));
+        } else if (servedSince != Long.MAX_VALUE && !anyRunning) {
+            heartbeat.unscheduledMs = now - Math.max(servedSince, Math.max(lastTaskAt, lastExecutorChangeAt));
         }
         heartbeat.sinceTaskMs = lastTaskAt == Long.MIN_VALUE ? null : now - lastTaskAt;
         heartbeat.sinceExecutorChangeMs = lastExecutorChangeAt == Long.MIN_VALUE ? null : now - lastExecutorChangeAt;

@@ -5,10 +5,13 @@ import io.embertap.listener.send.KafkaTransport;
 import io.embertap.listener.send.Sender;
 import io.embertap.listener.support.ListenerSettings;
 import io.embertap.listener.support.Log;
+import io.embertap.listener.threads.ThreadReports;
 import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.Placement;
 import io.embertap.protocol.app.AppDescriber;
 import io.embertap.protocol.text.Credentials;
 import io.embertap.protocol.text.Scrubber;
+import java.io.File;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -36,8 +39,15 @@ public final class Startup {
         Scrubber scrubber = new Scrubber(settings.text, credentials);
         AppInfo app = AppDescriber.describe(settings.spark, package$.MODULE$.SPARK_VERSION(), scrubber);
 
+        // A standalone worker starts each driver in a directory that is named after it.
+        String directory = new File(System.getProperty("user.dir", "")).getName();
+        if (app.placement.manager.equals(Placement.STANDALONE)
+                && app.placement.driverInCluster
+                && directory.startsWith("driver-")) {
+            app.placement.driverId = directory;
+        }
         EventBuffer buffer = new EventBuffer(settings.bufferBytes);
-        Heartbeats heartbeats = new Heartbeats(settings, app, buffer);
+        Heartbeats heartbeats = new Heartbeats(settings, app, buffer, ThreadReports.of(conf));
         KafkaTransport transport = new KafkaTransport(settings.kafka, settings.topic, credentials);
         Sender sender = new Sender(buffer, transport, scrubber, heartbeats::next, settings.heartbeatMs);
         Recorder recorder = new Recorder(settings, app, buffer, heartbeats, sender);

@@ -7,6 +7,7 @@ import io.embertap.protocol.StreamStart;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.sql.streaming.SourceProgress;
 import org.apache.spark.sql.streaming.StateOperatorProgress;
 import org.apache.spark.sql.streaming.StreamingQueryListener.QueryProgressEvent;
 import org.apache.spark.sql.streaming.StreamingQueryListener.QueryStartedEvent;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies the life and progress of structured streaming queries. Sources, sinks and offsets stay in the driver. */
 final class StreamingEvents {
+    /** Kafka's, and Delta's and Auto Loader's. */
+    private static final String[] BACKLOG_METRICS = {"maxOffsetsBehindLatest", "numBytesOutstanding"};
+
     private StreamingEvents() {}
 
     static @Nullable Event copy(SparkListenerEvent event) {
@@ -48,6 +52,14 @@ final class StreamingEvents {
         for (StateOperatorProgress state : from.stateOperators()) {
             progress.stateRows += state.numRowsTotal();
             progress.stateBytes += state.memoryUsedBytes();
+        }
+        for (SourceProgress source : from.sources()) {
+            for (String metric : BACKLOG_METRICS) {
+                String value = source.metrics().get(metric);
+                if (value != null && value.matches("\\d{1,17}")) {
+                    progress.backlog = (progress.backlog == null ? 0 : progress.backlog) + Long.parseLong(value);
+                }
+            }
         }
         return progress;
     }

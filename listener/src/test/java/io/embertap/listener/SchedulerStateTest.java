@@ -58,6 +58,17 @@ class SchedulerStateTest {
     }
 
     @Test
+    void tasksThatWaitBesideAFreeExecutorAreUnscheduledAndNotStarved() {
+        eager.executorAdded("1", 2, 0);
+        assertThat(after(eager, 9000).unscheduledMs).isNull();
+        eager.stageSubmitted(0, 0, 2, 0);
+        assertThat(after(eager, 500)).extracting("unscheduledMs", "starvedMs").containsExactly(500L, null);
+
+        eager.taskStarted(0, 0);
+        assertThat(after(eager, 500).unscheduledMs).isNull();
+    }
+
+    @Test
     void afterALostEventAWaitingStageIsNoDemand() {
         lazy.stageSubmitted(0, 0, 4, 0);
         lazy.doubtDemand();

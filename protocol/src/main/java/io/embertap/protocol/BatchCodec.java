@@ -14,6 +14,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
 
 /** Turns batches into JSON and back. Unknown fields and event kinds are skipped, so producers can be newer. */
 public final class BatchCodec {
@@ -73,6 +75,15 @@ public final class BatchCodec {
             throw new InvalidBatchException("the record lacks its app id, cluster, producer or sequence number");
         }
         return batch;
+    }
+
+    /** The form in which executors send samples to their driver, which may not be able to load classes of ours there. */
+    public static byte[] encodeSamples(List<ThreadSample> samples) throws IOException {
+        return JSON.writeValueAsBytes(samples);
+    }
+
+    public static List<ThreadSample> decodeSamples(byte[] json) throws IOException {
+        return Arrays.asList(JSON.readValue(json, ThreadSample[].class));
     }
 
     private static InvalidBatchException explain(IOException failure) {

@@ -1,5 +1,7 @@
 package io.embertap.protocol;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The whole state that a stall verdict needs, so that the verdict survives lost batches. */
@@ -21,6 +23,26 @@ public final class Heartbeat implements Event {
 
     /** For how long the app has needed an executor, had none and run nothing. Absent unless it does now. */
     public @Nullable Long starvedMs;
+
+    /** Whether the executor that it is starved of belongs to a resource profile other than the default. */
+    public boolean starvedOfOwnProfile;
+
+    /** Since a task last started, ended or moved a metric. */
+    public @Nullable Long sinceProgressMs;
+
+    /** For how long the executors' own heartbeats have shown every running task to stand still. */
+    public @Nullable Long stalledMs;
+
+    /** A few of those tasks. */
+    public List<ThreadSample> stuckTasks = new ArrayList<>();
+
+    /** For how long tasks have waited while an executor that fits them ran nothing. */
+    public @Nullable Long unscheduledMs;
+
+    /** For how long the plugin has seen a cycle of threads that wait for each other's locks. */
+    public @Nullable Long deadlockedMs;
+
+    public List<ThreadSample> deadlockedThreads = new ArrayList<>();
 
     /** Whether Spark's bus has stopped delivering to the listener, so that the figures above are old. */
     public boolean stale;

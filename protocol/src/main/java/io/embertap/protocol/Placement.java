@@ -21,13 +21,22 @@ public final class Placement {
     /** Whether the driver itself takes up room in the cluster. */
     public boolean driverInCluster;
 
+    /** The driver's pod name, or its id on a standalone master. */
+    public @Nullable String driverId;
+
     public @Nullable Resources driver;
     public @Nullable Resources executor;
 
-    /** The size of one process, as requested. Memory is the heap alone. */
+    /** The size of one process, as requested. */
     public static final class Resources {
         public @Nullable Double cores;
         public @Nullable Long heapBytes;
         public @Nullable Double gpus;
+
+        /** What an executor's pod asks for: the heap with its overhead, off-heap and Python memory. */
+        public @Nullable Long podMemoryBytes;
+
+        public @Nullable Double limitCores;
+        public @Nullable String gpuVendor;
     }
 }

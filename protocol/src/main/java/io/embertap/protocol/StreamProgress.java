@@ -12,6 +12,9 @@ public final class StreamProgress implements Event {
     public @Nullable Double inputRowsPerSecond;
     public @Nullable Double processedRowsPerSecond;
     public @Nullable Long watermark;
+    /** What its sources have yet to give, in their own unit, where they say. */
+    public @Nullable Long backlog;
+
     public long stateRows;
     public long stateBytes;
 }

@@ -2,19 +2,21 @@ package io.embertap.analysis;
 
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
+import io.embertap.capacity.Capacity;
+import io.embertap.capacity.CapacityPart;
 import io.embertap.capacity.Demand;
 import io.embertap.finding.Finding;
 import io.embertap.finding.FindingTypes;
 import io.embertap.finding.Verdict;
+import io.embertap.stall.ClusterMemory;
 import io.embertap.stall.ClusterRule;
 import io.embertap.stall.ClusterState;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Keeps the demand of some clusters' apps, and judges each cluster once every partition has reported. */
@@ -25,9 +27,12 @@ public final class ClusterMonitor {
     /** How long a run that left still counts as movement, at the least. */
     private static final long MIN_DEPARTURE_MEMORY_MS = 3_600_000;
 
+    /** Where each app has a cluster to itself, a lost route shows only across clusters. */
+    private static final int MIN_SILENT_FLEET = 5;
+
     private static final Table<Demand> DEMAND = new Table<>("demand", Demand.class);
 
-    /** The clusters that have a starved app or a firing finding. The others need no judging. */
+    /** The clusters that have a waiting or lost app, or a firing finding. The others need no judging. */
     private static final Table<Trouble> TROUBLE = new Table<>("trouble", Trouble.class);
 
     private final Steps steps;
@@ -35,6 +40,7 @@ public final class ClusterMonitor {
     private final int eventPartitions;
     private final Map<Integer, Flow> flows = new HashMap<>();
     private long judgedUpTo;
+    private long fleetSilentAt = Long.MIN_VALUE;
 
     public ClusterMonitor(Steps steps, AnalysisSettings settings, int eventPartitions) {
         this.steps = steps;
@@ -47,16 +53,41 @@ public final class ClusterMonitor {
         String key = cluster + "/" + demand.runId();
         steps.attempt((rows, outcome) -> {
             rows.put(DEMAND, key, demand);
-            if (demand.starved() && rows.get(TROUBLE, cluster) == null) {
-                rows.put(TROUBLE, cluster, new Trouble(cluster, Map.of()));
-            } else if (demand.presence() == Demand.Presence.GONE) {
-                new Timer(
-                                receivedAt + Math.max(MIN_DEPARTURE_MEMORY_MS, settings.stallAfterMs()),
-                                Timer.Kind.FORGET_DEMAND,
-                                key)
-                        .set(rows);
+            if (needsJudging(demand)) {
+                markTrouble(rows, demand.member().cluster());
+            }
+            if (demand.left()) {
+                new Timer(receivedAt + departureMemoryMs(), Timer.Kind.FORGET_DEMAND, key).set(rows);
             }
         });
+    }
+
+    public void accept(CapacityPart part, long receivedAt) {
+        steps.attempt((rows, outcome) -> Snapshots.add(rows, part, receivedAt)
+                .filter(ClusterMonitor::hasWaiters)
+                .ifPresent(capacity -> markTrouble(rows, part.cluster())));
+    }
+
+    public List<Demand> demands() {
+        return steps.store().list(DEMAND, "");
+    }
+
+    private static boolean needsJudging(Demand demand) {
+        return demand.starved() || demand.presence() == Demand.Presence.LOST;
+    }
+
+    private static boolean hasWaiters(Capacity capacity) {
+        return capacity.tenants().stream().anyMatch(tenant -> tenant.request() != null && tenant.executors() == 0);
+    }
+
+    private static void markTrouble(Transaction rows, String cluster) {
+        if (rows.get(TROUBLE, Table.segment(cluster)) == null) {
+            rows.put(TROUBLE, Table.segment(cluster), new Trouble(cluster, new ClusterMemory()));
+        }
+    }
+
+    private long departureMemoryMs() {
+        return Math.max(MIN_DEPARTURE_MEMORY_MS, settings.stallAfterMs());
     }
 
     /** Takes word that one partition of the events topic has sent all its reports up to some time. */
@@ -67,6 +98,11 @@ public final class ClusterMonitor {
         }
         long now = flows.values().stream().mapToLong(Flow::time).min().orElseThrow();
         long since = flows.values().stream().mapToLong(Flow::since).max().orElseThrow();
+        int silent = flows.values().stream().mapToInt(Flow::silentRuns).sum();
+        if (silent >= MIN_SILENT_FLEET
+                && silent > flows.values().stream().mapToInt(Flow::heardRuns).sum()) {
+            fleetSilentAt = now;
+        }
         if (now == judgedUpTo || now - since < Math.min(MAX_SETTLE_MS, settings.stallAfterMs())) {
             return;
         }
@@ -75,33 +111,43 @@ public final class ClusterMonitor {
             steps.attempt((rows, outcome) -> judge(trouble, rows, now, outcome));
         }
         for (Timer timer : Timer.takeDue(steps.store(), now)) {
-            steps.attempt((rows, outcome) -> fire(timer, rows, outcome));
+            steps.attempt((rows, outcome) -> fire(timer, rows, now, outcome));
         }
     }
 
     private void judge(Trouble trouble, Transaction rows, long now, Outcome outcome) {
-        FindingLedger ledger = new FindingLedger(rows, trouble.cluster, settings.findingRetentionMs());
+        String key = Table.segment(trouble.cluster);
+        FindingLedger ledger = new FindingLedger(rows, key, settings.findingRetentionMs());
+        Optional<Snapshots.Snapshot> snapshot = Snapshots.fresh(rows, trouble.cluster, now);
         ClusterState cluster = new ClusterState(
-                now, rows.list(DEMAND, trouble.cluster + "/"), ledger.firing(), trouble.leftDeadlockAt);
-        List<Verdict> verdicts = new ArrayList<>();
-        for (ClusterRule rule : ClusterRule.ALL) {
-            verdicts.addAll(rule.judge(cluster, List.copyOf(verdicts)));
-        }
+                trouble.cluster,
+                now,
+                settings.stallAfterMs(),
+                rows.list(DEMAND, key + "/"),
+                ledger.firing(),
+                trouble.memory,
+                snapshot.map(Snapshots.Snapshot::capacity).orElse(null),
+                snapshot.map(Snapshots.Snapshot::at).orElse(now),
+                fleetSilentAt);
+        List<Verdict> verdicts = ClusterRule.judgeAll(cluster);
         ledger.reconcile(verdicts, now, outcome);
 
-        Set<String> starved = cluster.apps().stream()
-                .filter(Demand::starved)
-                .map(Demand::runId)
-                .collect(Collectors.toSet());
         Set<String> released = deadlocked(cluster.firing());
         released.removeAll(deadlocked(ledger.firing()));
-        Map<String, Long> leftDeadlockAt = new TreeMap<>(trouble.leftDeadlockAt);
-        released.forEach(runId -> leftDeadlockAt.put(runId, now));
-        leftDeadlockAt.keySet().retainAll(starved);
-        if (starved.isEmpty() && verdicts.isEmpty()) {
-            rows.delete(TROUBLE, trouble.cluster);
-        } else if (!leftDeadlockAt.equals(trouble.leftDeadlockAt)) {
-            rows.put(TROUBLE, trouble.cluster, new Trouble(trouble.cluster, leftDeadlockAt));
+        released.forEach(runId -> trouble.memory.leftDeadlockAt.put(runId, now));
+        trouble.memory
+                .leftDeadlockAt
+                .keySet()
+                .retainAll(cluster.apps().stream()
+                        .filter(Demand::starved)
+                        .map(Demand::runId)
+                        .collect(Collectors.toSet()));
+
+        boolean waiters = snapshot.filter(fresh -> hasWaiters(fresh.capacity())).isPresent();
+        if (verdicts.isEmpty() && !waiters && cluster.apps().stream().noneMatch(ClusterMonitor::needsJudging)) {
+            rows.delete(TROUBLE, key);
+        } else {
+            rows.put(TROUBLE, key, trouble);
         }
     }
 
@@ -112,16 +158,16 @@ public final class ClusterMonitor {
                 .collect(Collectors.toCollection(HashSet::new));
     }
 
-    private static void fire(Timer timer, Transaction rows, Outcome outcome) {
+    private void fire(Timer timer, Transaction rows, long now, Outcome outcome) {
         if (timer.kind() == Timer.Kind.EXPIRE_FINDING) {
             outcome.expiredFindingIds.add(timer.subject());
             return;
         }
         Demand demand = rows.get(DEMAND, timer.subject());
-        if (demand != null && demand.presence() == Demand.Presence.GONE) {
+        if (demand != null && demand.left() && now - demand.signs().heardAt() >= departureMemoryMs()) {
             rows.delete(DEMAND, timer.subject());
         }
     }
 
-    record Trouble(String cluster, Map<String, Long> leftDeadlockAt) {}
+    record Trouble(String cluster, ClusterMemory memory) {}
 }

@@ -6,7 +6,7 @@ import io.embertap.capacity.Demand;
 import io.embertap.finding.Member;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Heartbeat;
-import io.embertap.protocol.Placement;
+import io.embertap.protocol.TaskColumn;
 import java.util.Objects;
 
 /** Tells a run's cluster when the run's demand changes, and refreshes it slowly in between. */
@@ -21,24 +21,46 @@ final class DemandReporter {
 
     static void report(Transaction rows, RunProfile run, AnalysisSettings settings, long now, Outcome outcome) {
         Heartbeat heartbeat = run.heartbeat;
-        if (heartbeat == null || run.app.placement.manager.equals(Placement.LOCAL)) {
+        if (heartbeat == null) {
             return;
         }
         Demand demand = demand(run, heartbeat, settings);
         Report last = rows.get(REPORTED, run.runId);
         if (demand.presence() == Demand.Presence.GONE) {
-            if (last != null) {
-                rows.delete(REPORTED, run.runId);
+            // Even the shortest run is reported, as it may be the next attempt of a lost one.
+            if (last == null || last.demand.presence() != Demand.Presence.GONE) {
+                rows.put(REPORTED, run.runId, new Report(demand, now));
                 outcome.demands.add(demand);
             }
-        } else if (last == null || demand.differsFrom(last.demand) || now - last.at >= REFRESH_MS) {
+        } else if (last == null || demand.differsFrom(last.demand) || (!demand.left() && now - last.at >= REFRESH_MS)) {
             rows.put(REPORTED, run.runId, new Report(demand, now));
             outcome.demands.add(demand);
         }
     }
 
+    static void forget(Transaction rows, String runId) {
+        rows.delete(REPORTED, runId);
+    }
+
+    private static Demand.Signs signs(RunProfile run, Heartbeat heartbeat) {
+        // A job's end can come after the last heartbeat, so the counts are better unless events were lost.
+        boolean inJob = run.losses.none()
+                ? run.jobs.started > run.jobs.succeeded + run.jobs.failed
+                : heartbeat.runningTasks + heartbeat.pendingTasks > 0;
+        return new Demand.Signs(
+                run.key.startTime,
+                run.heardAt,
+                run.heardAt + RunMonitor.silentAfterMs(run) + heartbeat.intervalMs + 2000,
+                run.silent,
+                inJob || run.runningStreams > 0,
+                run.runningStreams > 0,
+                run.lostInOutage,
+                heartbeat.starvedOfOwnProfile,
+                run.totals.get(TaskColumn.DURATION));
+    }
+
     private static Demand demand(RunProfile run, Heartbeat heartbeat, AnalysisSettings settings) {
-        long stallAfterMs = Math.max(1, Objects.requireNonNullElse(run.app.stallAfterMs, settings.stallAfterMs()));
+        long stallAfterMs = settings.stallAfterMs(run.app);
         long sinceTask = Objects.requireNonNullElse(heartbeat.sinceTaskMs, Long.MAX_VALUE);
         long sinceMove =
                 Math.min(sinceTask, Objects.requireNonNullElse(heartbeat.sinceExecutorChangeMs, Long.MAX_VALUE));
@@ -48,7 +70,7 @@ final class DemandReporter {
 
         Demand.Presence presence = run.silent || heartbeat.stale ? Demand.Presence.SILENT : Demand.Presence.HEARD;
         if (run.state != RunProfile.State.RUNNING) {
-            presence = Demand.Presence.GONE;
+            presence = run.state == RunProfile.State.LOST ? Demand.Presence.LOST : Demand.Presence.GONE;
             working = false;
             // Leaving frees room, if it held any.
             movedAt = run.app.placement.driverInCluster || heartbeat.executors > 0 ? run.heardAt : movedAt;
@@ -63,7 +85,8 @@ final class DemandReporter {
                 heartbeat.executors,
                 heartbeat.pendingTasks,
                 working,
-                movedAt);
+                movedAt,
+                signs(run, heartbeat));
     }
 
     record Report(Demand demand, long at) {}

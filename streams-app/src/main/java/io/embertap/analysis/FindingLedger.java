@@ -41,9 +41,15 @@ final class FindingLedger {
         unmatched.sort(Comparator.comparingLong(Finding::firedAt));
         for (Verdict verdict : verdicts) {
             Set<String> runIds = verdict.members().stream().map(Member::runId).collect(Collectors.toSet());
+            // An app without the listener has no run, and is known by its app id alone.
+            Set<String> unheard = verdict.members().stream()
+                    .filter(member -> member.runId().isEmpty())
+                    .map(Member::appId)
+                    .collect(Collectors.toSet());
             Finding before = unmatched.stream()
                     .filter(finding -> finding.type().equals(verdict.type())
-                            && finding.runIds().stream().anyMatch(runIds::contains))
+                            && (finding.runIds().stream().anyMatch(runIds::contains)
+                                    || finding.appIds().stream().anyMatch(unheard::contains)))
                     .findFirst()
                     .orElse(null);
             Finding after = before == null
@@ -62,8 +68,8 @@ final class FindingLedger {
     }
 
     private String newId(Verdict verdict, long now) {
-        String identity =
-                prefix + verdict.type() + "/" + verdict.members().get(0).runId() + "/" + now;
+        String identity = prefix + verdict.type() + "/"
+                + verdict.members().get(0).runId() + verdict.members().get(0).appId() + "/" + now;
         return UUID.nameUUIDFromBytes(identity.getBytes(UTF_8))
                 .toString()
                 .replace("-", "")
@@ -84,12 +90,16 @@ final class FindingLedger {
                 verdict.confidence(),
                 Finding.State.FIRING,
                 members.get(0).cluster(),
-                members.stream().map(Member::runId).toList(),
+                members.stream()
+                        .map(Member::runId)
+                        .filter(runId -> !runId.isEmpty())
+                        .toList(),
                 members.stream().map(Member::appId).toList(),
                 shared,
                 verdict.summary(),
                 verdict.evidence(),
                 verdict.remedy(),
+                verdict.victims(),
                 muted,
                 firedAt,
                 null);

@@ -5,5 +5,6 @@ package io.embertap.analysis;
  *
  * @param time the broker's time of its latest tick
  * @param since since when its ticks have come without a gap
+ * @param silentRuns its runs that have fallen silent, or were lost within the last minute
  */
-public record Flow(long time, long since) {}
+public record Flow(long time, long since, int heardRuns, int silentRuns) {}

@@ -7,6 +7,8 @@ import io.embertap.finding.Verdict;
 import io.embertap.integrity.ShuffleCorruption;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.ShuffleChecks;
+import io.embertap.stall.JobStall;
+import io.embertap.stall.StreamStalls;
 import io.embertap.tuning.Advisor;
 import io.embertap.tuning.DataSkew;
 import java.util.ArrayList;
@@ -34,6 +36,12 @@ final class RunJudge {
 
         List<Verdict> verdicts =
                 new ArrayList<>(ShuffleCorruption.judge(profile, now).stream().toList());
+        long stallAfterMs = settings.stallAfterMs(run.app);
+        JobStall.judge(run, stallAfterMs).ifPresent(verdicts::add);
+        if (running && run.streamEvents > 0) {
+            verdicts.addAll(StreamStalls.judge(run, profile.streams(), stallAfterMs));
+        }
+
         // A performance problem is over with its run, but one that is first seen at the end still goes on record.
         FindingLedger ledger = new FindingLedger(rows, run.runId, settings.findingRetentionMs());
         List<Verdict> performance = run.closed ? List.of() : profile.advice().verdicts();
@@ -50,6 +58,7 @@ final class RunJudge {
     void expire(Transaction rows, RunProfile run, long now, Outcome outcome) {
         new FindingLedger(rows, run.runId, settings.findingRetentionMs()).reconcile(List.of(), now, outcome);
         RunTables.deleteRun(rows, run.runId);
+        DemandReporter.forget(rows, run.runId);
         outcome.expiredRunIds.add(run.runId);
     }
 

@@ -1,6 +1,7 @@
 package io.embertap.analysis;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.analysis.fold.BatchFolder;
 import io.embertap.analysis.fold.RunTables;
@@ -8,6 +9,7 @@ import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Batch;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +22,13 @@ public final class RunMonitor {
     /** A longer gap between ticks means that Kafka or the service was away, and so silence proves nothing. */
     public static final long MAX_TICK_GAP_MS = 10_000;
 
+    /** A shorter outage still outlasts a listener's last flush, and so can swallow an app's end. */
+    private static final long MAX_HICCUP_MS = 3000;
+
+    /** How long a listener may take to find Kafka again. */
+    private static final long RECONNECT_MS = 20_000;
+
+    private static final long RECENTLY_LOST_MS = 60_000;
     private static final int MISSED_HEARTBEATS = 3;
     private static final long MIN_SILENCE_MS = 10_000;
 
@@ -34,6 +43,7 @@ public final class RunMonitor {
     private final Map<String, Hearing> live = new HashMap<>();
     private final Set<String> changed = new LinkedHashSet<>();
 
+    private final List<Long> lostAt = new ArrayList<>();
     private @Nullable Flow flow;
 
     public RunMonitor(Steps steps, AnalysisSettings settings) {
@@ -67,12 +77,20 @@ public final class RunMonitor {
 
     /** Takes one of the service's own ticks, which shows that every record before it has been processed. */
     public Flow tick(long time) {
-        Flow current = flow == null || time - flow.time() > MAX_TICK_GAP_MS
-                ? new Flow(time, time)
-                : new Flow(time, flow.since());
+        long gapMs = flow == null ? Long.MAX_VALUE : time - flow.time();
+        long since = flow == null || gapMs > MAX_TICK_GAP_MS ? time : flow.since();
+        live.forEach((runId, hearing) -> {
+            hearing.unheardSinceOutage |= gapMs > MAX_HICCUP_MS && !hearing.noted;
+            noticeSilence(runId, hearing, time - Math.max(hearing.heardAt, since), time);
+        });
+        lostAt.removeIf(at -> time - at > RECENTLY_LOST_MS);
+        int silent = (int) live.values().stream()
+                .filter(hearing -> hearing.noted && !hearing.lost)
+                .count();
+        int heard =
+                (int) live.values().stream().filter(hearing -> !hearing.noted).count();
+        Flow current = new Flow(time, since, heard, silent + lostAt.size());
         flow = current;
-        live.forEach(
-                (runId, hearing) -> noticeSilence(runId, hearing, time - Math.max(hearing.heardAt, current.since())));
         for (Timer timer : Timer.takeDue(steps.store(), time)) {
             steps.attempt((rows, outcome) -> fire(timer, rows, time, outcome));
         }
@@ -96,24 +114,35 @@ public final class RunMonitor {
         });
     }
 
+    static long silentAfterMs(RunProfile run) {
+        return Math.max(MIN_SILENCE_MS, MISSED_HEARTBEATS * (run.heartbeat == null ? 0 : run.heartbeat.intervalMs));
+    }
+
     private void watch(RunProfile run) {
-        long intervalMs = run.heartbeat == null ? 0 : run.heartbeat.intervalMs;
-        live.put(run.runId, new Hearing(run.heardAt, Math.max(MIN_SILENCE_MS, MISSED_HEARTBEATS * intervalMs)));
+        long lostAfterMs = Math.min(settings.lostAfterMs(), requireNonNullElse(run.app.stallAfterMs, Long.MAX_VALUE));
+        live.put(run.runId, new Hearing(run.heardAt, silentAfterMs(run), lostAfterMs));
         changed.add(run.runId);
     }
 
-    private void noticeSilence(String runId, Hearing hearing, long silentMs) {
-        boolean lost = silentMs >= Math.max(hearing.silentAfterMs, settings.lostAfterMs());
+    private void noticeSilence(String runId, Hearing hearing, long silentMs, long now) {
+        boolean lost = silentMs
+                >= Math.max(hearing.silentAfterMs, hearing.lostAfterMs)
+                        + (hearing.unheardSinceOutage ? RECONNECT_MS : 0);
         if (!lost && (hearing.noted || silentMs < hearing.silentAfterMs)) {
             return;
         }
         hearing.noted = true;
+        if (lost && !hearing.lost) {
+            hearing.lost = true;
+            lostAt.add(now);
+        }
         changed.add(runId);
         steps.attempt((rows, outcome) -> {
             RunProfile run = rows.put(RunTables.RUN, runId, requireNonNull(rows.get(RunTables.RUN, runId)));
             run.silent = true;
             if (lost && run.state == RunProfile.State.RUNNING) {
                 run.state = RunProfile.State.LOST;
+                run.lostInOutage = hearing.unheardSinceOutage;
             }
         });
     }
@@ -140,9 +169,13 @@ public final class RunMonitor {
     private static final class Hearing {
         final long heardAt;
         final long silentAfterMs;
+        final long lostAfterMs;
         boolean noted;
+        boolean lost;
+        boolean unheardSinceOutage;
 
-        Hearing(long heardAt, long silentAfterMs) {
+        Hearing(long heardAt, long silentAfterMs, long lostAfterMs) {
+            this.lostAfterMs = lostAfterMs;
             this.heardAt = heardAt;
             this.silentAfterMs = silentAfterMs;
         }

@@ -1,5 +1,7 @@
 package io.embertap.capacity;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.embertap.finding.Member;
 import io.embertap.protocol.Placement;
 
@@ -20,7 +22,27 @@ public record Demand(
         int executors,
         int pendingTasks,
         boolean working,
-        long movedAt) {
+        long movedAt,
+        Signs signs) {
+    /**
+     * What else the rules know of a run.
+     *
+     * @param heardAt when the broker received its latest batch, as of this report
+     * @param silenceKnownAt by when the silence of every run that stopped with it has shown
+     * @param busy whether it has a job or a streaming query running
+     * @param lostInOutage whether it was last heard just before Kafka or the service was away
+     * @param ownProfile whether it is starved of an executor of a resource profile other than the default
+     */
+    public record Signs(
+            long startTime,
+            long heardAt,
+            long silenceKnownAt,
+            boolean silent,
+            boolean busy,
+            boolean streaming,
+            boolean lostInOutage,
+            boolean ownProfile,
+            long taskTimeMs) {}
 
     /** A suspected stall turns critical after this many times its threshold. */
     public static final int ESCALATION_FACTOR = 5;
@@ -30,6 +52,7 @@ public record Demand(
         HEARD,
         /** The report may be out of date: it can keep a finding going, but not start or escalate one. */
         SILENT,
+        LOST,
         GONE
     }
 
@@ -38,7 +61,28 @@ public record Demand(
     }
 
     public boolean starved() {
-        return starvedMs > 0 && presence != Presence.GONE;
+        return starvedMs > 0 && !left() && !placement.manager.equals(Placement.LOCAL);
+    }
+
+    public boolean left() {
+        return presence == Presence.LOST || presence == Presence.GONE;
+    }
+
+    /** One executor, as its settings describe it. A standalone one with no size of its own needs a core. */
+    public Amounts executorAmounts() {
+        Placement.Resources size = requireNonNullElse(placement.executor, new Placement.Resources());
+        long memory = size.podMemoryBytes != null ? size.podMemoryBytes : requireNonNullElse(size.heapBytes, 0L);
+        Amounts amounts = Amounts.of(Math.round(1000 * requireNonNullElse(size.cores, 1.0)), memory);
+        if (size.gpus != null && size.gpus > 0) {
+            amounts =
+                    amounts.with(size.gpuVendor == null ? "gpu" : size.gpuVendor + "/gpu", (long) Math.ceil(size.gpus));
+        }
+        if (!placement.manager.equals(Placement.KUBERNETES)) {
+            return amounts;
+        }
+        return amounts.with(Amounts.PODS, 1)
+                .with(Amounts.LIMITS + Amounts.MEMORY, memory)
+                .with(Amounts.LIMITS + Amounts.CPU, Math.round(1000 * requireNonNullElse(size.limitCores, 0.0)));
     }
 
     /** Whether its driver has itself measured this many thresholds of starvation. Nothing is extrapolated. */
@@ -64,6 +108,8 @@ public record Demand(
     public boolean differsFrom(Demand earlier) {
         return presence != earlier.presence
                 || working != earlier.working
+                || signs.silent != earlier.signs.silent
+                || signs.streaming != earlier.signs.streaming
                 || executors != earlier.executors
                 || starved() != earlier.starved()
                 || (pendingTasks > 0) != (earlier.pendingTasks > 0)

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A problem, from when it fires until it resolves.
  *
  * @param labels the owner labels on which all its apps agree
+ * @param victims the apps to stop to end a confirmed deadlock
  * @param muted whether it would be critical, had its apps not muted its type
  */
 public record Finding(
@@ -23,6 +24,7 @@ public record Finding(
         String summary,
         Map<String, Object> evidence,
         String remedy,
+        @Nullable List<String> victims,
         boolean muted,
         long firedAt,
         @Nullable Long resolvedAt) {
@@ -47,6 +49,7 @@ public record Finding(
                 summary,
                 evidence,
                 remedy,
+                victims,
                 muted,
                 firedAt,
                 Math.max(now, firedAt));

@@ -7,6 +7,12 @@ import java.util.Map;
 
 /** A run that a finding is about. */
 public record Member(String runId, String appId, String cluster, Map<String, String> labels, List<String> mute) {
+    /** An app that only its cluster tells of, and so has no run. */
+    public static Member unheard(String appId, String cluster, String namespace) {
+        return new Member(
+                "", appId, cluster, namespace.isEmpty() ? Map.of() : Map.of("namespace", namespace), List.of());
+    }
+
     public static Member of(RunKey run, AppInfo app) {
         return new Member(run.runId(), run.appId, run.cluster, app.labels, app.mute);
     }

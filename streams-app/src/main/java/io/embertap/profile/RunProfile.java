@@ -32,6 +32,9 @@ public final class RunProfile {
     /** Whether it has missed several heartbeats while its partition was flowing. */
     public boolean silent;
 
+    /** Whether it was lost without being heard since an outage of Kafka or the service, which may have swallowed its end. */
+    public boolean lostInOutage;
+
     public @Nullable Heartbeat heartbeat;
 
     /** When the broker received that heartbeat. */
@@ -47,6 +50,11 @@ public final class RunProfile {
     public int executors;
     public int cores;
     public int peakCores;
+    public int runningStreams;
+
+    /** How many starts and ends of streaming queries it has had. */
+    public long streamEvents;
+
     public boolean usesGpu;
 
     /** How many rows each bounded table has ever taken in. */

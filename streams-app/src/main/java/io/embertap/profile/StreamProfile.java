@@ -12,4 +12,12 @@ public final class StreamProfile {
     public long inputRows;
     public @Nullable StreamProgress lastProgress;
     public @Nullable String error;
+
+    /** Of its latest start and end: the app's time, and the place among the run's starts and ends. */
+    public long startTime;
+
+    public long endTime;
+    public long startOrder;
+    public long endOrder;
+    public StreamTrend trend = new StreamTrend();
 }

@@ -1,5 +1,6 @@
 package io.embertap.stall;
 
+import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
 import io.embertap.finding.Finding;
 import java.util.List;
@@ -7,15 +8,27 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One cluster at one moment.
  *
  * @param now the time up to which every partition's reports are in
+ * @param stallAfterMs the threshold for apps that have no listener
  * @param firing the cluster's findings that are firing
- * @param leftDeadlockAt when each run last stopped being part of a deadlock, by run id
+ * @param capacity its latest snapshot, if that is fresh
+ * @param fleetSilentAt when most apps of all clusters were last silent at once
  */
-public record ClusterState(long now, List<Demand> apps, List<Finding> firing, Map<String, Long> leftDeadlockAt) {
+public record ClusterState(
+        String name,
+        long now,
+        long stallAfterMs,
+        List<Demand> apps,
+        List<Finding> firing,
+        ClusterMemory memory,
+        @Nullable Capacity capacity,
+        long capacityAt,
+        long fleetSilentAt) {
     List<Finding> firing(String type) {
         return firing.stream().filter(finding -> finding.type().equals(type)).toList();
     }

@@ -1,5 +1,6 @@
 package io.embertap.stall;
 
+import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
 import io.embertap.finding.Confidence;
 import io.embertap.finding.Evidence;
@@ -11,20 +12,22 @@ import io.embertap.finding.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An app needs an executor, has had none for too long, and is not part of a deadlock. */
 final class ExecutorStarvation implements ClusterRule {
     @Override
-    public List<Verdict> judge(ClusterState cluster, List<Verdict> earlier) {
-        Set<String> explained = earlier.stream()
-                .flatMap(verdict -> verdict.members().stream())
-                .map(Member::runId)
-                .collect(Collectors.toSet());
-        Set<String> justDeadlocked = cluster.firing(FindingTypes.SCHEDULING_DEADLOCK).stream()
-                .flatMap(finding -> finding.runIds().stream())
+    public List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier) {
+        Set<String> deadlocked = Stream.concat(
+                        earlier.stream()
+                                .flatMap(verdict -> verdict.members().stream())
+                                .map(Member::runId),
+                        cluster.firing(FindingTypes.SCHEDULING_DEADLOCK).stream()
+                                .flatMap(finding -> finding.runIds().stream()))
                 .collect(Collectors.toSet());
         Map<String, Severity> firing = new HashMap<>();
         cluster.firing(FindingTypes.EXECUTOR_STARVATION)
@@ -38,39 +41,50 @@ final class ExecutorStarvation implements ClusterRule {
             long working = neighbours.stream().filter(Demand::working).count();
             long movedAt = neighbours.stream().mapToLong(Demand::movedAt).max().orElse(0);
             for (Demand app : neighbours) {
-                if (!app.starved() || explained.contains(app.runId()) || justDeadlocked.contains(app.runId())) {
+                boolean fired = firing.containsKey(app.runId());
+                if (!app.starved() || deadlocked.contains(app.runId()) || !(fired || isDue(app, cluster))) {
                     continue;
                 }
-                if (firing.containsKey(app.runId()) || isDue(app, starvedHolders, cluster)) {
-                    // Queueing behind working apps is no emergency, and nobody waits on an app that has no job.
-                    boolean quiet = working == 0 && movedAt <= cluster.now() - app.stallAfterMs();
-                    boolean critical = firing.get(app.runId()) == Severity.CRITICAL
-                            || (quiet && app.pendingTasks() > 0 && app.provenStarved(Demand.ESCALATION_FACTOR));
-                    verdicts.add(verdict(app, critical, working));
+                // One deadlock is one finding, also for the apps behind it and while it is being confirmed.
+                Diagnosis.Explanation explanation = diagnosis.explain(app).orElse(null);
+                boolean deadlockMayBeForming =
+                        explanation == null && app.placement().driverInCluster && starvedHolders >= 2;
+                if (diagnosis.isHeldByDeadlock(app)
+                        && (!earlier.isEmpty() || !app.provenStarved(Demand.ESCALATION_FACTOR))) {
+                    continue;
+                } else if (!fired && deadlockMayBeForming && !app.provenStarved(2)) {
+                    continue;
                 }
+                // Queueing behind working apps is no emergency, and nobody waits on an app that has no job.
+                boolean quiet = working == 0 && movedAt <= cluster.now() - app.stallAfterMs();
+                Cause.Paging paging = explanation == null ? Cause.Paging.WHEN_QUIET : explanation.cause().paging;
+                boolean overdue = app.pendingTasks() > 0 && app.provenStarved(Demand.ESCALATION_FACTOR);
+                boolean critical = paging != Cause.Paging.NEVER
+                        && (firing.get(app.runId()) == Severity.CRITICAL
+                                || (overdue && (quiet || paging == Cause.Paging.IN_TIME)));
+                Severity severity = critical ? Severity.CRITICAL : Severity.WARNING;
+                verdicts.add(
+                        explanation == null
+                                ? suspected(app, severity, working)
+                                : explained(app, severity, explanation, diagnosis.capacity));
             }
         }
         return verdicts;
     }
 
-    private static boolean isDue(Demand app, long starvedHolders, ClusterState cluster) {
+    private static boolean isDue(Demand app, ClusterState cluster) {
         // The survivor of a deadlock needs time for its executor to start.
-        Long leftDeadlockAt = cluster.leftDeadlockAt().get(app.runId());
-        if (leftDeadlockAt != null && cluster.now() - leftDeadlockAt < app.stallAfterMs()) {
-            return false;
-        }
-        // The other driver may be about to pass its threshold, and one deadlock should be one finding.
-        boolean deadlockMayBeForming = app.placement().driverInCluster && starvedHolders >= 2;
-        return app.provenStarved(deadlockMayBeForming ? 2 : 1);
+        Long leftDeadlockAt = cluster.memory().leftDeadlockAt.get(app.runId());
+        return app.provenStarved(1) && (leftDeadlockAt == null || cluster.now() - leftDeadlockAt >= app.stallAfterMs());
     }
 
-    private static Verdict verdict(Demand app, boolean critical, long workingNeighbours) {
+    private static Verdict suspected(Demand app, Severity severity, long workingNeighbours) {
         return new Verdict(
                 FindingTypes.EXECUTOR_STARVATION,
-                critical ? Severity.CRITICAL : Severity.WARNING,
+                severity,
                 Confidence.SUSPECTED,
                 List.of(app.member()),
-                app.name() + " has waited " + Words.duration(app.starvedMs()) + " for an executor"
+                waited(app)
                         + (workingNeighbours == 0
                                 ? "."
                                 : ", while " + Words.count(workingNeighbours, "other app") + " ran tasks."),
@@ -80,5 +94,33 @@ final class ExecutorStarvation implements ClusterRule {
                         .with("workingApps", workingNeighbours)
                         .build(),
                 Remedies.starvation(app.placement(), app.member().appId()));
+    }
+
+    private static Verdict explained(
+            Demand app, Severity severity, Diagnosis.Explanation explanation, Capacity capacity) {
+        List<Occupant> holders = explanation.holders();
+        return new Verdict(
+                FindingTypes.EXECUTOR_STARVATION,
+                severity,
+                Confidence.CONFIRMED,
+                List.of(app.member()),
+                waited(app) + ": " + explanation.cause().because
+                        + (holders.isEmpty()
+                                ? "."
+                                : holders.stream().map(Occupant::id).collect(Collectors.joining(", ", " (", ")."))),
+                new Evidence()
+                        .with("manager", app.placement().manager)
+                        .with("cause", explanation.cause().name().toLowerCase(Locale.ROOT))
+                        .with("apps", List.of(Waiters.describe(explanation.app())))
+                        .with("holders", holders.stream().map(Waiters::describe).toList())
+                        .build(),
+                explanation.cause().remedy
+                        + holders.stream()
+                                .map(holder -> "\n" + Remedies.stop(holder.tenant(), capacity))
+                                .collect(Collectors.joining()));
+    }
+
+    private static String waited(Demand app) {
+        return app.name() + " has waited " + Words.duration(app.starvedMs()) + " for an executor";
     }
 }

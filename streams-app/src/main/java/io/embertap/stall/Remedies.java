@@ -1,5 +1,7 @@
 package io.embertap.stall;
 
+import io.embertap.capacity.Capacity;
+import io.embertap.capacity.Tenant;
 import io.embertap.protocol.Placement;
 
 /** What to do about a stall, for each cluster manager. */
@@ -19,7 +21,7 @@ final class Remedies {
                         "(yarn application -kill APP_ID) and run it again once the others have executors."
                                 + " To prevent it, lower the queue's maximum-am-resource-percent, or its maxAMShare.";
                     case Placement.STANDALONE ->
-                        "(spark-submit --master MASTER --kill DRIVER_ID) and run it again once the others have executors."
+                        "(spark-class org.apache.spark.deploy.Client kill MASTER DRIVER_ID) and run it again once the others have executors."
                                 + " To prevent it, set spark.deploy.maxDrivers on the master (Spark 4.0 and later), or submit in client mode.";
                     default ->
                         "and run it again once the others have executors. To prevent it, limit how many drivers run at once.";
@@ -41,8 +43,22 @@ final class Remedies {
         return look + " If one executor is too large to place, lower spark.executor.cores or spark.executor.memory.";
     }
 
+    /** The command that stops an app. */
+    static String stop(Tenant app, Capacity capacity) {
+        String namespace = " -n " + quoted(app.namespace());
+        if (app.operatorApp() != null) {
+            return "kubectl delete sparkapplication " + quoted(app.operatorApp()) + namespace;
+        } else if (app.driver() == null) {
+            return "# Stop the driver of " + quoted(app.id().replaceAll("\\s", " ")) + " where it runs.";
+        } else if (capacity.manager().equals(Placement.STANDALONE)) {
+            return "spark-class org.apache.spark.deploy.Client kill " + quoted(capacity.address()) + " "
+                    + quoted(app.driver());
+        }
+        return "kubectl delete pod " + quoted(app.driver()) + namespace;
+    }
+
     /** These commands get pasted into a shell, and their arguments come from the app. */
     private static String quoted(String argument) {
-        return argument.matches("[\\w.=][\\w.=-]*") ? argument : "'" + argument.replace("'", "'\\''") + "'";
+        return argument.matches("[\\w.=][\\w.=:/-]*") ? argument : "'" + argument.replace("'", "'\\''") + "'";
     }
 }

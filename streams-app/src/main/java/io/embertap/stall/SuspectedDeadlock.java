@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * Several drivers hold room in a cluster, each waits for an executor, and nothing around them moves. Heartbeats alone
@@ -22,21 +23,32 @@ import java.util.TreeMap;
  */
 final class SuspectedDeadlock implements ClusterRule {
     @Override
-    public List<Verdict> judge(ClusterState cluster, List<Verdict> earlier) {
+    public List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier) {
+        // Where capacity says why an app waits, there is no need to guess.
+        Set<String> explained = cluster.apps().stream()
+                .filter(app -> app.starved() && diagnosis.explains(app))
+                .map(Demand::runId)
+                .collect(Collectors.toSet());
         List<Group> groups = new ArrayList<>();
         // Namespaces share nodes, so those are looked at whole. A quota can still deadlock one namespace of a busy
         // cluster.
         for (List<Demand> neighbours : cluster.appsBy(Demand::nodes).values()) {
-            addIfStuck(groups, neighbours, cluster.now());
+            addIfStuck(groups, neighbours, explained, cluster.now());
         }
         for (List<Demand> neighbours : cluster.appsBy(Demand::pool).values()) {
-            addIfStuck(groups, neighbours, cluster.now());
+            addIfStuck(groups, neighbours, explained, cluster.now());
         }
         // Once it fires, only its members' own progress ends it. Else each bystander's job would make it flap.
         for (Finding finding : cluster.firing(FindingTypes.SCHEDULING_DEADLOCK)) {
+            if (finding.confidence() == Confidence.CONFIRMED && diagnosis.isKnown()) {
+                continue;
+            }
             Set<String> members = new HashSet<>(finding.runIds());
+            earlier.forEach(verdict -> verdict.members().forEach(member -> members.remove(member.runId())));
             List<Demand> waiting = cluster.apps().stream()
                     .filter(app -> app.starved() && members.contains(app.runId()))
+                    // It goes on through the first snapshot that shows the deadlock, and is confirmed by the second.
+                    .filter(app -> !explained.contains(app.runId()) || diagnosis.isHeldByDeadlock(app))
                     .toList();
             if (waiting.size() >= 2) {
                 merge(groups, new Group(waiting, finding.severity() == Severity.CRITICAL));
@@ -45,9 +57,10 @@ final class SuspectedDeadlock implements ClusterRule {
         return groups.stream().map(SuspectedDeadlock::verdict).toList();
     }
 
-    private static void addIfStuck(List<Group> groups, List<Demand> neighbours, long now) {
+    private static void addIfStuck(List<Group> groups, List<Demand> neighbours, Set<String> explained, long now) {
         List<Demand> waiting = neighbours.stream()
-                .filter(app -> app.placement().driverInCluster && app.provenStarved(1))
+                .filter(app ->
+                        app.placement().driverInCluster && app.provenStarved(1) && !explained.contains(app.runId()))
                 .toList();
         long quietSince =
                 now - waiting.stream().mapToLong(Demand::stallAfterMs).min().orElse(0);

@@ -1,10 +1,12 @@
 package io.embertap.stall;
 
 import io.embertap.capacity.Demand;
+import io.embertap.capacity.Tenant;
 import io.embertap.finding.Evidence;
 import io.embertap.protocol.Placement;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The evidence on waiting apps: what each holds and what it waits for. */
@@ -36,5 +38,32 @@ final class Waiters {
                         .with("heapBytes", size.heapBytes)
                         .with("gpus", size.gpus)
                         .build();
+    }
+
+    static Map<String, Object> describe(Occupant app) {
+        Tenant tenant = app.tenant();
+        Demand demand = app.demand();
+        Tenant.Request request = tenant.request();
+        return new Evidence()
+                .with("appId", tenant.id())
+                .with("name", demand == null ? null : demand.name())
+                .with("hasListener", demand != null)
+                .with("queue", tenant.namespace().isEmpty() ? null : tenant.namespace())
+                .with("driver", tenant.driver())
+                .with("starvedMs", demand == null || !demand.starved() ? null : demand.starvedMs())
+                .with("executors", tenant.executors())
+                .with("holds", tenant.held(any -> true).quantities())
+                .with(
+                        "holdsOn",
+                        tenant.holdings().stream()
+                                .map(Tenant.Holding::node)
+                                .filter(Objects::nonNull)
+                                .distinct()
+                                .limit(5)
+                                .toList())
+                .with("needs", request == null ? null : request.amounts().quantities())
+                .with("schedulerSays", request == null ? null : request.message())
+                .with("startProblem", tenant.startProblem())
+                .build();
     }
 }

@@ -15,11 +15,14 @@ final class ClusterProcessor implements Processor<byte[], byte[], byte[], byte[]
     private final AnalysisSettings settings;
     private final int eventPartitions;
     private final PipelineMeters meters;
+    private final WatchDuty duty;
+    private int partition;
     private Outputs outputs;
     private ClusterMonitor monitor;
 
     @SuppressWarnings("NullAway.Init")
-    ClusterProcessor(AnalysisSettings settings, int eventPartitions, PipelineMeters meters) {
+    ClusterProcessor(AnalysisSettings settings, int eventPartitions, WatchDuty duty, PipelineMeters meters) {
+        this.duty = duty;
         this.settings = settings;
         this.eventPartitions = eventPartitions;
         this.meters = meters;
@@ -32,6 +35,14 @@ final class ClusterProcessor implements Processor<byte[], byte[], byte[], byte[]
         Steps steps =
                 new Steps(store, outcome -> outputs.publish(outcome, context.currentStreamTimeMs()), outputs::fault);
         monitor = new ClusterMonitor(steps, settings, eventPartitions);
+        partition = context.taskId().partition();
+        monitor.demands().forEach(duty::note);
+        duty.take(partition);
+    }
+
+    @Override
+    public void close() {
+        duty.drop(partition);
     }
 
     @Override
@@ -40,6 +51,10 @@ final class ClusterProcessor implements Processor<byte[], byte[], byte[], byte[]
             ClusterMessage message = RowCodec.decode(record.value(), ClusterMessage.class);
             if (message.demand() != null) {
                 monitor.accept(message.demand(), message.time());
+                duty.note(message.demand());
+            }
+            if (message.capacity() != null) {
+                monitor.accept(message.capacity(), record.timestamp());
             }
             if (message.flow() != null) {
                 monitor.advance(message.eventPartition(), message.flow());

@@ -15,6 +15,10 @@ final class DemandPartitioner implements StreamPartitioner<byte[], byte[]> {
         return Optional.of(
                 cluster.length == 0
                         ? IntStream.range(0, partitions).boxed().collect(Collectors.toSet())
-                        : Set.of(Utils.toPositive(Utils.murmur2(cluster)) % partitions));
+                        : Set.of(of(cluster, partitions)));
+    }
+
+    static int of(byte[] cluster, int partitions) {
+        return Utils.toPositive(Utils.murmur2(cluster)) % partitions;
     }
 }

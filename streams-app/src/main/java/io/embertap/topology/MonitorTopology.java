@@ -12,7 +12,8 @@ import org.apache.kafka.streams.state.Stores;
 final class MonitorTopology {
     private MonitorTopology() {}
 
-    static Topology build(Topics topics, int eventPartitions, AnalysisSettings settings, PipelineMeters meters) {
+    static Topology build(
+            Topics topics, int eventPartitions, AnalysisSettings settings, WatchDuty duty, PipelineMeters meters) {
         String runs = RunProcessor.NAME;
         String clusters = ClusterProcessor.NAME;
         return new Topology()
@@ -25,7 +26,7 @@ final class MonitorTopology {
                 .addSink(Sink.DEAD_LETTERS.of(runs), topics.deadLetters(), runs)
                 .addSink(Sink.DEMAND.of(runs), topics.demand(), new DemandPartitioner(), runs)
                 .addSource("demand", topics.demand())
-                .addProcessor(clusters, () -> new ClusterProcessor(settings, eventPartitions, meters), "demand")
+                .addProcessor(clusters, () -> new ClusterProcessor(settings, eventPartitions, duty, meters), "demand")
                 .addStateStore(store(Topics.CLUSTER_STORE), clusters)
                 .addSink(Sink.FINDINGS.of(clusters), topics.findings(), clusters)
                 .addSink(Sink.DEAD_LETTERS.of(clusters), topics.deadLetters(), clusters);

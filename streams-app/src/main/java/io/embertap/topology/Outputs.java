@@ -62,7 +62,7 @@ final class Outputs {
         outcome.demands.forEach(demand -> send(
                 Sink.DEMAND,
                 demand.member().cluster(),
-                RowCodec.encode(new ClusterMessage(partition(), time, demand, null))));
+                RowCodec.encode(new ClusterMessage(partition(), time, demand, null, null))));
         outcome.expiredFindingIds.forEach(id -> send(Sink.FINDINGS, id, null));
         for (String runId : outcome.expiredRunIds) {
             send(Sink.PROFILES, runId, null);
@@ -74,7 +74,7 @@ final class Outputs {
         send(
                 Sink.DEMAND,
                 ClusterMessage.BROADCAST_KEY,
-                RowCodec.encode(new ClusterMessage(partition(), flow.time(), null, flow)));
+                RowCodec.encode(new ClusterMessage(partition(), flow.time(), null, flow, null)));
     }
 
     void unreadable(Record<byte[], byte[]> record, String cause) {

@@ -2,6 +2,7 @@ package io.embertap.topology;
 
 import io.embertap.analysis.AnalysisSettings;
 import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.cluster.WatchedCluster;
 import io.embertap.finding.Finding;
 import io.embertap.setup.SetupException;
 import io.embertap.view.AppDetail;
@@ -10,6 +11,7 @@ import io.embertap.view.Processing;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -40,9 +42,12 @@ public final class Pipeline implements Processing, AutoCloseable {
     private final KafkaStreams streams;
     private final Ticker ticker;
     private final FleetReader fleetReader;
+    private final CapacityWatches watches;
     private final HostInfo self;
 
-    private Pipeline(KafkaStreams streams, Ticker ticker, FleetReader fleetReader, HostInfo self) {
+    private Pipeline(
+            KafkaStreams streams, Ticker ticker, FleetReader fleetReader, CapacityWatches watches, HostInfo self) {
+        this.watches = watches;
         this.streams = streams;
         this.ticker = ticker;
         this.fleetReader = fleetReader;
@@ -50,20 +55,28 @@ public final class Pipeline implements Processing, AutoCloseable {
     }
 
     public static Pipeline start(
-            KafkaAccess access, Replica replica, AnalysisSettings settings, Fleet fleet, MeterRegistry registry)
+            KafkaAccess access,
+            Replica replica,
+            AnalysisSettings settings,
+            Map<String, WatchedCluster> clusters,
+            Fleet fleet,
+            MeterRegistry registry)
             throws InterruptedException {
         TopicProvisioner.Layout layout = TopicProvisioner.provision(access);
         PipelineMeters meters = new PipelineMeters(registry);
+        WatchDuty duty = new WatchDuty();
         try {
             KafkaStreams streams = new KafkaStreams(
-                    MonitorTopology.build(access.topics(), layout.eventPartitions(), settings, meters),
+                    MonitorTopology.build(access.topics(), layout.eventPartitions(), settings, duty, meters),
                     streamsSettings(access, replica, layout.stateId()));
             streams.setUncaughtExceptionHandler(failure -> restartThread(failure, meters));
             Pipeline pipeline = new Pipeline(
                     streams,
                     new Ticker(access, layout.eventPartitions()),
                     new FleetReader(access, fleet, meters),
+                    new CapacityWatches(access, duty, settings),
                     new HostInfo(replica.host(), replica.port()));
+            pipeline.watches.start(clusters, layout.eventPartitions(), registry);
             streams.start();
             pipeline.ticker.start();
             pipeline.fleetReader.start();
@@ -144,6 +157,7 @@ public final class Pipeline implements Processing, AutoCloseable {
 
     @Override
     public void close() {
+        watches.close();
         ticker.close();
         fleetReader.close();
         streams.close(CloseOptions.timeout(CLOSE_TIMEOUT)

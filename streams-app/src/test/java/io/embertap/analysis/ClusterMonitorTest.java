@@ -30,13 +30,13 @@ class ClusterMonitorTest {
 
     @Test
     void aVerdictWaitsForEveryPartition() {
-        monitor.advance(1, new Flow(1000, 0));
+        monitor.advance(1, new Flow(1000, 0, 1, 0));
         monitor.accept(starved("first"), 10 * MINUTE);
         monitor.accept(starved("second"), 10 * MINUTE);
-        monitor.advance(0, new Flow(10 * MINUTE, 0));
+        monitor.advance(0, new Flow(10 * MINUTE, 0, 1, 0));
         assertThat(findings).isEmpty();
 
-        monitor.advance(1, new Flow(10 * MINUTE, 0));
+        monitor.advance(1, new Flow(10 * MINUTE, 0, 1, 0));
         assertThat(findings).extracting(Finding::type).containsExactly("scheduling_deadlock");
     }
 
@@ -53,7 +53,8 @@ class ClusterMonitorTest {
                 0,
                 1,
                 false,
-                0);
+                0,
+                new Demand.Signs(0, 0, 0, false, true, false, false, false, 0));
     }
 
     private static final class MapStore implements Store {

@@ -11,6 +11,7 @@ import io.embertap.protocol.ExecutorAdded;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.Placement;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.Sizes;
 import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskColumn;
@@ -29,12 +30,15 @@ public final class FakeDriver {
     public final RunKey run;
     public final AppInfo app = new AppInfo();
 
+    /** What its next heartbeat will say. */
+    public final Heartbeat state = new Heartbeat();
+
     /** How far this driver's clock is ahead. */
     public long skewMs;
 
     private final LongSupplier clock;
     private final BiConsumer<String, byte[]> topic;
-    private final Heartbeat state = new Heartbeat();
+
     private Long starvedSince;
     private Long lastTaskAt;
     private long sequence;
@@ -50,6 +54,9 @@ public final class FakeDriver {
         app.placement.manager = Placement.KUBERNETES;
         app.placement.queue = "default";
         app.placement.driverInCluster = true;
+        app.placement.executor = new Placement.Resources();
+        app.placement.executor.cores = 2.0;
+        app.placement.executor.podMemoryBytes = 1408 * Sizes.MIB;
     }
 
     public String runId() {
@@ -79,6 +86,11 @@ public final class FakeDriver {
         state.runningTasks = 2;
         state.pendingTasks = 0;
         return this;
+    }
+
+    public void idle() {
+        work();
+        state.runningTasks = 0;
     }
 
     public void jamBus() {

@@ -149,7 +149,7 @@ class DeadlockTest {
         drivers.forEach(cluster::silence);
         cluster.pass(700);
 
-        assertThat(cluster.findingRecords).isEmpty();
+        assertThat(cluster.findingRecords).extracting(Finding::type).containsOnly("telemetry_lost");
         assertThat(cluster.summary(drivers.get(0)).state()).isEqualTo(RunProfile.State.LOST);
     }
 

@@ -153,7 +153,7 @@ class ProfileTest {
         FakeDriver driver = cluster.driver("etl").start(Map.of()).work();
         cluster.pass(5);
         cluster.silence(driver);
-        cluster.pass(295);
+        cluster.pass(115);
         assertThat(cluster.summary(driver).state()).isEqualTo(RunProfile.State.RUNNING);
         assertThat(cluster.summary(driver).now()).isNull();
         cluster.pass(10);
@@ -170,7 +170,7 @@ class ProfileTest {
         cluster.pass(5);
         cluster.silence(driver);
         cluster.jump(Duration.ofHours(2));
-        cluster.pass(120);
+        cluster.pass(100);
 
         assertThat(cluster.summary(driver).state()).isEqualTo(RunProfile.State.RUNNING);
     }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.analysis.AnalysisSettings;
 import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.capacity.Capacity;
+import io.embertap.capacity.CapacityPart;
 import io.embertap.cli.settings.RawSettings;
 import io.embertap.cli.settings.ServiceSettings;
 import io.embertap.finding.Finding;
@@ -28,6 +30,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -62,13 +65,14 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
     private TestInputTopic<String, byte[]> events;
     private long now = START;
     private boolean serviceClockHeld;
+    private Supplier<Capacity> watched;
 
     @Override
     public void beforeEach(ExtensionContext context) throws IOException {
         Replica replica = new Replica("test", "localhost", 1, Files.createTempDirectory("embertap-state-"));
         KafkaAccess access = new KafkaAccess(Map.of("bootstrap.servers", "localhost:1"), topics, 1, null);
         driver = new TopologyTestDriver(
-                MonitorTopology.build(topics, 1, SETTINGS, new PipelineMeters(meters)),
+                MonitorTopology.build(topics, 1, SETTINGS, new WatchDuty(), new PipelineMeters(meters)),
                 Pipeline.streamsSettings(access, replica, ""),
                 Instant.ofEpochMilli(START));
         events = driver.createInputTopic(topics.events(), new StringSerializer(), new ByteArraySerializer());
@@ -116,12 +120,32 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
         pass(5);
     }
 
-    /** Lets time pass, with heartbeats and ticks. */
+    /** Lets time pass in steps of 5 s, with heartbeats and ticks. */
     public void pass(long seconds) {
         for (long left = seconds * 1000; left > 0; left -= FakeDriver.HEARTBEAT_MS) {
-            jump(Duration.ofMillis(Math.min(left, FakeDriver.HEARTBEAT_MS)));
-            beating.forEach(FakeDriver::heartbeat);
+            Duration half = Duration.ofMillis(FakeDriver.HEARTBEAT_MS / 2);
+            jump(half);
             send(Ticker.KEY, new byte[0]);
+            jump(half);
+            beating.forEach(FakeDriver::heartbeat);
+            if (watched != null) {
+                snapshot(watched.get());
+            }
+            send(Ticker.KEY, new byte[0]);
+        }
+    }
+
+    /** Has a snapshot of cluster "prod" sent with each heartbeat, or none. */
+    void watch(Supplier<Capacity> source) {
+        watched = source;
+    }
+
+    private void snapshot(Capacity capacity) {
+        List<Capacity> parts = capacity.parts();
+        for (int index = 0; index < parts.size(); index++) {
+            CapacityPart part = new CapacityPart("prod", "at" + now, index, parts.size(), parts.get(index));
+            driver.createInputTopic(topics.demand(), new StringSerializer(), new ByteArraySerializer())
+                    .pipeInput("prod", RowCodec.encode(new ClusterMessage(-1, 0, null, null, part)), now);
         }
     }
 

@@ -21,6 +21,7 @@ class StallsIT {
     @RegisterExtension
     final Bench bench = new Bench();
 
+    @Tag("full")
     @Test
     void twoDriversDeadlockUntilOneIsStopped() throws Exception {
         RunningService service = bench.service();

@@ -154,7 +154,9 @@ public final class Sender {
         // After the end, each batch may be the last, and so carries the final count of losses.
         if (finishedAt == null ? System.nanoTime() - lastHeartbeatAt >= heartbeatNanos : !events.isEmpty()) {
             lastHeartbeatAt = System.nanoTime();
-            events.add(heartbeats.get());
+            Heartbeat heartbeat = heartbeats.get();
+            EventScrubber.scrub(heartbeat, scrubber);
+            events.add(heartbeat);
         }
         if (!events.isEmpty()) {
             deliver(key, events);

@@ -34,6 +34,7 @@ public final class Placements {
         } else if (master.startsWith("k8s://")) {
             placement.manager = Placement.KUBERNETES;
             placement.queue = scrubber.name(settings.textOr("spark.kubernetes.namespace", "default"));
+            placement.driverId = settings.text("spark.kubernetes.driver.pod.name");
             Map<String, String> selector = settings.under("spark.kubernetes.node.selector.");
             selector.putAll(settings.under("spark.kubernetes.executor.node.selector."));
             placement.nodes = selector.isEmpty() ? "" : scrubber.name(selector.toString());
@@ -68,7 +69,25 @@ public final class Placements {
         }
         resources.heapBytes = settings.bytes("spark." + role + ".memory", Sizes.MIB, Sizes.GIB);
         resources.gpus = quantity(settings.text("spark." + role + ".resource.gpu.amount"));
+        if (manager.equals(Placement.KUBERNETES) && role.equals("executor")) {
+            resources.podMemoryBytes = executorPodMemory(settings, resources.heapBytes);
+            resources.limitCores = quantity(settings.text("spark.kubernetes.executor.limit.cores"));
+            resources.gpuVendor = settings.text("spark.executor.resource.gpu.vendor");
+        }
         return resources;
+    }
+
+    private static long executorPodMemory(SparkSettings settings, long heap) {
+        Double factor =
+                quantity(settings.text("spark.executor.memoryOverheadFactor", "spark.kubernetes.memoryOverheadFactor"));
+        long byFactor = Sizes.MIB * (long) ((factor == null ? 0.1 : factor) * heap / Sizes.MIB);
+        long least = settings.bytes("spark.executor.minMemoryOverhead", Sizes.MIB, 384 * Sizes.MIB);
+        long overhead = settings.bytes("spark.executor.memoryOverhead", Sizes.MIB, Math.max(byFactor, least));
+        long offHeap = settings.flag("spark.memory.offHeap.enabled", false)
+                ? settings.bytes("spark.memory.offHeap.size", 1, 0)
+                : 0;
+        boolean python = settings.textOr("spark.kubernetes.resource.type", "").equals("python");
+        return heap + overhead + offHeap + (python ? settings.bytes("spark.executor.pyspark.memory", Sizes.MIB, 0) : 0);
     }
 
     private static @Nullable Double quantity(@Nullable String text) {

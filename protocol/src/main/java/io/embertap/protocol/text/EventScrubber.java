@@ -3,6 +3,7 @@ package io.embertap.protocol.text;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ExecutorRemoved;
+import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
 import io.embertap.protocol.SqlEnd;
@@ -13,6 +14,7 @@ import io.embertap.protocol.StreamEnd;
 import io.embertap.protocol.StreamStart;
 import io.embertap.protocol.TaskFailure;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Cleans every text field of an event in place. A new field of free text must be added here. */
 public final class EventScrubber {
@@ -60,6 +62,10 @@ public final class EventScrubber {
         } else if (event instanceof StreamEnd) {
             StreamEnd stream = (StreamEnd) event;
             stream.error = scrubber.error(stream.error);
+        } else if (event instanceof Heartbeat) {
+            Heartbeat heartbeat = (Heartbeat) event;
+            Stream.concat(heartbeat.stuckTasks.stream(), heartbeat.deadlockedThreads.stream())
+                    .forEach(thread -> thread.name = scrubber.description(thread.name));
         }
     }
 }

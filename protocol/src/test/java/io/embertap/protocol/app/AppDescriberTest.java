@@ -3,6 +3,7 @@ package io.embertap.protocol.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.Sizes;
 import io.embertap.protocol.text.Credentials;
 import io.embertap.protocol.text.Scrubber;
 import io.embertap.protocol.text.TextMode;
@@ -38,6 +39,9 @@ class AppDescriberTest {
         assertThat(app.platform).isEqualTo("kubernetes");
         assertThat(app.placement.driverInCluster).isTrue();
         assertThat(app.placement.executor.cores).isEqualTo(1.5);
+        assertThat(app.placement.executor.podMemoryBytes)
+                .as("1g and the least overhead")
+                .isEqualTo(1408 * Sizes.MIB);
         assertThat(app.labels).isEqualTo(Map.of("namespace", "ads", "team", "growth"));
     }
 

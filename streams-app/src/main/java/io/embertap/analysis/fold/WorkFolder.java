@@ -7,6 +7,7 @@ import io.embertap.profile.RunProfile;
 import io.embertap.profile.SqlProfile;
 import io.embertap.profile.Status;
 import io.embertap.profile.StreamProfile;
+import io.embertap.profile.StreamTrend;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
 import io.embertap.protocol.SqlEnd;
@@ -69,6 +70,11 @@ final class WorkFolder {
         stream.name = event.name;
         stream.status = Status.RUNNING;
         stream.error = null;
+        stream.lastProgress = null;
+        stream.trend = new StreamTrend();
+        stream.startTime = run.appTime;
+        stream.startOrder = ++run.streamEvents;
+        run.runningStreams++;
     }
 
     void streamProgress(StreamProgress event) {
@@ -78,12 +84,16 @@ final class WorkFolder {
             stream.batches++;
         }
         stream.inputRows += event.inputRows;
+        stream.trend.add(event, stream.lastProgress, event.time == null ? run.appTime : event.time);
         stream.lastProgress = event;
     }
 
     void streamEnd(StreamEnd event) {
         StreamProfile stream = stream(event.queryId);
         stream.status = event.failed ? Status.FAILED : Status.ENDED;
+        stream.endTime = run.appTime;
+        stream.endOrder = ++run.streamEvents;
+        run.runningStreams = Math.max(0, run.runningStreams - 1);
         stream.error = event.error;
     }
 

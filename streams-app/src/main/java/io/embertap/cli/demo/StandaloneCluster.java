@@ -27,6 +27,7 @@ public final class StandaloneCluster implements AutoCloseable {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final int masterPort = Ports.free();
     private final int restPort = Ports.free();
+    private final int webPort = Ports.free();
 
     public StandaloneCluster(SparkRuntime spark, Children children, Path directory) {
         this.spark = spark;
@@ -38,13 +39,23 @@ public final class StandaloneCluster implements AutoCloseable {
         return "spark://" + Ports.LOOPBACK + ":" + masterPort;
     }
 
+    public String webUrl() {
+        return "http://" + Ports.LOOPBACK + ":" + webPort;
+    }
+
     public void startMaster(String... jvmOptions) throws IOException, InterruptedException {
         List<String> options = new ArrayList<>(List.of(
                 "-Dspark.master.rest.enabled=true",
                 "-Dspark.master.rest.host=" + Ports.LOOPBACK,
                 "-Dspark.master.rest.port=" + restPort));
         options.addAll(List.of(jvmOptions));
-        Children.Child master = daemon("master.Master", options, "--port", String.valueOf(masterPort));
+        Children.Child master = daemon(
+                "master.Master",
+                options,
+                "--port",
+                String.valueOf(masterPort),
+                "--webui-port",
+                String.valueOf(webPort));
         long deadline = System.nanoTime() + START_LIMIT.toNanos();
         while (!master.log().contains("New state: ALIVE")) {
             if (!master.process().isAlive() || System.nanoTime() - deadline > 0) {
@@ -58,6 +69,8 @@ public final class StandaloneCluster implements AutoCloseable {
         daemon(
                 "worker.Worker",
                 List.of(),
+                "--webui-port",
+                "0",
                 "--cores",
                 String.valueOf(cores),
                 "--memory",
@@ -117,7 +130,7 @@ public final class StandaloneCluster implements AutoCloseable {
     }
 
     private Children.Child daemon(String className, List<String> options, String... arguments) throws IOException {
-        List<String> all = new ArrayList<>(List.of("--host", Ports.LOOPBACK, "--webui-port", "0"));
+        List<String> all = new ArrayList<>(List.of("--host", Ports.LOOPBACK));
         all.addAll(List.of(arguments));
         Children.Child daemon =
                 children.start(className, spark.java(directory, options, "org.apache.spark.deploy." + className, all));

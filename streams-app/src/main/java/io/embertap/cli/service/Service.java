@@ -71,7 +71,7 @@ public final class Service implements AutoCloseable {
         Fleet fleet = new Fleet();
         PrometheusMeterRegistry health = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         Replica replica = new Replica(data.replicaId(), advertisedHost(settings), httpPort, data.state());
-        Pipeline pipeline = Pipeline.start(access, replica, settings.analysis(), fleet, health);
+        Pipeline pipeline = Pipeline.start(access, replica, settings.analysis(), settings.clusters(), fleet, health);
         parts.push(pipeline);
 
         FleetMetrics metrics = new FleetMetrics(fleet, settings.maxAppsInMetrics(), settings.metricsLingerMs());

@@ -77,6 +77,10 @@ public final class RawSettings {
         return Optional.of(parsed);
     }
 
+    Set<String> keys() {
+        return entries.keySet();
+    }
+
     Map<String, String> kafka() {
         Map<String, String> client = new TreeMap<>();
         entries.forEach((key, entry) -> {

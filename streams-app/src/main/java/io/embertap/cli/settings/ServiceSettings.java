@@ -3,6 +3,7 @@ package io.embertap.cli.settings;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.analysis.AnalysisSettings;
+import io.embertap.cluster.WatchedCluster;
 import io.embertap.protocol.Durations;
 import io.embertap.setup.Ports;
 import io.embertap.topology.Topics;
@@ -32,7 +33,8 @@ public record ServiceSettings(
         @Nullable Integer replicas,
         AnalysisSettings analysis,
         int maxAppsInMetrics,
-        long metricsLingerMs) {
+        long metricsLingerMs,
+        Map<String, WatchedCluster> clusters) {
 
     public static final String SERVERS = "kafka.bootstrap.servers";
 
@@ -46,6 +48,7 @@ public record ServiceSettings(
         boolean external = matching(
                         raw, SERVERS, "HOST:PORT, or several with commas", SERVER + "(\\s*,\\s*" + SERVER + ")*")
                 .isPresent();
+        long stallAfterMs = millis(raw, "stall.after", Duration.ofMinutes(2));
         ServiceSettings settings = new ServiceSettings(
                 raw.kafka(),
                 number(raw, "broker.port", 0, MAX_PORT).orElse(9092),
@@ -63,13 +66,14 @@ public record ServiceSettings(
                         .orElse(external || sharedKafka ? SHARED_PARTITIONS : BUILT_IN_PARTITIONS),
                 number(raw, "topic.replicas", 1, 100).orElse(null),
                 new AnalysisSettings(
-                        millis(raw, "stall.after", Duration.ofMinutes(2)),
-                        millis(raw, "lost.after", Duration.ofMinutes(5)),
+                        stallAfterMs,
+                        millis(raw, "lost.after", Duration.ofMillis(stallAfterMs)),
                         millis(raw, "wrong.result.duration", Duration.ofHours(1)),
                         millis(raw, "retention.runs", Duration.ofDays(7)),
                         millis(raw, "retention.findings", Duration.ofDays(30))),
                 number(raw, "metrics.max.apps", 0, 100_000).orElse(2000),
-                millis(raw, "metrics.linger", Duration.ofMinutes(5)));
+                millis(raw, "metrics.linger", Duration.ofMinutes(5)),
+                ClusterSettings.from(raw));
         raw.refuseUnknown(KafkaKeys.KNOWN);
         KafkaKeys.check(raw);
         return settings;
@@ -110,7 +114,7 @@ public record ServiceSettings(
     }
 
     /** No shell expands a tilde in a file, or after an equals sign. */
-    private static @Nullable Path path(String text) {
+    static @Nullable Path path(String text) {
         try {
             return text.equals("~") || text.startsWith("~/")
                     ? Path.of(home().toString(), text.substring(1))

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.embertap.analysis.AnalysisSettings;
+import io.embertap.cluster.WatchedCluster;
 import io.embertap.topology.Topics;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,9 +37,10 @@ class ServiceSettingsTest {
                         new Topics("embertap"),
                         2,
                         null,
-                        new AnalysisSettings(120_000, 300_000, 3_600_000, 604_800_000, 2_592_000_000L),
+                        new AnalysisSettings(120_000, 120_000, 3_600_000, 604_800_000, 2_592_000_000L),
                         2000,
-                        300_000));
+                        300_000,
+                        Map.of()));
     }
 
     @Test
@@ -61,6 +64,9 @@ class ServiceSettingsTest {
                 retention.findings=9s
                 metrics.max.apps=10
                 metrics.linger=11s
+                clusters.eu.west.standalone.url=a:8080, https://b/spark
+                clusters.prod.kubernetes.kubeconfig=pom.xml
+                clusters.prod.kubernetes.context=reader
                 """);
 
         assertThat(ServiceSettings.from(new RawSettings().file(file), false))
@@ -77,7 +83,15 @@ class ServiceSettingsTest {
                         4,
                         new AnalysisSettings(5000, 6000, 7000, 8000, 9000),
                         10,
-                        11_000));
+                        11_000,
+                        Map.of(
+                                "eu.west",
+                                new WatchedCluster(
+                                        List.of(URI.create("http://a:8080"), URI.create("https://b/spark")),
+                                        null,
+                                        null),
+                                "prod",
+                                new WatchedCluster(List.of(), Path.of("pom.xml"), "reader"))));
     }
 
     @Test
@@ -123,6 +137,9 @@ class ServiceSettingsTest {
                 "kafka.processing.guarantee|at_least_once|cannot be set",
                 "stall.after|120|with its unit",
                 "http.port|70000|a number from 0 to 65535",
+                "clusters.prod.standalone.url|spark://a:7077|the master's web address",
+                "clusters.prod.standalone.uri|a|Did you mean clusters.prod.standalone.url?",
+                "clusters.prod.kubernetes.kubeconfig|absent|a file that can be read",
                 "topic.prefix|a b|letters, digits"
             })
     void aWrongSettingIsNamed(String key, String value, String message) {

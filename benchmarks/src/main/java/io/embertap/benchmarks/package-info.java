@@ -1,0 +1,5 @@
+/** Measurements. */
+@NullMarked
+package io.embertap.benchmarks;
+
+import org.jspecify.annotations.NullMarked;

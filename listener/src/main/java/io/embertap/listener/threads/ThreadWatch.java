@@ -1,0 +1,201 @@
+package io.embertap.listener.threads;
+
+import io.embertap.listener.support.ListenerSettings;
+import io.embertap.listener.support.Log;
+import io.embertap.protocol.BatchCodec;
+import io.embertap.protocol.ThreadSample;
+import io.embertap.protocol.text.Scrubber;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.SparkConf;
+import org.apache.spark.TaskContext;
+import org.apache.spark.executor.TaskMetrics;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at one JVM's threads every few seconds, and reports deadlocks and tasks that stand still. */
+public final class ThreadWatch {
+    static final int MAX_SAMPLES = 4;
+
+    private static final int MAX_FRAMES = 30;
+    private static final int MAX_FRAME_LENGTH = 200;
+    private static final long MAX_REPORT_GAP_MS = 60_000;
+
+    private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    private final Map<Long, Task> tasks = new ConcurrentHashMap<>();
+    private final String executorId;
+    private final long intervalMs;
+    private final Sink sink;
+    private final Thread thread = new Thread(this::runGuarded, "embertap-threads");
+    private Map<Long, Long> suspects = Collections.emptyMap();
+    private long stillMs;
+    private long reportAtMs;
+
+    /** Takes a report to the driver. */
+    public interface Sink {
+        void send(byte[] report) throws IOException;
+    }
+
+    ThreadWatch(String executorId, long intervalMs, Sink sink) {
+        this.executorId = executorId;
+        this.intervalMs = intervalMs;
+        this.sink = sink;
+    }
+
+    /** Returns null if Embertap is switched off. */
+    public static @Nullable ThreadWatch start(SparkConf conf, String executorId, Sink sink) {
+        ListenerSettings settings = new ListenerSettings(conf);
+        if (!settings.enabled) {
+            return null;
+        }
+        ThreadWatch watch = new ThreadWatch(executorId, Math.max(1000, settings.heartbeatMs), sink);
+        watch.thread.setDaemon(true);
+        watch.thread.start();
+        return watch;
+    }
+
+    public void taskStarted(TaskContext context) {
+        tasks.put(Thread.currentThread().getId(), new Task(context));
+    }
+
+    public void taskEnded() {
+        tasks.remove(Thread.currentThread().getId());
+    }
+
+    public void stop() {
+        thread.interrupt();
+    }
+
+    private void runGuarded() {
+        try {
+            while (true) {
+                Thread.sleep(intervalMs);
+                List<ThreadSample> samples = look();
+                if (!samples.isEmpty()) {
+                    sink.send(BatchCodec.encodeSamples(samples));
+                }
+            }
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        } catch (Throwable fault) {
+            // An executor exits on any uncaught exception.
+            Log.warn("Embertap has stopped watching threads: " + Log.describe(fault));
+        }
+    }
+
+    /** Returns what is to be reported now. A deadlock is reported at every look, so that its end shows. */
+    List<ThreadSample> look() {
+        boolean allStill = !tasks.isEmpty();
+        for (Map.Entry<Long, Task> task : tasks.entrySet()) {
+            allStill &= task.getValue()
+                    .standsStill(threads.isThreadCpuTimeSupported() ? threads.getThreadCpuTime(task.getKey()) : -1);
+        }
+        stillMs = allStill ? stillMs + intervalMs : 0;
+        reportAtMs = allStill ? reportAtMs : 0;
+
+        List<Long> deadlocked = deadlocked();
+        if (!deadlocked.isEmpty()) {
+            return sample(deadlocked, true);
+        } else if (!allStill || stillMs < reportAtMs) {
+            return Collections.emptyList();
+        }
+        // Taking stacks pauses the JVM, so it is done ever more rarely.
+        reportAtMs = stillMs + Math.min(stillMs, MAX_REPORT_GAP_MS);
+        return sample(tasks.keySet(), false);
+    }
+
+    /** The JVM also counts waits with a time-out, which end by themselves. A real cycle is the same at two looks. */
+    private List<Long> deadlocked() {
+        long[] ids = threads.findDeadlockedThreads();
+        Map<Long, Long> before = suspects;
+        Map<Long, Long> owners = new HashMap<>();
+        suspects = new HashMap<>();
+        for (ThreadInfo info : ids == null ? new ThreadInfo[0] : threads.getThreadInfo(ids)) {
+            if (info != null && info.getThreadState() != Thread.State.TIMED_WAITING) {
+                Long waits = info.getBlockedCount() + info.getWaitedCount();
+                suspects.put(info.getThreadId(), waits);
+                if (waits.equals(before.get(info.getThreadId()))) {
+                    owners.put(info.getThreadId(), info.getLockOwnerId());
+                }
+            }
+        }
+        for (int size = -1; size != owners.size(); ) {
+            size = owners.size();
+            owners.values().retainAll(new HashSet<>(owners.keySet()));
+        }
+        List<Long> tasksFirst = new ArrayList<>(owners.keySet());
+        tasksFirst.sort(
+                Comparator.comparing((Long id) -> !tasks.containsKey(id)).thenComparing(id -> id));
+        return tasksFirst;
+    }
+
+    private List<ThreadSample> sample(Collection<Long> ids, boolean deadlocked) {
+        List<ThreadSample> samples = new ArrayList<>();
+        for (ThreadInfo info : threads.getThreadInfo(
+                ids.stream().limit(MAX_SAMPLES).mapToLong(id -> id).toArray(), MAX_FRAMES)) {
+            if (info == null) {
+                continue;
+            }
+            ThreadSample sample = new ThreadSample();
+            sample.executorId = executorId;
+            sample.deadlocked = deadlocked;
+            sample.threadId = info.getThreadId();
+            sample.name = Scrubber.clip(info.getThreadName(), Scrubber.INPUT_LIMIT);
+            sample.state = info.getThreadState().name();
+            sample.waitsFor = info.getLockName();
+            sample.heldBy = info.getLockOwnerId() < 0 ? null : info.getLockOwnerId();
+            for (StackTraceElement frame : info.getStackTrace()) {
+                sample.stack.add(Scrubber.clip(frame.toString(), MAX_FRAME_LENGTH));
+            }
+            Task task = tasks.get(info.getThreadId());
+            if (task != null) {
+                sample.taskId = task.context.taskAttemptId();
+                sample.stageId = task.context.stageId();
+                sample.cpuShare = task.cpuShare;
+            }
+            samples.add(sample);
+        }
+        return samples;
+    }
+
+    private static final class Task {
+        final TaskContext context;
+
+        @Nullable
+        Double cpuShare;
+
+        private long records = -1;
+        private long cpuNanos = -1;
+        private long lookedAt;
+
+        Task(TaskContext context) {
+            this.context = context;
+        }
+
+        boolean standsStill(long cpuNanosNow) {
+            long now = System.nanoTime();
+            if (cpuNanos >= 0 && cpuNanosNow >= 0) {
+                cpuShare = Math.min(1, Math.round(100.0 * (cpuNanosNow - cpuNanos) / (now - lookedAt)) / 100.0);
+            }
+            cpuNanos = cpuNanosNow;
+            lookedAt = now;
+            TaskMetrics metrics = context.taskMetrics();
+            long before = records;
+            records = metrics.inputMetrics().recordsRead()
+                    + metrics.shuffleReadMetrics().recordsRead()
+                    + metrics.shuffleWriteMetrics().recordsWritten()
+                    + metrics.outputMetrics().recordsWritten();
+            return records == before;
+        }
+    }
+}

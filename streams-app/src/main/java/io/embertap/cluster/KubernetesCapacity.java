@@ -1,0 +1,233 @@
+package io.embertap.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.capacity.Amounts;
+import io.embertap.capacity.Capacity;
+import io.embertap.capacity.Tenant;
+import io.embertap.protocol.Placement;
+import io.embertap.protocol.text.Scrubber;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Kubernetes' objects into one snapshot. */
+final class KubernetesCapacity {
+    /** The cluster autoscaler's and Karpenter's. */
+    static final List<String> SCALE_UP_REASONS = List.of("TriggeredScaleUp", "Nominated");
+
+    /** From the first such event, since a node that never comes can be promised again for good. */
+    private static final Duration SCALE_UP_LIMIT = Duration.ofMinutes(15);
+
+    private static final int MAX_MESSAGE_LENGTH = 300;
+
+    private final Map<String, String> driverPods;
+    private final Set<String> scalingUp = new HashSet<>();
+    private final Map<NodeChoice, Integer> groups = new LinkedHashMap<>();
+
+    KubernetesCapacity(Map<String, String> driverPods, List<Event> scaleUps, Instant now) {
+        this.driverPods = driverPods;
+        Map<String, Instant> firstPromised = new HashMap<>();
+        scaleUps.forEach(event -> firstPromised.merge(
+                event.getInvolvedObject().getNamespace() + "/"
+                        + event.getInvolvedObject().getName(),
+                Instant.parse(requireNonNullElse(
+                        event.getFirstTimestamp(), event.getMetadata().getCreationTimestamp())),
+                BinaryOperator.minBy(Comparator.<Instant>naturalOrder())));
+        firstPromised.forEach((pod, at) -> {
+            if (at.plus(SCALE_UP_LIMIT).isAfter(now)) {
+                scalingUp.add(pod);
+            }
+        });
+    }
+
+    Capacity of(List<Pod> pods, List<Node> nodes, List<ResourceQuota> quotas) {
+        Map<String, Amounts> used = new HashMap<>();
+        Map<String, Amounts> daemons = new HashMap<>();
+        Map<String, Amounts> leaving = new HashMap<>();
+        Map<String, List<Pod>> apps = new TreeMap<>();
+        for (Pod pod : pods) {
+            Amounts size = PodSizes.of(pod.getSpec());
+            if (pod.getMetadata().getDeletionTimestamp() != null) {
+                leaving.merge(pod.getMetadata().getNamespace(), size, Amounts::plus);
+                continue;
+            }
+            if (isBound(pod)) {
+                used.merge(pod.getSpec().getNodeName(), size, Amounts::plus);
+                if (pod.getMetadata().getOwnerReferences().stream()
+                        .anyMatch(owner -> owner.getKind().equals("DaemonSet"))) {
+                    daemons.merge(pod.getSpec().getNodeName(), size, Amounts::plus);
+                }
+            }
+            String appId = driverPods.getOrDefault(key(pod), label(pod, "spark-app-selector"));
+            if (appId != null) {
+                apps.computeIfAbsent(appId, none -> new ArrayList<>()).add(pod);
+            }
+        }
+        // The tenants come first, since their requests make the groups that nodes are sorted into.
+        List<Tenant> tenants = apps.entrySet().stream()
+                .map(app -> tenant(app.getKey(), app.getValue()))
+                .toList();
+        return new Capacity(
+                Placement.KUBERNETES,
+                "",
+                nodes.stream()
+                        .filter(node -> node.getStatus() != null)
+                        .map(node -> node(node, used, daemons))
+                        .sorted(Comparator.comparing(Capacity.Node::name))
+                        .toList(),
+                quotas.stream()
+                        .filter(KubernetesCapacity::limitsEveryPod)
+                        .map(quota -> quota(quota, leaving))
+                        .toList(),
+                tenants,
+                List.of());
+    }
+
+    private Capacity.Node node(Node node, Map<String, Amounts> used, Map<String, Amounts> daemons) {
+        String name = node.getMetadata().getName();
+        Amounts allocatable = PodSizes.amounts(node.getStatus().getAllocatable(), resource -> resource);
+        List<Integer> admitted = new ArrayList<>();
+        if (node.getSpec() == null || !Boolean.TRUE.equals(node.getSpec().getUnschedulable())) {
+            admitted.add(Capacity.ANY_NODE);
+            groups.entrySet().stream()
+                    .filter(group -> group.getKey().admits(node))
+                    .forEach(group -> admitted.add(group.getValue()));
+        }
+        return new Capacity.Node(
+                name,
+                allocatable.minus(daemons.getOrDefault(name, Amounts.NONE)),
+                allocatable.minus(used.getOrDefault(name, Amounts.NONE)),
+                admitted);
+    }
+
+    private static boolean limitsEveryPod(ResourceQuota quota) {
+        return quota.getStatus() != null
+                && quota.getSpec().getScopes().isEmpty()
+                && quota.getSpec().getScopeSelector() == null;
+    }
+
+    private static Capacity.Quota quota(ResourceQuota quota, Map<String, Amounts> leaving) {
+        String namespace = quota.getMetadata().getNamespace();
+        Amounts hard = PodSizes.ofQuota(quota.getStatus().getHard());
+        Amounts staying =
+                PodSizes.ofQuota(quota.getStatus().getUsed()).minus(leaving.getOrDefault(namespace, Amounts.NONE));
+        return new Capacity.Quota(namespace, quota.getMetadata().getName(), hard, hard.minus(staying));
+    }
+
+    private Tenant tenant(String appId, List<Pod> pods) {
+        pods.sort(Comparator.comparing((Pod pod) -> pod.getMetadata().getCreationTimestamp())
+                .thenComparing(KubernetesCapacity::key));
+        List<Pod> executors =
+                pods.stream().filter(KubernetesCapacity::isExecutor).toList();
+        List<Pod> placed =
+                executors.stream().filter(KubernetesCapacity::isBound).toList();
+        Optional<Pod> driver = pods.stream().filter(pod -> !isExecutor(pod)).findFirst();
+
+        List<Tenant.Holding> holdings = new ArrayList<>();
+        driver.ifPresent(
+                pod -> holdings.add(new Tenant.Holding(pod.getSpec().getNodeName(), PodSizes.of(pod.getSpec()), true)));
+        Map<String, Amounts> byNode = new TreeMap<>();
+        executors.forEach(pod -> byNode.merge(
+                requireNonNullElse(pod.getSpec().getNodeName(), ""), PodSizes.of(pod.getSpec()), Amounts::plus));
+        byNode.forEach((node, size) -> holdings.add(new Tenant.Holding(node.isEmpty() ? null : node, size, false)));
+
+        Set<String> servedProfiles =
+                placed.stream().map(KubernetesCapacity::profile).collect(Collectors.toSet());
+        // Help for any one of its executors is help for the app.
+        Optional<Tenant.Request> request = driver.filter(pod -> !isBound(pod))
+                .map(this::request)
+                .or(() -> executors.stream()
+                        .filter(pod -> !servedProfiles.contains(profile(pod)))
+                        .map(this::request)
+                        .max(Comparator.comparingInt(KubernetesCapacity::hope)));
+        Pod first = driver.orElse(pods.get(0));
+        return new Tenant(
+                appId,
+                first.getMetadata().getNamespace(),
+                driver.map(pod -> pod.getMetadata().getName()).orElse(null),
+                driver.map(pod -> label(pod, "sparkoperator.k8s.io/app-name")).orElse(null),
+                Instant.parse(first.getMetadata().getCreationTimestamp()).toEpochMilli(),
+                requireNonNullElse(first.getSpec().getPriority(), 0),
+                holdings,
+                placed.size(),
+                request.orElse(null),
+                placed.stream()
+                        .flatMap(pod -> pod.getStatus().getContainerStatuses().stream())
+                        .filter(container -> container.getState() != null
+                                && container.getState().getWaiting() != null)
+                        .map(container ->
+                                String.valueOf(container.getState().getWaiting().getReason()))
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    private static int hope(Tenant.Request request) {
+        return switch (request.state()) {
+            case UNTRIED, UNCREATED -> 0;
+            case REFUSED -> 1;
+            case GATED, SCALING_UP, PREEMPTING -> 2;
+        };
+    }
+
+    private Tenant.Request request(Pod pod) {
+        Optional<PodCondition> refusal = pod.getStatus().getConditions().stream()
+                .filter(condition ->
+                        condition.getType().equals("PodScheduled") && "Unschedulable".equals(condition.getReason()))
+                .findFirst();
+        Tenant.Wait state = refusal.isPresent() ? Tenant.Wait.REFUSED : Tenant.Wait.UNTRIED;
+        if (!pod.getSpec().getSchedulingGates().isEmpty()) {
+            state = Tenant.Wait.GATED;
+        } else if (pod.getStatus().getNominatedNodeName() != null) {
+            state = Tenant.Wait.PREEMPTING;
+        } else if (scalingUp.contains(key(pod))) {
+            state = Tenant.Wait.SCALING_UP;
+        }
+        return new Tenant.Request(
+                !isExecutor(pod),
+                PodSizes.of(pod.getSpec()),
+                groups.computeIfAbsent(NodeChoice.of(pod.getSpec()), choice -> groups.size() + 1),
+                state,
+                NodeChoice.unmodelled(pod.getSpec()),
+                refusal.map(PodCondition::getMessage)
+                        .map(message -> Scrubber.clip(message, MAX_MESSAGE_LENGTH))
+                        .orElse(null));
+    }
+
+    private static boolean isBound(Pod pod) {
+        return pod.getSpec().getNodeName() != null;
+    }
+
+    private static boolean isExecutor(Pod pod) {
+        return "executor".equals(label(pod, "spark-role"));
+    }
+
+    private static String profile(Pod pod) {
+        return requireNonNullElse(label(pod, "spark-exec-resourceprofile-id"), "0");
+    }
+
+    private static String key(Pod pod) {
+        return pod.getMetadata().getNamespace() + "/" + pod.getMetadata().getName();
+    }
+
+    private static @Nullable String label(Pod pod, String name) {
+        return pod.getMetadata().getLabels().get(name);
+    }
+}

@@ -1,0 +1,153 @@
+package io.embertap.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.embertap.capacity.Amounts;
+import io.embertap.capacity.Capacity;
+import io.embertap.capacity.Tenant;
+import io.embertap.protocol.Placement;
+import io.embertap.protocol.Sizes;
+import io.embertap.setup.SetupException;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Reads the JSON page of whichever standalone master is the active one. */
+final class StandaloneSource implements CapacitySource {
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final List<URI> masters;
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(TIMEOUT)
+            .build();
+
+    StandaloneSource(List<URI> masters) {
+        this.masters = masters;
+    }
+
+    @Override
+    public Capacity read(Map<String, String> driverPods) throws WatchException, InterruptedException {
+        WatchException failure = new WatchException(WatchException.Reason.STALE, "no master is the active one");
+        for (URI master : masters) {
+            try {
+                JsonNode page = fetch(master);
+                if (page.path("status").asText().equals("ALIVE")) {
+                    return capacity(page);
+                }
+            } catch (WatchException e) {
+                failure = e;
+            }
+        }
+        throw failure;
+    }
+
+    private JsonNode fetch(URI master) throws WatchException, InterruptedException {
+        URI page = URI.create(master.toString().replaceAll("(/json)?/*$", "") + "/json/");
+        CompletableFuture<HttpResponse<byte[]>> answer =
+                http.sendAsync(HttpRequest.newBuilder(page).build(), HttpResponse.BodyHandlers.ofByteArray());
+        try {
+            HttpResponse<byte[]> response = answer.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+            if (response.statusCode() != 200) {
+                throw WatchException.ofStatus(response.statusCode(), page + " answers " + response.statusCode());
+            }
+            return JSON.readTree(response.body());
+        } catch (IOException notJson) {
+            throw new WatchException(WatchException.Reason.UNREACHABLE, page + " is not a master's web page");
+        } catch (ExecutionException | TimeoutException e) {
+            answer.cancel(true);
+            throw new WatchException(
+                    WatchException.Reason.UNREACHABLE, page + " does not answer: " + SetupException.rootMessage(e));
+        }
+    }
+
+    static Capacity capacity(JsonNode page) {
+        List<Tenant> tenants = new ArrayList<>();
+        Map<String, Amounts> drivers = new HashMap<>();
+        for (JsonNode driver : page.path("activedrivers")) {
+            String id = driver.path("id").asText();
+            Amounts size = amounts(driver, "cores", "memory", "resources");
+            boolean placed = driver.path("state").asText().equals("RUNNING");
+            String worker = driver.path("worker").asText();
+            if (placed) {
+                drivers.merge(worker, size, Amounts::plus);
+            }
+            tenants.add(new Tenant(
+                    id,
+                    "",
+                    id,
+                    null,
+                    driver.path("starttime").asLong(),
+                    0,
+                    placed ? List.of(new Tenant.Holding(worker, size, true)) : List.of(),
+                    0,
+                    placed ? null : request(true, size),
+                    null));
+        }
+        for (JsonNode app : page.path("activeapps")) {
+            boolean served = app.path("cores").asInt() > 0;
+            Amounts memory = Amounts.of(
+                    0,
+                    app.path("memoryperexecutor")
+                                    .asLong(app.path("memoryperslave").asLong())
+                            * Sizes.MIB);
+            // A RUNNING app with no cores has given its executors back, and may want none.
+            boolean waits = app.path("state").asText().equals("WAITING");
+            tenants.add(new Tenant(
+                    app.path("id").asText(),
+                    "",
+                    null,
+                    null,
+                    app.path("starttime").asLong(),
+                    0,
+                    List.of(),
+                    served ? 1 : 0,
+                    waits ? request(false, memory) : null,
+                    null));
+        }
+        tenants.sort(Comparator.comparingLong(Tenant::createdAt));
+
+        List<Capacity.Node> nodes = new ArrayList<>();
+        List<Tenant.Holding> executors = new ArrayList<>();
+        for (JsonNode worker : page.path("workers")) {
+            if (worker.path("state").asText().equals("ALIVE")) {
+                String id = worker.path("id").asText();
+                Amounts size = amounts(worker, "cores", "memory", "resources");
+                Amounts used = amounts(worker, "coresused", "memoryused", "resourcesused");
+                nodes.add(new Capacity.Node(id, size, size.minus(used), List.of(Capacity.ANY_NODE)));
+                Amounts byExecutors = used.minus(drivers.getOrDefault(id, Amounts.NONE));
+                if (byExecutors.get(Amounts.CPU) > 0) {
+                    executors.add(new Tenant.Holding(id, byExecutors, false));
+                }
+            }
+        }
+        return new Capacity(Placement.STANDALONE, page.path("url").asText(), nodes, List.of(), tenants, executors);
+    }
+
+    private static Tenant.Request request(boolean driver, Amounts size) {
+        return new Tenant.Request(driver, size, Capacity.ANY_NODE, Tenant.Wait.REFUSED, null, null);
+    }
+
+    private static Amounts amounts(JsonNode item, String cores, String memory, String resources) {
+        Amounts amounts =
+                Amounts.of(item.path(cores).asLong() * 1000, item.path(memory).asLong() * Sizes.MIB);
+        int gpus = item.path(resources).path("gpu").path("addresses").size();
+        return gpus == 0 ? amounts : amounts.with("gpu", gpus);
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,155 @@
+package io.embertap.stall;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.capacity.Capacity;
+import io.embertap.capacity.Demand;
+import io.embertap.capacity.Tenant;
+import io.embertap.capacity.graph.Deadlocks;
+import io.embertap.capacity.graph.Reduction;
+import io.embertap.capacity.graph.Room;
+import io.embertap.capacity.graph.WaitGraph;
+import io.embertap.capacity.graph.WaitGraph.Need;
+import io.embertap.capacity.graph.WaitGraph.Role;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What a cluster's capacity says of its waiting apps. Without a fresh snapshot it explains none of them. */
+public final class Diagnosis {
+    private static final Capacity UNKNOWN = new Capacity("", "", List.of(), List.of(), List.of(), List.of());
+    private static final int MAX_HOLDERS = 5;
+
+    final Capacity capacity;
+    final List<Occupant> occupants;
+    final GraphBuilder builder;
+    final WaitGraph graph;
+
+    /** With working apps gone, and with idle ones gone too. */
+    final Reduction afterWork;
+
+    final Reduction afterIdle;
+    final Deadlocks deadlocks;
+
+    private final ClusterMemory memory;
+    private final Room now;
+    private final long[][] empty;
+    private final Set<Integer> deadlocked = new HashSet<>();
+    private final Map<String, Integer> byRunId = new HashMap<>();
+
+    /** Why an app waits, and the apps that are in its way. */
+    record Explanation(Cause cause, Occupant app, List<Occupant> holders) {}
+
+    Diagnosis(ClusterState cluster) {
+        capacity = requireNonNullElse(cluster.capacity(), UNKNOWN);
+        memory = cluster.memory();
+        occupants = Occupants.join(cluster, capacity);
+        builder = new GraphBuilder(capacity, occupants);
+        graph = builder.graph();
+        now = new Room(graph, app -> false);
+        empty = builder.empty();
+        afterWork = new Reduction(graph, false);
+        afterIdle = new Reduction(graph, true);
+        deadlocks = Deadlocks.in(afterIdle);
+        deadlocks.groups().forEach(deadlocked::addAll);
+        ClusterMemory.track(
+                memory.deadlockedSince,
+                deadlocked.stream().map(app -> occupants.get(app).id()).collect(Collectors.toSet()),
+                cluster.capacityAt());
+        for (int app = 0; app < occupants.size(); app++) {
+            Demand demand = occupants.get(app).demand();
+            if (demand != null) {
+                byRunId.put(demand.runId(), app);
+            }
+        }
+    }
+
+    boolean isKnown() {
+        return !capacity.manager().isEmpty();
+    }
+
+    /** Whether the run is in a deadlock or behind one, confirmed or not yet. */
+    boolean isHeldByDeadlock(Demand demand) {
+        Integer app = byRunId.get(demand.runId());
+        return app != null && (deadlocked.contains(app) || deadlocks.behind().contains(app));
+    }
+
+    boolean explains(Demand demand) {
+        return isHeldByDeadlock(demand) || explain(demand).isPresent();
+    }
+
+    Optional<Explanation> explain(Demand demand) {
+        Integer app = byRunId.get(demand.runId());
+        if (app == null) {
+            return Optional.empty();
+        }
+        Occupant occupant = occupants.get(app);
+        Cause cause = occupant.role() == Role.WAITING ? causeOf(app) : occupant.cause();
+        return Optional.ofNullable(cause).map(known -> new Explanation(known, occupant, holders(app, known)));
+    }
+
+    /** Whether the cluster has itself refused the app for lack of room, or its quota's figures show that it must. */
+    boolean isRefused(int app) {
+        Tenant.Wait state = occupants.get(app).request().state();
+        return state == Tenant.Wait.REFUSED
+                || (state == Tenant.Wait.UNCREATED
+                        && !now.passesQuotas(graph.app(app).need()));
+    }
+
+    private @Nullable Cause causeOf(int app) {
+        Need need = graph.app(app).need();
+        if (!isRefused(app) || now.fits(need)) {
+            // Between an executor that crashed and the next, the app has none.
+            return memory.startingAt.containsKey(occupants.get(app).id()) ? Cause.START_FAILURE : null;
+        } else if (!afterWork.isStuck(app)) {
+            return Cause.QUEUED;
+        } else if (!afterIdle.isStuck(app)) {
+            return Cause.IDLE_HOLDER;
+        } else if (deadlocked.contains(app) || deadlocks.behind().contains(app)) {
+            return Cause.BEHIND_DEADLOCK;
+        }
+        Room alone = builder.alone(graph.app(app), empty);
+        if (!alone.passesQuotas(need)) {
+            return Cause.QUOTA;
+        } else if (need.nodes().isEmpty()) {
+            return Cause.NO_ELIGIBLE_NODE;
+        }
+        return alone.firstNode(need) < 0 ? Cause.TOO_BIG : Cause.BLOCKED;
+    }
+
+    private List<Occupant> holders(int waiter, Cause cause) {
+        if (cause != Cause.IDLE_HOLDER && cause != Cause.BLOCKED) {
+            return List.of();
+        }
+        Need need = graph.app(waiter).need();
+        BitSet places = new BitSet();
+        Arrays.stream(need.quotas()).filter(quota -> !now.fitsAt(need, quota)).forEach(places::set);
+        if (now.firstNode(need) < 0) {
+            places.or(need.nodes());
+        }
+        IntPredicate stays =
+                cause == Cause.IDLE_HOLDER ? app -> graph.app(app).role() == Role.IDLE : afterIdle::isStuck;
+        IntPredicate pooled = app ->
+                !capacity.pooled().isEmpty() && occupants.get(app).tenant().executors() > 0;
+        return IntStream.range(0, occupants.size())
+                .filter(app -> app != waiter && stays.test(app))
+                .filter(app -> pooled.test(app)
+                        || graph.app(app).claims().stream().anyMatch(claim -> places.get(claim.place())))
+                .mapToObj(occupants::get)
+                .sorted(Comparator.comparingInt(
+                                (Occupant holder) -> holder.tenant().executors())
+                        .reversed())
+                .limit(MAX_HOLDERS)
+                .toList();
+    }
+}

@@ -1,0 +1,32 @@
+package io.embertap.stall;
+
+import static java.util.Objects.requireNonNull;
+
+import io.embertap.capacity.Demand;
+import io.embertap.capacity.Tenant;
+import io.embertap.capacity.graph.WaitGraph;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An app as both its cluster and its listener see it.
+ *
+ * @param demand null if it has no listener, or none that is heard
+ * @param cause why it waits, where that shows without looking at the other apps
+ */
+record Occupant(
+        Tenant tenant,
+        @Nullable Demand demand,
+        WaitGraph.Role role,
+        @Nullable Cause cause) {
+    String id() {
+        return tenant.id();
+    }
+
+    Tenant.Request request() {
+        return requireNonNull(tenant.request());
+    }
+
+    boolean isQueuedDriver() {
+        return tenant.request() != null && request().driver() && request().state() != Tenant.Wait.GATED;
+    }
+}

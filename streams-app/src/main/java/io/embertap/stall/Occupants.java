@@ -1,0 +1,139 @@
+package io.embertap.stall;
+
+import io.embertap.capacity.Capacity;
+import io.embertap.capacity.Demand;
+import io.embertap.capacity.Tenant;
+import io.embertap.capacity.graph.WaitGraph.Role;
+import io.embertap.protocol.Placement;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a snapshot to the apps' demand. Where it is unsure whether an app will end, it assumes so: that pages nobody. */
+final class Occupants {
+    private final ClusterState cluster;
+    private final Capacity capacity;
+    private final ClusterMemory memory;
+
+    private Occupants(ClusterState cluster, Capacity capacity) {
+        this.cluster = cluster;
+        this.capacity = capacity;
+        memory = cluster.memory();
+    }
+
+    static List<Occupant> join(ClusterState cluster, Capacity capacity) {
+        return new Occupants(cluster, capacity).join();
+    }
+
+    private List<Occupant> join() {
+        Map<String, Demand> heard = new TreeMap<>();
+        cluster.apps().stream()
+                .filter(app -> app.presence() == Demand.Presence.HEARD
+                        && app.placement().manager.equals(capacity.manager()))
+                .forEach(app -> heard.put(app.member().appId(), app));
+        List<Tenant> tenants = capacity.manager().equals(Placement.STANDALONE)
+                ? StandaloneTenants.link(capacity, heard)
+                : withUncreatedExecutors(heard);
+
+        ClusterMemory.track(
+                memory.withoutExecutorSince,
+                tenants.stream()
+                        .filter(tenant -> tenant.executors() == 0)
+                        .map(Tenant::id)
+                        .collect(Collectors.toSet()),
+                cluster.capacityAt());
+        memory.startingAt.entrySet().removeIf(seen -> {
+            Demand demand = heard.get(seen.getKey());
+            return demand == null
+                    || !demand.starved()
+                    || cluster.capacityAt() - seen.getValue() > demand.stallAfterMs();
+        });
+        // The youngest come first, so that of equal victims they are chosen.
+        return tenants.stream()
+                .sorted(Comparator.comparingLong(Tenant::createdAt)
+                        .thenComparing(Tenant::id)
+                        .reversed())
+                .map(tenant -> classify(tenant, heard.get(tenant.id())))
+                .toList();
+    }
+
+    /** A quota refuses the pod itself, so what such an app needs is known only from its settings. */
+    private List<Tenant> withUncreatedExecutors(Map<String, Demand> heard) {
+        Map<String, Tenant> tenants = new LinkedHashMap<>();
+        capacity.tenants().forEach(tenant -> tenants.put(tenant.id(), tenant));
+        heard.forEach((appId, demand) -> {
+            Tenant seen = tenants.getOrDefault(
+                    appId,
+                    new Tenant(
+                            appId,
+                            demand.placement().queue,
+                            null,
+                            null,
+                            demand.signs().startTime(),
+                            0,
+                            List.of(),
+                            0,
+                            null,
+                            null));
+            if (demand.starved() && seen.request() == null && seen.executors() == 0) {
+                String doubt =
+                        demand.signs().ownProfile() ? "the size of a resource profile's executor is unknown" : null;
+                Tenant.Request request = new Tenant.Request(
+                        false, demand.executorAmounts(), Capacity.ANY_NODE, Tenant.Wait.UNCREATED, doubt, null);
+                tenants.put(
+                        appId,
+                        new Tenant(
+                                appId,
+                                seen.namespace(),
+                                seen.driver(),
+                                seen.operatorApp(),
+                                seen.createdAt(),
+                                seen.priority(),
+                                seen.holdings(),
+                                0,
+                                request,
+                                null));
+            }
+        });
+        return List.copyOf(tenants.values());
+    }
+
+    private Occupant classify(Tenant tenant, @Nullable Demand demand) {
+        Tenant.Request request = tenant.request();
+        boolean waits =
+                demand == null ? tenant.executors() == 0 && request != null && !request.driver() : demand.starved();
+        if (!waits) {
+            return new Occupant(tenant, demand, holderRole(tenant, demand), null);
+        } else if (request == null) {
+            boolean starting = demand != null && tenant.executors() > demand.executors();
+            if (starting) {
+                memory.startingAt.put(tenant.id(), cluster.capacityAt());
+            }
+            boolean overdue = demand != null && demand.provenStarved(1);
+            return new Occupant(
+                    tenant, demand, overdue ? Role.IDLE : Role.RELEASING, starting ? Cause.START_FAILURE : null);
+        }
+        Cause cause = switch (request.state()) {
+            case SCALING_UP -> Cause.WAITING_FOR_CAPACITY;
+            case PREEMPTING -> Cause.PREEMPTION;
+            case GATED -> Cause.QUEUED;
+            case REFUSED, UNTRIED, UNCREATED -> null;
+        };
+        return new Occupant(tenant, demand, cause == null ? Role.WAITING : Role.RELEASING, cause);
+    }
+
+    private Role holderRole(Tenant tenant, @Nullable Demand demand) {
+        if (demand == null) {
+            long alone =
+                    cluster.capacityAt() - memory.withoutExecutorSince.getOrDefault(tenant.id(), cluster.capacityAt());
+            return alone > cluster.stallAfterMs() / 2 ? Role.IDLE : Role.RELEASING;
+        } else if (demand.signs().streaming()) {
+            return Role.FIXED;
+        }
+        return demand.movedSince(cluster.now() - demand.stallAfterMs()) ? Role.RELEASING : Role.IDLE;
+    }
+}

@@ -1,0 +1,124 @@
+package io.embertap.stall;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.capacity.Demand;
+import io.embertap.finding.Confidence;
+import io.embertap.finding.Evidence;
+import io.embertap.finding.FindingTypes;
+import io.embertap.finding.Severity;
+import io.embertap.finding.Verdict;
+import io.embertap.finding.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** A driver whose heartbeats stop with no end event is lost. Many that stop together are one lost route. */
+final class SilentDrivers implements ClusterRule {
+    private static final long TOGETHER_MS = 30_000;
+    private static final int ALWAYS_MANY = 10;
+    private static final int MAX_MEMBERS = 1000;
+
+    @Override
+    public List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier) {
+        Map<String, Long> cutOff = cluster.memory().cutOff;
+        List<Demand> lost = cluster.apps().stream()
+                .filter(app -> app.presence() == Demand.Presence.LOST)
+                .toList();
+        Set<String> reported = cluster.firing(FindingTypes.DRIVER_LOST).stream()
+                .flatMap(finding -> finding.runIds().stream())
+                .collect(Collectors.toSet());
+        Map<String, Long> heardAt = lost.stream()
+                .collect(Collectors.toMap(Demand::runId, app -> app.signs().heardAt()));
+        boolean oneCameBack = cutOff.entrySet().removeIf(run -> !run.getValue().equals(heardAt.get(run.getKey())));
+        boolean routeIsDown =
+                !oneCameBack && !cluster.firing(FindingTypes.TELEMETRY_LOST).isEmpty();
+
+        List<Verdict> verdicts = new ArrayList<>();
+        for (Demand app : lost) {
+            // The others' last heartbeats came up to an interval later, and their silence must have had time to show.
+            if (cutOff.containsKey(app.runId()) || cluster.now() < app.signs().silenceKnownAt()) {
+                continue;
+            }
+            if (!reported.contains(app.runId()) && fellSilentWithMany(app, cluster)) {
+                cutOff.put(app.runId(), app.signs().heardAt());
+                routeIsDown = true;
+            } else {
+                verdicts.add(driverLost(app, cluster));
+            }
+        }
+        // Those that stay away once the route is back have most likely ended meanwhile, and raise nothing.
+        if (routeIsDown && !cutOff.isEmpty()) {
+            verdicts.add(telemetryLost(
+                    lost.stream().filter(app -> cutOff.containsKey(app.runId())).toList(), cluster));
+        }
+        return verdicts;
+    }
+
+    private static boolean fellSilentWithMany(Demand app, ClusterState cluster) {
+        long at = app.signs().heardAt();
+        int silent = 0;
+        int heard = 0;
+        for (Demand other : cluster.apps()) {
+            boolean quiet =
+                    other.presence() == Demand.Presence.LOST || other.signs().silent();
+            if (quiet && Math.abs(other.signs().heardAt() - at) <= TOGETHER_MS) {
+                silent++;
+            } else if (!quiet && other.presence() != Demand.Presence.GONE) {
+                heard++;
+            }
+        }
+        return silent >= ALWAYS_MANY || (silent >= 2 && silent > heard) || cluster.fleetSilentAt() >= at;
+    }
+
+    private static Verdict driverLost(Demand app, ClusterState cluster) {
+        boolean replaced = cluster.apps().stream()
+                .anyMatch(other -> other.member().appId().equals(app.member().appId())
+                        && other.signs().startTime() > app.signs().startTime());
+        String excuse = null;
+        if (replaced) {
+            excuse = "Its next attempt has started.";
+        } else if (app.signs().lostInOutage()) {
+            excuse = "Kafka or Embertap was away at the time, so it may have ended normally.";
+        } else if (!app.signs().busy()) {
+            excuse = "It was idle, so it may have ended without saying so.";
+        }
+        return new Verdict(
+                FindingTypes.DRIVER_LOST,
+                excuse == null ? Severity.CRITICAL : Severity.INFO,
+                Confidence.SUSPECTED,
+                List.of(app.member()),
+                "The driver of " + app.name() + " fell silent without ending. "
+                        + requireNonNullElse(excuse, "It had work in progress."),
+                new Evidence()
+                        .with("lastHeardAt", app.signs().heardAt())
+                        .with("busy", app.signs().busy())
+                        .with("executors", app.executors())
+                        .with("driver", app.placement().driverId)
+                        .build(),
+                "Check whether the driver still runs. If not, look for an out-of-memory kill or a lost node, and run the app"
+                        + " again. If it does, look for a long garbage collection, and for Embertap's warning in its log.");
+    }
+
+    private static Verdict telemetryLost(List<Demand> apps, ClusterState cluster) {
+        return new Verdict(
+                FindingTypes.TELEMETRY_LOST,
+                Severity.WARNING,
+                Confidence.SUSPECTED,
+                apps.stream().limit(MAX_MEMBERS).map(Demand::member).toList(),
+                Words.count(apps.size(), "app") + " of cluster " + cluster.name()
+                        + " fell silent together with others. Their stalls cannot be seen.",
+                new Evidence()
+                        .with("apps", apps.size())
+                        .with(
+                                "lastHeardAt",
+                                apps.stream()
+                                        .mapToLong(app -> app.signs().heardAt())
+                                        .max()
+                                        .orElseThrow())
+                        .build(),
+                "Check that the cluster is up, and that its drivers can reach Kafka: each logs why it cannot publish.");
+    }
+}

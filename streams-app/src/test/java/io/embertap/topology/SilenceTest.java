@@ -1,0 +1,113 @@
+package io.embertap.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.embertap.finding.Finding;
+import io.embertap.finding.Severity;
+import io.embertap.protocol.JobStart;
+import io.embertap.protocol.RunKey;
+import io.embertap.testing.FakeDriver;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class SilenceTest {
+    @RegisterExtension
+    final Simulation cluster = new Simulation();
+
+    @Test
+    void aBusyDriverThatVanishesPagesUntilItIsHeardAgain() {
+        busy("bystander");
+        FakeDriver driver = busy("etl");
+        vanish(115, driver);
+        assertThat(cluster.findingRecords).isEmpty();
+        cluster.pass(10);
+        assertFiring("driver_lost", Severity.CRITICAL);
+
+        cluster.resume(driver);
+        cluster.pass(10);
+        assertThat(cluster.firing()).isEmpty();
+    }
+
+    @Test
+    void anIdleOneIsInfoAndResolvesAfterAnHour() {
+        vanish(125, cluster.driver("notebook").start(Map.of()));
+        assertFiring("driver_lost", Severity.INFO);
+
+        cluster.jump(Duration.ofHours(1));
+        cluster.pass(40);
+        assertThat(cluster.firing()).isEmpty();
+    }
+
+    @Test
+    void oneWhoseNextAttemptHasStartedIsInfo() {
+        vanish(30, busy("etl"));
+        cluster.driver(RunKey.of("prod", "etl", "2", cluster.now()));
+        cluster.pass(100);
+
+        assertFiring("driver_lost", Severity.INFO);
+    }
+
+    @Test
+    void oneThatMayHaveEndedDuringAnOutageIsInfo() {
+        vanish(0, busy("etl"));
+        cluster.jump(Duration.ofMinutes(6));
+        cluster.pass(150);
+
+        assertFiring("driver_lost", Severity.INFO);
+    }
+
+    @Test
+    void aWholeClusterIsOneWarningAndThoseThatStayAwayRaiseNothing() {
+        FakeDriver returning = busy("a");
+        vanish(300, returning, busy("b"), busy("c"));
+        assertFiring("telemetry_lost", Severity.WARNING);
+
+        cluster.resume(returning);
+        cluster.pass(300);
+        assertThat(cluster.firing()).isEmpty();
+        assertThat(cluster.findingRecords.stream().map(Finding::id).distinct()).hasSize(1);
+    }
+
+    @Test
+    void twoOfManyAreTwoLostDrivers() {
+        IntStream.range(0, 5).forEach(app -> busy("bystander" + app));
+        vanish(130, busy("a"), busy("b"));
+
+        assertThat(cluster.firing()).extracting(Finding::type).containsExactly("driver_lost", "driver_lost");
+    }
+
+    @Test
+    void aLostRouteToManyOneAppClustersPagesForNone() {
+        FakeDriver[] fleet = IntStream.range(0, 6)
+                .mapToObj(app -> cluster.driver(RunKey.of("job-cluster-" + app, "etl", null, 1)))
+                .toArray(FakeDriver[]::new);
+        List.of(fleet).forEach(driver -> driver.work().send(new JobStart()));
+        vanish(300, fleet);
+
+        assertThat(cluster.findingRecords).extracting(Finding::type).containsOnly("telemetry_lost");
+    }
+
+    private FakeDriver busy(String appId) {
+        FakeDriver driver = cluster.driver(appId).start(Map.of()).work();
+        driver.send(new JobStart());
+        return driver;
+    }
+
+    private void vanish(long seconds, FakeDriver... drivers) {
+        cluster.pass(40);
+        cluster.silence(drivers);
+        cluster.pass(seconds);
+    }
+
+    private void assertFiring(String type, Severity severity) {
+        assertThat(cluster.findingRecords)
+                .extracting(Finding::type, Finding::severity)
+                .containsOnly(tuple(type, severity));
+        assertThat(cluster.firing()).hasSize(1);
+    }
+}

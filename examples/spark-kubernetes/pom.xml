@@ -13,6 +13,19 @@
   <packaging>pom</packaging>
   <description>Spark with its Kubernetes scheduler, as a folder of jars, for the system tests.</description>
 
+  <!-- Else the Kubernetes client's older Jackson wins over Spark's. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.spark</groupId>
+        <artifactId>spark-parent_2.13</artifactId>
+        <version>${spark4.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>

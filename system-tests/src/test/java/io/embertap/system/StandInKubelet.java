@@ -31,6 +31,9 @@ final class StandInKubelet {
                         .set("spark.kubernetes.driver.pod.name", name)
                         .set("spark.kubernetes.container.image", "spark")
                         .set("spark.kubernetes.executor.disableConfigMap", "true")
+                        // Spark 4.3 counts each pod that a quota refuses as a failure, and by default gives up after
+                        // three.
+                        .set("spark.executor.maxNumFailures", "10000")
                         .set("spark.executor.instances", "1")
                         .set("spark.executor.cores", "2"));
         plane.create("""

@@ -7,9 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.cli.demo.Children;
 import io.embertap.cli.demo.ExampleJob;
 import io.embertap.setup.Ports;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -52,6 +55,30 @@ class OtherStallsIT {
         assertThat(finding.at("/evidence/threads"))
                 .hasSize(2)
                 .allMatch(thread -> thread.at("/stack/0").asText().contains("lockBoth"));
+    }
+
+    @Test
+    void eachAilingStreamGetsItsFindingAndAWaitingOneNone() throws Exception {
+        Path empty = Files.createDirectory(bench.directory.resolve("inbox"));
+        bench.start(
+                bench.job("AilingStreams")
+                        .set("spark.embertap.stall.after", "10s")
+                        .arguments(empty.toString()),
+                4);
+
+        Map.of(
+                        "streaming_query_failed",
+                        "failing",
+                        "streaming_watermark_stuck",
+                        "timeless",
+                        "streaming_falling_behind",
+                        "slow")
+                .forEach((type, query) -> assertThat(bench.service()
+                                .awaitFinding(bench.name, type, "state", "firing")
+                                .path("evidence")
+                                .findValuesAsText("name"))
+                        .contains(query));
+        assertThat(bench.service().findings(bench.name).toString()).doesNotContain("waiting", STALLED);
     }
 
     @Tag("full")

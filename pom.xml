@@ -151,6 +151,9 @@
     <profile>
       <!-- Adds the version matrices and the long cases. -->
       <id>full</id>
+      <modules>
+        <module>examples/spark-comet</module>
+      </modules>
       <properties>
         <excludedGroups>none</excludedGroups>
       </properties>

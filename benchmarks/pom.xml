@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>embertap-benchmarks</artifactId>
-  <description>Measurements, with JMH.</description>
+  <description>Measurements, of the service with JMH and of the listener on real Spark.</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,11 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>1.37</version>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
     </dependency>
   </dependencies>
 
@@ -36,18 +41,6 @@
               <version>1.37</version>
             </path>
           </annotationProcessorPaths>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <mainClass>org.openjdk.jmh.Main</mainClass>
-              <addClasspath>true</addClasspath>
-              <classpathPrefix>lib/</classpathPrefix>
-            </manifest>
-          </archive>
         </configuration>
       </plugin>
       <plugin>

@@ -1,5 +1,6 @@
 package io.embertap.listener;
 
+import io.embertap.listener.shuffle.RowChecksums;
 import io.embertap.listener.support.Getter;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.ExecutorAdded;
@@ -87,8 +88,7 @@ final class LifecycleEvents {
         job.time = event.time();
         job.jobId = event.jobId();
         if (event.jobResult() instanceof JobFailed) {
-            job.failed = true;
-            job.error = cut(((JobFailed) event.jobResult()).exception().getMessage());
+            job.fail(cut(((JobFailed) event.jobResult()).exception().getMessage()));
         }
         return job;
     }
@@ -125,6 +125,10 @@ final class LifecycleEvents {
         stage.numTasks = info.numTasks();
         stage.failed = info.failureReason().isDefined();
         stage.error = cut(orNull(info.failureReason()));
+        if (info.shuffleDepId().isDefined()) {
+            stage.changedMaps =
+                    RowChecksums.changedMaps((Integer) info.shuffleDepId().get());
+        }
         return stage;
     }
 

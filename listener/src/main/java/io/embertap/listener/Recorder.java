@@ -10,6 +10,8 @@ import io.embertap.protocol.ApplicationStart;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ExecutorAdded;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.SqlEnd;
+import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskOutcome;
 import io.embertap.protocol.text.TextMode;
 import java.util.concurrent.TimeUnit;
@@ -42,6 +44,7 @@ public final class Recorder {
     private final SchedulerState scheduler;
     private final TaskProgress progress;
     private final Sender sender;
+    private final IntegrityEvents integrity;
     private final TaskRow row = new TaskRow();
     private final MemoryPeaks memory = new MemoryPeaks();
 
@@ -57,6 +60,7 @@ public final class Recorder {
         this.scheduler = heartbeats.scheduler;
         this.progress = heartbeats.progress;
         this.sender = sender;
+        integrity = new IntegrityEvents(app, buffer::addDetail);
     }
 
     public void applicationStart(SparkListenerApplicationStart event) {
@@ -115,13 +119,16 @@ public final class Recorder {
         StageInfo stage = event.stageInfo();
         scheduler.stageSubmitted(stage.stageId(), stage.attemptNumber(), stage.numTasks(), stage.resourceProfileId());
         progress.stageSubmitted(stage.stageId(), event.properties());
-        buffer.add(LifecycleEvents.stageStart(event));
+        StageStart start = LifecycleEvents.stageStart(event);
+        buffer.add(start);
+        integrity.stageSubmitted(start, event.properties());
     }
 
     public void stageCompleted(SparkListenerStageCompleted event) {
         scheduler.stageCompleted(event.stageInfo().stageId());
         progress.stageCompleted(event.stageInfo().stageId());
         buffer.add(LifecycleEvents.stageEnd(event.stageInfo()));
+        integrity.stageCompleted(event.stageInfo());
     }
 
     public void taskStart(SparkListenerTaskStart event) {
@@ -156,6 +163,9 @@ public final class Recorder {
         }
         if (copied != null) {
             buffer.add(copied);
+        }
+        if (copied instanceof SqlEnd) {
+            integrity.executionEnded((SqlEnd) copied, event);
         }
     }
 

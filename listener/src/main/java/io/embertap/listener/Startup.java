@@ -9,6 +9,7 @@ import io.embertap.listener.threads.ThreadReports;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.Placement;
 import io.embertap.protocol.app.AppDescriber;
+import io.embertap.protocol.app.CheckStates;
 import io.embertap.protocol.text.Credentials;
 import io.embertap.protocol.text.Scrubber;
 import java.io.File;
@@ -53,6 +54,14 @@ public final class Startup {
         Recorder recorder = new Recorder(settings, app, buffer, heartbeats, sender);
         sender.start();
         Log.info("Embertap publishes to " + transport.destination() + ", as cluster " + settings.cluster);
+        if (app.shuffleCheck.equals(CheckStates.UNTESTED_BUILD)) {
+            Log.warn("Embertap checks no shuffle. " + CheckStates.shuffleNote(app));
+        } else if (app.shuffleCheck.equals(CheckStates.OTHER_MANAGER)) {
+            Log.info("Embertap checks no shuffle. " + CheckStates.shuffleNote(app));
+        }
+        if (app.resultCheck.equals(CheckStates.UNTESTED_BUILD)) {
+            Log.warn("Embertap checks no result. " + CheckStates.resultNote(app));
+        }
         return recorder;
     }
 }

@@ -43,6 +43,7 @@ final class TaskRow {
         set(TaskColumn.STAGE_ATTEMPT_ID, event.stageAttemptId());
         set(TaskColumn.TASK_ID, task.taskId());
         set(TaskColumn.INDEX, task.index());
+        set(TaskColumn.PARTITION, task.partitionId());
         set(TaskColumn.ATTEMPT, task.attemptNumber());
         set(TaskColumn.OUTCOME, outcome.code);
         set(TaskColumn.SPECULATIVE, task.speculative() ? 1 : 0);

@@ -20,4 +20,9 @@ public final class AppInfo {
 
     /** Finding types that must not page for this app. */
     public List<String> mute = new ArrayList<>();
+
+    /** Whether each check runs, as one of the {@code CheckStates}. */
+    public String shuffleCheck = "off";
+
+    public String resultCheck = "off";
 }

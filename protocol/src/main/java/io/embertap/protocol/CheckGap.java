@@ -12,10 +12,18 @@ public final class CheckGap {
     public static final String UNSUPPORTED = "unsupported";
     public static final String CHECK_FAILED = "check_failed";
     public static final String WRITE_MISSING = "write_missing";
+    public static final String ATTEMPTS_DIFFER = "attempts_differ";
     public static final String COUNT_ONLY = "count_only";
 
-    public static final List<String> ALL = Collections.unmodifiableList(
-            Arrays.asList(AGGREGATED, PARTIAL_READ, OVER_BUDGET, UNSUPPORTED, CHECK_FAILED, WRITE_MISSING, COUNT_ONLY));
+    public static final List<String> ALL = Collections.unmodifiableList(Arrays.asList(
+            AGGREGATED,
+            PARTIAL_READ,
+            OVER_BUDGET,
+            UNSUPPORTED,
+            CHECK_FAILED,
+            WRITE_MISSING,
+            ATTEMPTS_DIFFER,
+            COUNT_ONLY));
 
     private CheckGap() {}
 }

@@ -25,6 +25,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(name = "stream_end", value = StreamEnd.class),
     @JsonSubTypes.Type(name = "shuffle_write", value = ShuffleWrite.class),
     @JsonSubTypes.Type(name = "shuffle_read", value = ShuffleRead.class),
+    @JsonSubTypes.Type(name = "shuffle_origin", value = ShuffleOrigin.class),
+    @JsonSubTypes.Type(name = "query_result", value = QueryResult.class),
     @JsonSubTypes.Type(name = "heartbeat", value = Heartbeat.class),
 })
 public interface Event {}

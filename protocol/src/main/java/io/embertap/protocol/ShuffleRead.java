@@ -11,7 +11,16 @@ public final class ShuffleRead implements Event, Serializable {
     public int stageId;
     public int stageAttemptId;
     public long taskId;
+
+    /** The reading task's own partition. */
+    public int taskPartition;
+
     public String executorId = "";
+
+    /** The size of the whole shuffle. */
+    public int maps;
+
+    public int partitions;
 
     public int startMap;
     public int endMap;
@@ -20,6 +29,9 @@ public final class ShuffleRead implements Event, Serializable {
 
     /** The map ids whose blocks were fetched, as ascending pairs of a start and an end. */
     public long[] mapIdRanges = new long[0];
+
+    /** Whether the map ids are left out, so that it can be checked only together with the other reads of its stage. */
+    public boolean totalsOnly;
 
     public long rows;
     public long sum;

@@ -1,6 +1,7 @@
 package io.embertap.protocol;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What one successful attempt of a map task handed to the shuffle. */
@@ -8,6 +9,7 @@ public final class ShuffleWrite implements Event, Serializable {
     private static final long serialVersionUID = 1;
 
     public int shuffleId;
+    public int stageId;
     public int mapIndex;
 
     /** The attempt's task id, by which readers fetch its blocks. */
@@ -21,6 +23,26 @@ public final class ShuffleWrite implements Event, Serializable {
     /** The wrapping sum of the rows' hashes, per reduce partition. */
     public long[] sums = new long[0];
 
+    /** Whether {@link #rows} and {@link #sums} each hold one total over all partitions. */
+    public boolean totalsOnly;
+
+    /** With totals only, the {@link Hashes#layout} of the arrays that they replace, if those were known. */
+    public @Nullable Long rowLayout;
+
+    public @Nullable Long sumLayout;
+
+    /** Whether records were byte arrays, such as PySpark's batches, which may be cut differently in each attempt. */
+    public boolean batched;
+
     /** Why this write has no digest, if it has none: a {@link CheckGap}. */
     public @Nullable String unchecked;
+
+    /** Replaces the arrays with their totals, so that the size no longer grows with the partitions. */
+    public void keepTotals(boolean partitionsKnown) {
+        totalsOnly = true;
+        rowLayout = partitionsKnown ? Hashes.layout(rows) : null;
+        sumLayout = partitionsKnown ? Hashes.layout(sums) : null;
+        rows = new long[] {Arrays.stream(rows).sum()};
+        sums = new long[] {Arrays.stream(sums).sum()};
+    }
 }

@@ -10,4 +10,7 @@ public final class StageEnd implements Event {
     public int numTasks;
     public boolean failed;
     public @Nullable String error;
+
+    /** How many map tasks of its shuffle have so far had another row checksum when run again, by Spark's own count. */
+    public @Nullable Integer changedMaps;
 }

@@ -13,6 +13,8 @@ public enum TaskColumn {
     STAGE_ATTEMPT_ID("stageAttemptId", Fold.NONE),
     TASK_ID("taskId", Fold.NONE),
     INDEX("index", Fold.NONE),
+    /** Unlike the index, it is the same in every attempt of a stage. */
+    PARTITION("partition", Fold.NONE),
     ATTEMPT("attempt", Fold.NONE),
     /** A position in {@link TaskEnds#executorIds()}. */
     EXECUTOR("executor", Fold.NONE),

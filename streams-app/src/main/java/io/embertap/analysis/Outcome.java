@@ -3,6 +3,8 @@ package io.embertap.analysis;
 import io.embertap.analysis.fold.StoredProfile;
 import io.embertap.capacity.Demand;
 import io.embertap.finding.Finding;
+import io.embertap.profile.Comparison;
+import io.embertap.profile.Sighting;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,6 +14,8 @@ public final class Outcome {
     public final List<StoredProfile> newAdvice = new ArrayList<>();
     public final List<Finding> findings = new ArrayList<>();
     public final List<Demand> demands = new ArrayList<>();
+    public final List<Sighting> sightings = new ArrayList<>();
+    public final List<Comparison> comparisons = new ArrayList<>();
     public final List<String> expiredRunIds = new ArrayList<>();
     public final List<String> expiredFindingIds = new ArrayList<>();
 }

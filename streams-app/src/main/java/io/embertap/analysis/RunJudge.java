@@ -4,9 +4,7 @@ import io.embertap.analysis.fold.RunTables;
 import io.embertap.analysis.fold.StoredProfile;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.finding.Verdict;
-import io.embertap.integrity.ShuffleCorruption;
 import io.embertap.profile.RunProfile;
-import io.embertap.profile.ShuffleChecks;
 import io.embertap.stall.JobStall;
 import io.embertap.stall.StreamStalls;
 import io.embertap.tuning.Advisor;
@@ -32,10 +30,7 @@ final class RunJudge {
         if (run.stagesChangedSinceAdvice && (!running || now - run.advisedAt >= ADVICE_INTERVAL_MS)) {
             advise(rows, profile, now, outcome);
         }
-        holdNewMismatches(rows, profile, now);
-
-        List<Verdict> verdicts =
-                new ArrayList<>(ShuffleCorruption.judge(profile, now).stream().toList());
+        List<Verdict> verdicts = new ArrayList<>(WrongResults.judge(rows, profile, now, settings.wrongResultMs()));
         long stallAfterMs = settings.stallAfterMs(run.app);
         JobStall.judge(run, stallAfterMs).ifPresent(verdicts::add);
         if (running && run.streamEvents > 0) {
@@ -75,17 +70,6 @@ final class RunJudge {
         }
         if (!Unchanged.between(before.recommendations(), after.recommendations())) {
             outcome.newAdvice.add(profile);
-        }
-    }
-
-    /** The time counts from now, not from the read, so that a mismatch found while catching up still pages. */
-    private void holdNewMismatches(Transaction rows, StoredProfile profile, long now) {
-        ShuffleChecks checks = profile.shuffleChecks();
-        if (checks.mismatched > checks.announced) {
-            checks.announced = checks.mismatched;
-            checks.firesUntil = now + settings.wrongResultMs();
-            rows.put(RunTables.SHUFFLE_CHECKS, profile.run().runId, checks);
-            new Timer(checks.firesUntil, Timer.Kind.JUDGE_RUN, profile.run().runId).set(rows);
         }
     }
 }

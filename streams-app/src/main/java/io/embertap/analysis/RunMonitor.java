@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.analysis.fold.BatchFolder;
+import io.embertap.analysis.fold.ResultFolder;
 import io.embertap.analysis.fold.RunTables;
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
+import io.embertap.profile.Comparison;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Batch;
 import java.util.ArrayList;
@@ -61,12 +63,25 @@ public final class RunMonitor {
             if (!folded.repeated() && !live.containsKey(folded.run().runId)) {
                 rows.put(LIVE, folded.run().runId, folded.run().runId);
             }
+            outcome.sightings.addAll(folded.sightings());
             return folded;
         });
         if (!receipt.repeated()) {
             watch(receipt.run());
         }
         return receipt;
+    }
+
+    /** Takes the answer to one of a run's results, which can come after the run's end. */
+    public void accept(Comparison comparison, long now) {
+        if (!steps.call((rows, outcome) -> ResultFolder.compared(rows, comparison))) {
+            return;
+        }
+        if (live.containsKey(comparison.runId())) {
+            changed.add(comparison.runId());
+        } else {
+            judge(comparison.runId(), now);
+        }
     }
 
     public void judgeChanged(long now) {

@@ -17,6 +17,7 @@ record Timer(long dueAt, Kind kind, String subject) {
         JUDGE_RUN,
         EXPIRE_RUN,
         EXPIRE_FINDING,
+        EXPIRE_RESULT,
         FORGET_DEMAND
     }
 

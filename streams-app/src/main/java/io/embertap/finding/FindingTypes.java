@@ -13,6 +13,8 @@ public final class FindingTypes {
     public static final String STREAMING_FALLING_BEHIND = "streaming_falling_behind";
     public static final String STREAMING_WATERMARK_STUCK = "streaming_watermark_stuck";
     public static final String SHUFFLE_CORRUPTION = "shuffle_corruption";
+    public static final String SHUFFLE_NONDETERMINISM = "shuffle_nondeterminism";
+    public static final String RESULT_DIVERGENCE = "result_divergence";
     public static final String DATA_SKEW = "data_skew";
 
     public static final List<String> ALL = List.of(
@@ -25,6 +27,8 @@ public final class FindingTypes {
             STREAMING_FALLING_BEHIND,
             STREAMING_WATERMARK_STUCK,
             SHUFFLE_CORRUPTION,
+            SHUFFLE_NONDETERMINISM,
+            RESULT_DIVERGENCE,
             DATA_SKEW);
 
     private FindingTypes() {}

@@ -1,5 +1,6 @@
 package io.embertap.finding;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 
@@ -28,5 +29,11 @@ public final class Words {
 
     public static String count(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    public static List<String> constants(Collection<? extends Enum<?>> constants) {
+        return constants.stream()
+                .map(constant -> constant.name().toLowerCase(Locale.ROOT))
+                .toList();
     }
 }

@@ -19,7 +19,7 @@ public final class ShuffleCorruption {
 
     public static Optional<Verdict> judge(Profile profile, long now) {
         ShuffleChecks checks = profile.shuffleChecks();
-        if (checks.mismatches.isEmpty() || now >= checks.firesUntil) {
+        if (!checks.hold.fires(now)) {
             return Optional.empty();
         }
         RunProfile run = profile.run();
@@ -53,8 +53,8 @@ public final class ShuffleCorruption {
                 .with("taskId", read.taskId())
                 .with("firstPartition", read.firstPartition())
                 .with("lastPartition", read.lastPartition())
-                .with("executorId", read.executorId())
-                .with("host", read.host())
+                .with("readers", places(read.readers()))
+                .with("writers", places(read.writers()))
                 .with("rowsWritten", read.rowsWritten())
                 .with("rowsRead", read.rowsRead())
                 .with("damage", damage(read))
@@ -66,5 +66,14 @@ public final class ShuffleCorruption {
             return "changed";
         }
         return read.rowsRead() < read.rowsWritten() ? "lost" : "repeated";
+    }
+
+    private static List<Map<String, Object>> places(List<ShuffleChecks.Place> places) {
+        return places.stream()
+                .map(place -> new Evidence()
+                        .with("executorId", place.executorId())
+                        .with("host", place.host())
+                        .build())
+                .toList();
     }
 }

@@ -1,5 +1,9 @@
 package io.embertap.integrity;
 
+import io.embertap.integrity.ReadOutcome.Deferred;
+import io.embertap.integrity.ReadOutcome.Differs;
+import io.embertap.integrity.ReadOutcome.Unchecked;
+import io.embertap.integrity.ReadOutcome.Verified;
 import io.embertap.protocol.CheckGap;
 import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
@@ -8,13 +12,21 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** The known writes of one shuffle, against which its reads are checked. */
+/** The known writes of one shuffle, against which its reads are checked one by one. */
 public final class ShuffleLedger {
-    private final Map<Integer, List<ShuffleWrite>> attemptsByMap = new HashMap<>();
+    private static final int MAX_WRITERS = 10;
 
-    public void add(ShuffleWrite write) {
-        attemptsByMap.computeIfAbsent(write.mapIndex, map -> new ArrayList<>()).add(write);
+    final Map<Integer, MapAttempts> byMap = new HashMap<>();
+    private boolean totalsOnly;
+
+    public ShuffleLedger(List<MapAttempts> maps) {
+        for (MapAttempts map : maps) {
+            byMap.put(map.writes.get(0).mapIndex, map);
+            totalsOnly |= map.writes.stream().anyMatch(write -> write.totalsOnly);
+        }
     }
 
     /**
@@ -22,64 +34,83 @@ public final class ShuffleLedger {
      *
      * @param nothingLost whether every event of the run is known to have arrived
      */
-    public Result check(ShuffleRead read, boolean nothingLost) {
+    public ReadOutcome check(ShuffleRead read, boolean nothingLost) {
         if (read.unchecked != null) {
             return new Unchecked(read.unchecked);
+        } else if (read.totalsOnly || totalsOnly) {
+            return new Deferred();
         }
-        long rows = 0;
-        long sum = 0;
+        List<ShuffleWrite> sources = new ArrayList<>();
         long fetchedAndKnown = 0;
-        for (int map = read.startMap; map < read.endMap; map++) {
-            List<ShuffleWrite> attempts = attemptsByMap.get(map);
-            if (attempts == null) {
+        for (int index = read.startMap; index < read.endMap; index++) {
+            MapAttempts map = byMap.get(index);
+            if (map == null) {
                 return new Unchecked(CheckGap.WRITE_MISSING);
             }
-            ShuffleWrite source = attempts.stream()
-                    .filter(write -> fetched(read, write.mapId))
-                    .findFirst()
-                    .orElse(null);
+            ShuffleWrite source = fetched(map, read);
             if (source != null) {
                 fetchedAndKnown++;
-            } else if (attempts.stream().anyMatch(write -> covers(write, read) && rows(write, read) == 0)) {
+            } else if (map.writes.stream()
+                    .anyMatch(write ->
+                            covers(write, read) && Tally.share(write, read).rows() == 0)) {
                 // Empty blocks are not fetched.
                 continue;
-            } else if (nothingLost && attempts.size() == 1) {
+            } else if (nothingLost && map.writes.size() == 1) {
                 // Its only attempt wrote rows here, and the reader never asked for them.
-                source = attempts.get(0);
+                source = map.writes.get(0);
             } else {
                 return new Unchecked(CheckGap.WRITE_MISSING);
             }
             if (!covers(source, read)) {
                 return new Unchecked(source.unchecked == null ? CheckGap.CHECK_FAILED : source.unchecked);
             }
-            rows += rows(source, read);
-            sum += Arrays.stream(source.sums, read.startPartition, read.endPartition)
-                    .sum();
+            sources.add(source);
         }
-        if (fetchedAndKnown != fetchedCount(read)) {
-            return new Unchecked(CheckGap.WRITE_MISSING);
-        }
-        if (rows != read.rows || sum != read.sum) {
-            return new Differs(rows);
-        }
-        return read.opaqueValues ? new Unchecked(CheckGap.COUNT_ONLY) : new Verified();
+        return fetchedAndKnown == fetchedCount(read)
+                ? compare(sources, write -> Tally.share(write, read), Tally.of(read), read.opaqueValues)
+                : new Unchecked(CheckGap.WRITE_MISSING);
     }
 
-    private static boolean covers(ShuffleWrite write, ShuffleRead read) {
+    static ReadOutcome compare(
+            List<ShuffleWrite> sources, Function<ShuffleWrite, Tally> share, Tally got, boolean opaqueValues) {
+        Tally written = sources.stream().map(share).reduce(Tally.NOTHING, Tally::plus);
+        if (written.equals(got)) {
+            return opaqueValues ? new Unchecked(CheckGap.COUNT_ONLY) : new Verified();
+        }
+        // If one whole block is missing or came twice, its writer is the only one to name.
+        List<ShuffleWrite> exact = sources.stream()
+                .filter(write -> got.plus(share.apply(write)).equals(written)
+                        || written.plus(share.apply(write)).equals(got))
+                .toList();
+        return new Differs(
+                written.rows(),
+                got.rows(),
+                (exact.isEmpty() ? sources : exact)
+                        .stream()
+                                .filter(write -> share.apply(write).rows() > 0)
+                                .map(write -> write.executorId)
+                                .distinct()
+                                .limit(MAX_WRITERS)
+                                .toList());
+    }
+
+    static boolean covers(ShuffleWrite write, ShuffleRead read) {
         return write.unchecked == null
+                && !write.totalsOnly
                 && read.startPartition >= 0
                 && read.startPartition <= read.endPartition
                 && read.endPartition <= Math.min(write.rows.length, write.sums.length);
     }
 
-    private static long rows(ShuffleWrite write, ShuffleRead read) {
-        return Arrays.stream(write.rows, read.startPartition, read.endPartition).sum();
-    }
-
-    /** The ranges are ascending pairs, so an id is inside one when it is a start or falls just after a start. */
-    private static boolean fetched(ShuffleRead read, long mapId) {
-        int found = Arrays.binarySearch(read.mapIdRanges, mapId);
-        return found >= 0 ? found % 2 == 0 : (-found - 1) % 2 == 1;
+    static @Nullable ShuffleWrite fetched(MapAttempts map, ShuffleRead read) {
+        for (ShuffleWrite write : map.writes) {
+            // The ranges are ascending pairs, so an id is inside one when it is a start or falls just after a start.
+            int found = Arrays.binarySearch(read.mapIdRanges, write.mapId);
+            if (found >= 0 ? found % 2 == 0 : (-found - 1) % 2 == 1) {
+                return write;
+            }
+        }
+        return null;
     }
 
     private static long fetchedCount(ShuffleRead read) {
@@ -89,16 +120,4 @@ public final class ShuffleLedger {
         }
         return count;
     }
-
-    /** Every read gets one of three results. */
-    public sealed interface Result {}
-
-    /** It got exactly the rows that were written. */
-    public record Verified() implements Result {}
-
-    /** It got other rows than were written. */
-    public record Differs(long rowsWritten) implements Result {}
-
-    /** Neither a pass nor an alarm. */
-    public record Unchecked(String reason) implements Result {}
 }

@@ -16,4 +16,8 @@ public interface Profile {
     List<StageProfile> heaviestStages();
 
     ShuffleChecks shuffleChecks();
+
+    Reruns reruns();
+
+    ResultChecks resultChecks();
 }

@@ -8,7 +8,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 
-/** Events are profiled by run; each run's demand is then judged by cluster. */
+/** Events are profiled by run; each run's demand is then judged by cluster, and its results by query and input. */
 final class MonitorTopology {
     private MonitorTopology() {}
 
@@ -16,20 +16,28 @@ final class MonitorTopology {
             Topics topics, int eventPartitions, AnalysisSettings settings, WatchDuty duty, PipelineMeters meters) {
         String runs = RunProcessor.NAME;
         String clusters = ClusterProcessor.NAME;
+        String results = ResultProcessor.NAME;
         return new Topology()
                 .addSource("events", topics.events())
-                .addProcessor(runs, () -> new RunProcessor(settings, meters), "events")
+                .addSource("comparisons", topics.comparisons())
+                .addProcessor(runs, () -> new RunProcessor(topics, settings, meters), "events", "comparisons")
                 .addStateStore(store(Topics.RUN_STORE), runs)
                 .addSink(Sink.PROFILES.of(runs), topics.profiles(), runs)
                 .addSink(Sink.RECOMMENDATIONS.of(runs), topics.recommendations(), runs)
                 .addSink(Sink.FINDINGS.of(runs), topics.findings(), runs)
                 .addSink(Sink.DEAD_LETTERS.of(runs), topics.deadLetters(), runs)
                 .addSink(Sink.DEMAND.of(runs), topics.demand(), new DemandPartitioner(), runs)
+                .addSink(Sink.RESULTS.of(runs), topics.results(), runs)
                 .addSource("demand", topics.demand())
                 .addProcessor(clusters, () -> new ClusterProcessor(settings, eventPartitions, duty, meters), "demand")
                 .addStateStore(store(Topics.CLUSTER_STORE), clusters)
                 .addSink(Sink.FINDINGS.of(clusters), topics.findings(), clusters)
-                .addSink(Sink.DEAD_LETTERS.of(clusters), topics.deadLetters(), clusters);
+                .addSink(Sink.DEAD_LETTERS.of(clusters), topics.deadLetters(), clusters)
+                .addSource("sightings", topics.results())
+                .addProcessor(results, () -> new ResultProcessor(settings, meters), "sightings")
+                .addStateStore(store(Topics.RESULT_STORE), results)
+                .addSink(Sink.COMPARISONS.of(results), topics.comparisons(), results)
+                .addSink(Sink.DEAD_LETTERS.of(results), topics.deadLetters(), results);
     }
 
     private static StoreBuilder<KeyValueStore<String, byte[]>> store(String name) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.embertap.analysis.Flow;
 import io.embertap.analysis.Outcome;
+import io.embertap.analysis.ResultMonitor;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.view.AppAdvice;
 import io.embertap.view.AppSummary;
@@ -34,6 +35,8 @@ final class Outputs {
         RECOMMENDATIONS,
         FINDINGS,
         DEMAND,
+        RESULTS,
+        COMPARISONS,
         DEAD_LETTERS;
 
         String of(String processor) {
@@ -63,6 +66,10 @@ final class Outputs {
                 Sink.DEMAND,
                 demand.member().cluster(),
                 RowCodec.encode(new ClusterMessage(partition(), time, demand, null, null))));
+        outcome.sightings.forEach(
+                sighting -> send(Sink.RESULTS, ResultMonitor.keyOf(sighting), RowCodec.encode(sighting)));
+        outcome.comparisons.forEach(
+                comparison -> send(Sink.COMPARISONS, comparison.runId(), RowCodec.encode(comparison)));
         outcome.expiredFindingIds.forEach(id -> send(Sink.FINDINGS, id, null));
         for (String runId : outcome.expiredRunIds) {
             send(Sink.PROFILES, runId, null);

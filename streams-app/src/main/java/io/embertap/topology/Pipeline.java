@@ -89,6 +89,8 @@ public final class Pipeline implements Processing, AutoCloseable {
     static Properties streamsSettings(KafkaAccess access, Replica replica, String stateId) {
         Properties settings = new Properties();
         settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
+        // Events and comparisons share a task, and neither need wait for the other.
+        settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
         settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), replica.id());
         settings.putAll(access.clientSettings("streams"));

@@ -8,6 +8,7 @@ import io.embertap.analysis.RunMonitor;
 import io.embertap.analysis.Steps;
 import io.embertap.analysis.fold.BatchFolder;
 import io.embertap.analysis.store.Store;
+import io.embertap.profile.Comparison;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.InvalidBatchException;
@@ -23,6 +24,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     /** Every replica sends ticks, and a busy run sends many batches, but judging more often gains nothing. */
     private static final long JUDGE_INTERVAL_MS = 500;
 
+    private final String comparisonsTopic;
     private final AnalysisSettings settings;
     private final PipelineMeters meters;
     private ProcessorContext<byte[], byte[]> context;
@@ -34,7 +36,8 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     private long tickedAt;
 
     @SuppressWarnings("NullAway.Init")
-    RunProcessor(AnalysisSettings settings, PipelineMeters meters) {
+    RunProcessor(Topics topics, AnalysisSettings settings, PipelineMeters meters) {
+        comparisonsTopic = topics.comparisons();
         this.settings = settings;
         this.meters = meters;
     }
@@ -54,6 +57,12 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
 
     @Override
     public void process(Record<byte[], byte[]> record) {
+        if (context.recordMetadata()
+                .filter(source -> comparisonsTopic.equals(source.topic()))
+                .isPresent()) {
+            acceptComparison(record);
+            return;
+        }
         now = record.timestamp();
         if (!Ticker.isTick(record.key())) {
             accept(record);
@@ -92,6 +101,16 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             meters.missedBatches.increment((double) receipt.missedBatches());
         } catch (InvalidBatchException e) {
             outputs.unreadable(record, String.valueOf(e.getMessage()));
+        } catch (RuntimeException e) {
+            outputs.unprocessable(record, e);
+        }
+    }
+
+    /** It says nothing of how far the events have come, so it does not move the partition's time. */
+    private void acceptComparison(Record<byte[], byte[]> record) {
+        try {
+            monitor.accept(
+                    RowCodec.decode(record.value(), Comparison.class), Math.max(now, context.currentSystemTimeMs()));
         } catch (RuntimeException e) {
             outputs.unprocessable(record, e);
         }

@@ -11,6 +11,8 @@ public record Topics(String prefix) {
     static final String RUN_STORE = "runs-v1";
     static final String CLUSTER_STORE = "clusters-v1";
 
+    static final String RESULT_STORE = "results-v1";
+
     private static final String BROKER_TIME = "LogAppendTime";
     private static final int EVENT_PARTITIONS_PER_DEMAND_PARTITION = 4;
 
@@ -46,6 +48,16 @@ public record Topics(String prefix) {
         return applicationId() + "-demand-v1";
     }
 
+    /** Results on their way to the partition of their query and input. */
+    String results() {
+        return applicationId() + "-results-v1";
+    }
+
+    /** Their comparisons on the way back, partitioned as the events are. */
+    String comparisons() {
+        return applicationId() + "-comparisons-v1";
+    }
+
     String changelog(String store) {
         return applicationId() + "-" + store + "-changelog";
     }
@@ -63,6 +75,9 @@ public record Topics(String prefix) {
                 new Spec(findings(), few, compacted()),
                 new Spec(deadLetters(), 1, keptFor(Duration.ofDays(14))),
                 new Spec(demand(), few, keptFor(Duration.ofDays(3))),
+                new Spec(results(), few, keptFor(Duration.ofDays(3))),
+                new Spec(comparisons(), eventPartitions, keptFor(Duration.ofDays(3))),
+                new Spec(changelog(RESULT_STORE), few, compacted()),
                 new Spec(changelog(RUN_STORE), eventPartitions, compacted()),
                 new Spec(changelog(CLUSTER_STORE), few, compacted()));
     }

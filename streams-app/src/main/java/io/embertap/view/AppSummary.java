@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.analysis.fold.StoredProfile;
 import io.embertap.profile.Losses;
 import io.embertap.profile.RunProfile;
-import io.embertap.profile.ShuffleChecks;
 import io.embertap.protocol.Heartbeat;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,17 +37,15 @@ public record AppSummary(
         Map<String, Long> totals,
         @Nullable Map<String, Long> gpu,
         Checks shuffleChecks,
+        Checks resultChecks,
         int recommendationCount) {
 
     /** What a running app held and wanted at its latest heartbeat. */
     public record Now(int executors, int cores, int runningTasks, int pendingTasks, long starvedMs) {}
 
-    /** Shuffle reads by the outcome of their check; the unchecked ones by reason. */
-    public record Checks(long verified, long mismatched, Map<String, Long> unchecked) {}
-
     public static AppSummary of(StoredProfile profile) {
         RunProfile run = profile.run();
-        ShuffleChecks checks = profile.shuffleChecks();
+
         return new AppSummary(
                 run.runId,
                 run.key.appId,
@@ -71,7 +68,8 @@ public record AppSummary(
                 run.stages,
                 TaskFigures.of(run.totals),
                 run.usesGpu ? TaskFigures.gpu(run.totals) : null,
-                new Checks(checks.verified, checks.mismatched, checks.unchecked),
+                Checks.ofShuffles(profile),
+                Checks.ofResults(profile),
                 profile.advice().recommendations().size());
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.view.AppSummary;
+import io.embertap.view.Checks;
 import io.embertap.view.TaskFigures;
 import io.micrometer.core.instrument.Tags;
 import java.util.List;
@@ -62,7 +63,18 @@ final class AppSeries {
                 "app_recommendations", "Settings that the run is advised to change", labels, app.recommendationCount());
         addNow(series, labels, app.now());
         addTotals(series, labels, app);
-        addChecks(series, labels, app.shuffleChecks());
+        addChecks(
+                series,
+                "app_shuffle_checks",
+                "Shuffle reads by the outcome of their check",
+                labels,
+                app.shuffleChecks());
+        addChecks(
+                series,
+                "app_result_checks",
+                "Queries by the outcome of comparing their result",
+                labels,
+                app.resultChecks());
     }
 
     private static void addNow(Series series, Tags labels, AppSummary.@Nullable Now now) {
@@ -99,16 +111,13 @@ final class AppSeries {
         }
     }
 
-    private static void addChecks(Series series, Tags labels, AppSummary.Checks checks) {
+    private static void addChecks(Series series, String name, String help, Tags labels, Checks checks) {
         long unchecked =
                 checks.unchecked().values().stream().mapToLong(Long::longValue).sum();
         if (checks.verified() + checks.mismatched() + unchecked > 0) {
             Map.of("verified", checks.verified(), "mismatched", checks.mismatched(), "unchecked", unchecked)
-                    .forEach((outcome, reads) -> series.counter(
-                            "app_shuffle_checks",
-                            "Shuffle reads by the outcome of their check",
-                            labels.and("outcome", outcome),
-                            (double) reads));
+                    .forEach((outcome, count) ->
+                            series.counter(name, help, labels.and("outcome", outcome), (double) count));
         }
     }
 }

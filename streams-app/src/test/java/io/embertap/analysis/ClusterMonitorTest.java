@@ -25,7 +25,7 @@ class ClusterMonitorTest {
             new Steps(new MapStore(), outcome -> findings.addAll(outcome.findings), fault -> {
                 throw fault;
             }),
-            new AnalysisSettings(2 * MINUTE, MINUTE, MINUTE, MINUTE, MINUTE),
+            new AnalysisSettings(2 * MINUTE, MINUTE, MINUTE, MINUTE, MINUTE, MINUTE, 1e-9),
             2);
 
     @Test

@@ -17,6 +17,7 @@ import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
 import io.embertap.protocol.TaskOutcome;
+import io.embertap.protocol.app.CheckStates;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -51,6 +52,7 @@ public final class FakeDriver {
         this.topic = topic;
         app.name = run.appId;
         app.workload = run.appId;
+        app.shuffleCheck = CheckStates.ON;
         app.placement.manager = Placement.KUBERNETES;
         app.placement.queue = "default";
         app.placement.driverInCluster = true;

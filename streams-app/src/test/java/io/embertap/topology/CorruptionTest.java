@@ -7,7 +7,7 @@ import io.embertap.finding.Severity;
 import io.embertap.protocol.Event;
 import io.embertap.testing.Digests;
 import io.embertap.testing.FakeDriver;
-import io.embertap.view.AppSummary;
+import io.embertap.view.Checks;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -66,7 +66,7 @@ class CorruptionTest {
         cluster.end(driver);
 
         assertThat(cluster.summary(driver).shuffleChecks())
-                .isEqualTo(new AppSummary.Checks(1, 0, Map.of("write_missing", 1L)));
+                .isEqualTo(new Checks("on", null, 1, 0, Map.of("write_missing", 1L)));
         assertThat(cluster.findingRecords).isEmpty();
     }
 
@@ -80,6 +80,6 @@ class CorruptionTest {
         cluster.pass(5);
 
         assertThat(cluster.summary(driver).shuffleChecks())
-                .isEqualTo(new AppSummary.Checks(1, 0, Map.of("write_missing", 1L)));
+                .isEqualTo(new Checks("on", null, 1, 0, Map.of("write_missing", 1L)));
     }
 }

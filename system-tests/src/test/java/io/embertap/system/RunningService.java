@@ -109,4 +109,20 @@ final class RunningService {
                         Optional::isPresent)
                 .orElseThrow();
     }
+
+    /** Comparisons come back after their run's end, so this waits until so many queries have an outcome. */
+    JsonNode compared(String name, int queries) throws IOException, InterruptedException {
+        String route = "/api/v1/apps/" + ended(name).path("runId").asText();
+        return await(queries + " outcomes")
+                .atMost(PATIENCE)
+                .until(
+                        () -> json(route).path("resultChecks"),
+                        checks -> checks.path("verified").asInt()
+                                        + checks.path("mismatched").asInt()
+                                        + checks.path("unchecked")
+                                                .valueStream()
+                                                .mapToInt(JsonNode::asInt)
+                                                .sum()
+                                >= queries);
+    }
 }

@@ -7,6 +7,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.Trigger;
 import scala.Tuple2;
 
 /** Healthy shuffles of many shapes, some of which look like damage to a careless check. It prints each result. */
@@ -27,7 +28,7 @@ public final class ShuffleVariety {
 
     private ShuffleVariety() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws Exception {
         SparkSession spark = SparkSession.builder()
                 .config("spark.sql.shuffle.partitions", "8")
                 .config("spark.sql.autoBroadcastJoinThreshold", "-1")
@@ -62,6 +63,21 @@ public final class ShuffleVariety {
         System.out.println(pairs.partitionBy(new HashPartitioner(4))
                 .mapValues(ShuffleVariety::failOnce)
                 .count());
+        spark.readStream()
+                .format("rate-micro-batch")
+                .option("rowsPerBatch", 1000)
+                .load()
+                .selectExpr("value % 7 AS k")
+                .groupBy("k")
+                .count()
+                .writeStream()
+                .format("memory")
+                .queryName("counts")
+                .outputMode("complete")
+                .trigger(Trigger.AvailableNow())
+                .start()
+                .awaitTermination();
+        System.out.println(spark.table("counts").orderBy("k").collectAsList());
         spark.stop();
     }
 

@@ -5,6 +5,9 @@ import io.embertap.protocol.ExecutorMemory;
 import io.embertap.protocol.ExecutorRemoved;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
+import io.embertap.protocol.QueryResult;
+import io.embertap.protocol.ResultDigest;
+import io.embertap.protocol.ShuffleOrigin;
 import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
 import io.embertap.protocol.SqlEnd;
@@ -32,6 +35,8 @@ final class EventWeights {
             return 16L * ((ShuffleWrite) event).rows.length;
         } else if (event instanceof ShuffleRead) {
             return 8L * ((ShuffleRead) event).mapIdRanges.length;
+        } else if (event instanceof QueryResult || event instanceof ShuffleOrigin) {
+            return 16L * ResultDigest.BUCKETS;
         } else if (event instanceof TaskFailure) {
             return text(((TaskFailure) event).message);
         } else if (event instanceof ExecutorMemory) {

@@ -1,5 +1,6 @@
 package io.embertap.listener.shuffle;
 
+import io.embertap.listener.support.TappedIterator;
 import io.embertap.protocol.CheckGap;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ShuffleRead;
@@ -12,7 +13,7 @@ import scala.Product2;
 final class DigestingReader<K, C> implements ShuffleReader<K, C> {
     private final ShuffleReader<K, C> reader;
     private final ShuffleRead read;
-    private final FetchedBlocks fetched;
+    private final @Nullable FetchedBlocks fetched;
     private final RecordHasher hasher;
     private final Consumer<Event> digests;
     private @Nullable Records records;
@@ -20,7 +21,7 @@ final class DigestingReader<K, C> implements ShuffleReader<K, C> {
     DigestingReader(
             ShuffleReader<K, C> reader,
             ShuffleRead read,
-            FetchedBlocks fetched,
+            @Nullable FetchedBlocks fetched,
             RecordHasher hasher,
             Consumer<Event> digests) {
         this.reader = reader;
@@ -40,12 +41,11 @@ final class DigestingReader<K, C> implements ShuffleReader<K, C> {
     void report() {
         try {
             read.unchecked = records == null ? CheckGap.PARTIAL_READ : records.unseen();
-            if (read.unchecked == null) {
-                read.unchecked = fetched.unseen();
-            }
-            if (read.unchecked == null) {
+            read.opaqueValues = hasher.sawOpaque;
+            if (fetched != null && fetched.unseen() == null) {
                 read.mapIdRanges = fetched.mapIdRanges();
-                read.opaqueValues = hasher.sawOpaque;
+            } else {
+                read.totalsOnly = true;
             }
         } catch (Throwable fault) {
             read.unchecked = CheckGap.CHECK_FAILED;
@@ -59,8 +59,7 @@ final class DigestingReader<K, C> implements ShuffleReader<K, C> {
         }
 
         @Override
-        @Nullable
-        String see(Product2<K, C> record) {
+        protected @Nullable String see(Product2<K, C> record) {
             read.rows++;
             read.sum += hasher.hash(record._1(), record._2());
             return null;

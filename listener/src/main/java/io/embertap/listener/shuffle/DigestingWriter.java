@@ -1,6 +1,6 @@
 package io.embertap.listener.shuffle;
 
-import io.embertap.protocol.CheckGap;
+import io.embertap.listener.support.TappedIterator;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ShuffleWrite;
 import java.io.IOException;
@@ -16,7 +16,9 @@ import scala.Product2;
 final class DigestingWriter<K, V> extends ShuffleWriter<K, V> {
     private final ShuffleWriter<K, V> writer;
     private final ShuffleWrite write;
-    private final Partitioner partitioner;
+    /** Null once records can no longer be told apart by partition. */
+    private @Nullable Partitioner partitioner;
+
     private final RecordHasher hasher;
     private final Consumer<Event> digests;
     private @Nullable Records records;
@@ -24,7 +26,7 @@ final class DigestingWriter<K, V> extends ShuffleWriter<K, V> {
     DigestingWriter(
             ShuffleWriter<K, V> writer,
             ShuffleWrite write,
-            Partitioner partitioner,
+            @Nullable Partitioner partitioner,
             RecordHasher hasher,
             Consumer<Event> digests) {
         this.writer = writer;
@@ -32,8 +34,8 @@ final class DigestingWriter<K, V> extends ShuffleWriter<K, V> {
         this.partitioner = partitioner;
         this.hasher = hasher;
         this.digests = digests;
-        write.rows = new long[partitioner.numPartitions()];
-        write.sums = new long[partitioner.numPartitions()];
+        write.rows = new long[partitioner == null ? 1 : partitioner.numPartitions()];
+        write.sums = new long[write.rows.length];
     }
 
     @Override
@@ -46,14 +48,22 @@ final class DigestingWriter<K, V> extends ShuffleWriter<K, V> {
     public Option<MapStatus> stop(boolean success) {
         Option<MapStatus> status = writer.stop(success);
         if (success && records != null) {
-            write.unchecked = records.unseen();
-            if (write.unchecked != null) {
-                write.rows = new long[0];
-                write.sums = new long[0];
-            }
-            digests.accept(write);
+            report(records);
         }
         return status;
+    }
+
+    private void report(Records seen) {
+        try {
+            write.unchecked = seen.unseen();
+            write.batched = hasher.sawBytes;
+            if (write.totalsOnly || partitioner == null || write.unchecked != null) {
+                write.keepTotals(partitioner != null);
+            }
+            digests.accept(write);
+        } catch (Throwable fault) {
+            // The reads of this output then go unchecked.
+        }
     }
 
     @Override
@@ -67,11 +77,11 @@ final class DigestingWriter<K, V> extends ShuffleWriter<K, V> {
         }
 
         @Override
-        @Nullable
-        String see(Product2<K, V> record) {
-            int partition = hasher.partition(record._1(), partitioner);
+        protected @Nullable String see(Product2<K, V> record) {
+            int partition = partitioner == null ? 0 : hasher.partition(record._1(), partitioner);
             if (partition < 0) {
-                return CheckGap.UNSUPPORTED;
+                partitioner = null;
+                partition = 0;
             }
             write.rows[partition]++;
             // A sum, since a repeated row would cancel itself out of an XOR.

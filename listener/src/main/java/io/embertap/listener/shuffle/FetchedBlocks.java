@@ -1,5 +1,6 @@
 package io.embertap.listener.shuffle;
 
+import io.embertap.listener.support.TappedIterator;
 import io.embertap.protocol.CheckGap;
 import java.lang.reflect.Field;
 import java.util.Arrays;
@@ -42,8 +43,7 @@ final class FetchedBlocks extends TappedIterator<Tuple2<?, ?>> {
     }
 
     @Override
-    @Nullable
-    String see(Tuple2<?, ?> addressAndBlocks) {
+    protected @Nullable String see(Tuple2<?, ?> addressAndBlocks) {
         scala.collection.Iterator<?> blocks = ((scala.collection.Iterable<?>) addressAndBlocks._2()).iterator();
         while (blocks.hasNext()) {
             Object block = ((Tuple3<?, ?, ?>) blocks.next())._1();

@@ -2,6 +2,8 @@ package io.embertap.listener.shuffle;
 
 import static java.util.Objects.requireNonNull;
 
+import io.embertap.protocol.Hashes;
+import java.util.zip.CRC32;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.Partitioner;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -10,11 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Hashes records the same way before and after a shuffle. It never runs a user's code, which could have effects. */
 abstract class RecordHasher {
-    /** Not zero, so that a zeroed row does not hash to nothing. */
-    private static final long SEED = 0x656d626572746170L;
-
     /** Whether a record had a part that could not be hashed. */
     boolean sawOpaque;
+
+    boolean sawBytes;
 
     static RecordHasher create(boolean sqlRows) {
         return sqlRows ? new SqlRows() : new PlainObjects();
@@ -38,7 +39,7 @@ abstract class RecordHasher {
         @Override
         long hash(@Nullable Object key, @Nullable Object value) {
             UnsafeRow row = (UnsafeRow) requireNonNull(value);
-            return XXH64.hashUnsafeBytes(row.getBaseObject(), row.getBaseOffset(), row.getSizeInBytes(), SEED);
+            return XXH64.hashUnsafeBytes(row.getBaseObject(), row.getBaseOffset(), row.getSizeInBytes(), Hashes.SEED);
         }
 
         @Override
@@ -51,7 +52,7 @@ abstract class RecordHasher {
     private static final class PlainObjects extends RecordHasher {
         @Override
         long hash(@Nullable Object key, @Nullable Object value) {
-            return fold(fold(SEED, key), value);
+            return fold(fold(Hashes.SEED, key), value);
         }
 
         @Override
@@ -68,14 +69,19 @@ abstract class RecordHasher {
                 for (int i = 0; i < text.length(); i++) {
                     folded = (folded ^ text.charAt(i)) * 0x100000001b3L;
                 }
-                return mix(folded + text.length());
+                return Hashes.mix(folded + text.length());
+            } else if (part instanceof byte[]) {
+                sawBytes = true;
+                CRC32 checksum = new CRC32();
+                checksum.update((byte[]) part);
+                return Hashes.mix(hash ^ checksum.getValue());
             } else if (isWhole(part)) {
-                return mix(hash ^ ((Number) requireNonNull(part)).longValue());
+                return Hashes.mix(hash ^ ((Number) requireNonNull(part)).longValue());
             } else if (isFloating(part)) {
-                return mix(hash ^ Double.doubleToLongBits(((Number) requireNonNull(part)).doubleValue()));
+                return Hashes.mix(hash ^ Double.doubleToLongBits(((Number) requireNonNull(part)).doubleValue()));
             }
             sawOpaque |= part != null;
-            return mix(hash + 1);
+            return Hashes.mix(hash + 1);
         }
 
         private static boolean isWhole(@Nullable Object part) {
@@ -84,13 +90,6 @@ abstract class RecordHasher {
 
         private static boolean isFloating(@Nullable Object part) {
             return part instanceof Double || part instanceof Float;
-        }
-
-        /** SplitMix64's finaliser. Spark SQL, which has XXH64, need not be on an RDD job's class path. */
-        private static long mix(long value) {
-            long mixed = (value ^ (value >>> 30)) * 0xbf58476d1ce4e5b9L;
-            mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
-            return mixed ^ (mixed >>> 31);
         }
     }
 }

@@ -4,12 +4,15 @@ import io.embertap.listener.support.ListenerSettings;
 import io.embertap.protocol.CheckGap;
 import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
+import io.embertap.protocol.app.CheckStates;
 import java.io.Serializable;
+import java.util.regex.Pattern;
 import org.apache.spark.Partitioner;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+import org.apache.spark.package$;
 import org.apache.spark.shuffle.BaseShuffleHandle;
 import org.apache.spark.shuffle.ShuffleHandle;
 import org.apache.spark.shuffle.ShuffleReader;
@@ -21,49 +24,58 @@ import org.jspecify.annotations.Nullable;
 public final class ShuffleCheck implements Serializable {
     private static final long serialVersionUID = 1;
 
+    /** A map task keeps 16 bytes for each of these while it writes. */
+    private static final int MAX_TRACKED_REDUCERS = 100_000;
+
     /** One map task's digest must fit a Kafka record. */
     private static final int MAX_REDUCERS = 10_000;
 
     /** One read's list of map ids must fit too. */
     private static final int MAX_MAPS = 20_000;
 
+    /** A plugin's serializer may hand back other records than it was given. */
+    private static final Pattern OBJECT_SERIALIZER =
+            Pattern.compile("org\\.apache\\.spark\\.serializer\\.(Java|Kryo)Serializer");
+
     private final DigestAccumulator digests;
     private final int maps;
+    private final int reducers;
     private final boolean sqlRows;
+
+    /** Whether a writer can tell each record's partition. */
+    private final boolean partitioned;
+
+    private final boolean totalsOnly;
     private final @Nullable String gap;
 
-    private ShuffleCheck(DigestAccumulator digests, int maps, boolean sqlRows, @Nullable String gap) {
-        this.digests = digests;
-        this.maps = maps;
-        this.sqlRows = sqlRows;
-        this.gap = gap;
+    private ShuffleCheck(ShuffleDependency<?, ?, ?> dependency, ListenerSettings settings) {
+        String serializer = dependency.serializer().getClass().getName();
+        maps = dependency.rdd().getNumPartitions();
+        reducers = dependency.partitioner().numPartitions();
+        sqlRows = serializer.equals("org.apache.spark.sql.execution.UnsafeRowSerializer");
+        partitioned = reducers <= MAX_TRACKED_REDUCERS && RecordHasher.canPartition(dependency.partitioner(), sqlRows);
+        totalsOnly = !partitioned
+                || (long) maps * reducers > settings.maxShuffleCells
+                || reducers > MAX_REDUCERS
+                || maps > MAX_MAPS;
+        if (dependency.aggregator().isDefined()) {
+            gap = CheckGap.AGGREGATED;
+        } else if (!(sqlRows || OBJECT_SERIALIZER.matcher(serializer).matches())
+                // The old protocol gives every attempt of a map task the same id.
+                || settings.spark.flag("spark.shuffle.useOldFetchProtocol", false)) {
+            gap = CheckGap.UNSUPPORTED;
+        } else {
+            gap = null;
+        }
+        digests = DigestAccumulator.register(dependency.rdd().context());
     }
 
     /** Returns a handle of the same kind that also carries the check. */
     public static ShuffleHandle attach(ShuffleHandle handle, ShuffleDependency<?, ?, ?> dependency, SparkConf conf) {
         ListenerSettings settings = new ListenerSettings(conf);
-        if (!settings.enabled) {
-            return handle;
-        }
-        int maps = dependency.rdd().getNumPartitions();
-        int reducers = dependency.partitioner().numPartitions();
-        boolean sqlRows = dependency
-                .serializer()
-                .getClass()
-                .getName()
-                .equals("org.apache.spark.sql.execution.UnsafeRowSerializer");
-        String gap = null;
-        if (dependency.aggregator().isDefined()) {
-            gap = CheckGap.AGGREGATED;
-        } else if (!RecordHasher.canPartition(dependency.partitioner(), sqlRows)
-                // The old protocol gives every attempt of a map task the same id.
-                || settings.spark.flag("spark.shuffle.useOldFetchProtocol", false)) {
-            gap = CheckGap.UNSUPPORTED;
-        } else if ((long) maps * reducers > settings.maxShuffleCells || reducers > MAX_REDUCERS || maps > MAX_MAPS) {
-            gap = CheckGap.OVER_BUDGET;
-        }
-        DigestAccumulator digests = DigestAccumulator.register(dependency.rdd().context());
-        return CheckedHandle.copyOf(handle, new ShuffleCheck(digests, maps, sqlRows, gap));
+        return settings.enabled && CheckStates.mayHook(settings.spark, package$.MODULE$.SPARK_VERSION())
+                ? CheckedHandle.copyOf(handle, new ShuffleCheck(dependency, settings))
+                : handle;
     }
 
     public static <K, V> ShuffleWriter<K, V> writer(
@@ -74,11 +86,14 @@ public final class ShuffleCheck implements Serializable {
         }
         ShuffleWrite write = new ShuffleWrite();
         write.shuffleId = handle.shuffleId();
+        write.stageId = context.stageId();
         write.mapIndex = context.partitionId();
         write.mapId = mapId;
         write.executorId = SparkEnv.get().executorId();
-        Partitioner partitioner =
-                ((BaseShuffleHandle<?, ?, ?>) handle).dependency().partitioner();
+        write.totalsOnly = check.totalsOnly;
+        Partitioner partitioner = check.partitioned
+                ? ((BaseShuffleHandle<?, ?, ?>) handle).dependency().partitioner()
+                : null;
         return new DigestingWriter<>(
                 writer, write, partitioner, RecordHasher.create(check.sqlRows), check.digests::add);
     }
@@ -94,14 +109,17 @@ public final class ShuffleCheck implements Serializable {
         read.stageId = context.stageId();
         read.stageAttemptId = context.stageAttemptNumber();
         read.taskId = context.taskAttemptId();
+        read.taskPartition = context.partitionId();
         read.executorId = SparkEnv.get().executorId();
+        read.maps = check.maps;
+        read.partitions = check.reducers;
         read.endMap = Math.min(read.endMap, check.maps);
-        FetchedBlocks fetched = check.gap == null ? FetchedBlocks.tap(reader) : null;
-        if (fetched == null) {
-            read.unchecked = check.gap == null ? CheckGap.UNSUPPORTED : check.gap;
+        if (check.gap != null) {
+            read.unchecked = check.gap;
             check.digests.add(read);
             return reader;
         }
+        FetchedBlocks fetched = check.totalsOnly ? null : FetchedBlocks.tap(reader);
         DigestingReader<K, C> digesting =
                 new DigestingReader<>(reader, read, fetched, RecordHasher.create(check.sqlRows), check.digests::add);
         context.addTaskCompletionListener((TaskCompletionListener) completed -> digesting.report());

@@ -28,6 +28,8 @@ public final class AppDescriber {
         app.sparkVersion = sparkVersion;
         app.platform = Platforms.of(settings);
         app.placement = Placements.of(settings, scrubber);
+        app.shuffleCheck = CheckStates.ofShuffles(settings, sparkVersion);
+        app.resultCheck = CheckStates.ofResults(settings, sparkVersion);
         app.labels = labels(settings, app.placement, scrubber);
         Long stallAfterMs = Durations.parseMillis(settings.textOr(STALL_AFTER, ""));
         app.stallAfterMs = stallAfterMs == null || stallAfterMs < 1000 ? null : stallAfterMs;

@@ -6,6 +6,7 @@ import io.embertap.protocol.ExecutorRemoved;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
+import io.embertap.protocol.ShuffleOrigin;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.SqlStart;
 import io.embertap.protocol.StageEnd;
@@ -56,6 +57,10 @@ public final class EventScrubber {
         } else if (event instanceof SqlEnd) {
             SqlEnd sql = (SqlEnd) event;
             sql.error = scrubber.error(sql.error);
+        } else if (event instanceof ShuffleOrigin) {
+            ShuffleOrigin origin = (ShuffleOrigin) event;
+            Stream.of(origin.nondeterministic, origin.suspects, origin.partialAggregates, origin.earlierAggregates)
+                    .forEach(names -> names.replaceAll(scrubber::name));
         } else if (event instanceof StreamStart) {
             StreamStart stream = (StreamStart) event;
             stream.name = stream.name == null ? null : scrubber.name(stream.name);

@@ -32,12 +32,13 @@ public final class SettingsAllowList {
             "spark.yarn.queue",
             "spark.executor.resource.gpu.vendor",
             "spark.rapids.shuffle.mode",
+            "spark.rapids.sql.mode",
             "spark.executorEnv.UCX_TLS"));
 
     /** Families of tuning settings, sent only where the value is a number, size, duration or boolean. */
     private static final Pattern TUNING_KEY = Pattern.compile("spark\\.(?:"
             + "(?:driver|executor|task|memory|dynamicAllocation|shuffle|reducer|speculation|locality|default|cores"
-            + "|kryoserializer|broadcast|network|files|rapids|stage)(?:\\.[\\w.]+)?"
+            + "|kryoserializer|broadcast|network|files|rapids|comet|stage)(?:\\.[\\w.]+)?"
             + "|sql\\.(?!catalog\\.)[\\w.]+"
             + "|kubernetes\\.(?:memoryOverheadFactor|(?:driver|executor)\\.(?:request|limit)\\.cores))");
 

@@ -3,6 +3,8 @@ package io.embertap.analysis.fold;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.profile.Failures;
 import io.embertap.profile.RunProfile;
+import io.embertap.profile.Sighting;
+import io.embertap.profile.StageProfile;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ApplicationEnd;
 import io.embertap.protocol.ApplicationStart;
@@ -15,6 +17,8 @@ import io.embertap.protocol.ExecutorRemoved;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
+import io.embertap.protocol.QueryResult;
+import io.embertap.protocol.ShuffleOrigin;
 import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
 import io.embertap.protocol.SqlEnd;
@@ -27,6 +31,8 @@ import io.embertap.protocol.StreamStart;
 import io.embertap.protocol.TaskEnds;
 import io.embertap.protocol.TaskFailure;
 import io.embertap.protocol.app.SparkSettings;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Applies one batch to its run, touching only the rows that its events concern. */
 public final class BatchFolder {
@@ -40,7 +46,9 @@ public final class BatchFolder {
     private final ExecutorFolder executors;
     private final WorkFolder work;
     private final TaskFolder tasks;
+    private final RerunFolder reruns;
     private final ShuffleFolder shuffles;
+    private final List<Sighting> sightings = new ArrayList<>();
 
     private BatchFolder(Transaction rows, RunProfile run, long receivedAt) {
         this.rows = rows;
@@ -50,15 +58,16 @@ public final class BatchFolder {
         stages = new StageFolder(rows, run);
         executors = new ExecutorFolder(rows, run);
         work = new WorkFolder(rows, run);
-        tasks = new TaskFolder(run, stages, executors, timeline);
-        shuffles = new ShuffleFolder(rows, run, executors);
+        reruns = new RerunFolder(rows, run);
+        tasks = new TaskFolder(run, stages, executors, timeline, reruns);
+        shuffles = new ShuffleFolder(rows, run, executors, reruns);
     }
 
     public static Receipt fold(Transaction rows, Batch batch, long receivedAt) {
         RunProfile run = rows.edit(RunTables.RUN, batch.run.runId(), () -> RunProfile.of(batch.run));
         long missed = batch.sequence - run.nextSequence.getOrDefault(batch.producer, 0L);
         if (missed < 0) {
-            return new Receipt(run, true, 0);
+            return new Receipt(run, true, 0, List.of());
         }
         run.nextSequence.put(batch.producer, batch.sequence + 1);
         if (run.nextSequence.size() > MAX_PRODUCERS) {
@@ -71,8 +80,9 @@ public final class BatchFolder {
             run.state = RunProfile.State.RUNNING;
             run.closed = false;
         }
-        batch.events.forEach(new BatchFolder(rows, run, receivedAt)::apply);
-        return new Receipt(run, false, missed);
+        BatchFolder folder = new BatchFolder(rows, run, receivedAt);
+        batch.events.forEach(folder::apply);
+        return new Receipt(run, false, missed, folder.sightings);
     }
 
     private void apply(Event event) {
@@ -82,16 +92,23 @@ public final class BatchFolder {
             shuffles.read(read);
         } else if (event instanceof ShuffleWrite write) {
             shuffles.write(write);
+        } else if (event instanceof ShuffleOrigin origin) {
+            reruns.origin(origin);
+        } else if (event instanceof QueryResult result) {
+            ResultFolder.result(rows, run, result).ifPresent(sightings::add);
         } else if (event instanceof Heartbeat heartbeat) {
             heartbeat(heartbeat);
         } else if (event instanceof StageStart start) {
             stages.start(start);
         } else if (event instanceof StageEnd end) {
-            stages.end(end);
+            StageProfile stage = stages.end(end);
+            shuffles.stageEnded(end);
+            reruns.stageEnded(end, stage, attemptId -> stages.find(end.stageId, attemptId));
         } else if (event instanceof JobStart start) {
             work.jobStart(start);
         } else if (event instanceof JobEnd end) {
             work.jobEnd(end);
+            reruns.jobEnded(end);
         } else if (event instanceof SqlStart start) {
             work.sqlStart(start);
         } else if (event instanceof SqlEnd end) {
@@ -144,5 +161,5 @@ public final class BatchFolder {
     }
 
     /** What became of a batch. */
-    public record Receipt(RunProfile run, boolean repeated, long missedBatches) {}
+    public record Receipt(RunProfile run, boolean repeated, long missedBatches, List<Sighting> sightings) {}
 }

@@ -4,10 +4,13 @@ import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.finding.Recommendation;
 import io.embertap.finding.Verdict;
+import io.embertap.integrity.MapAttempts;
 import io.embertap.profile.ExecutorProfile;
 import io.embertap.profile.Failures;
 import io.embertap.profile.JobProfile;
 import io.embertap.profile.Minute;
+import io.embertap.profile.Reruns;
+import io.embertap.profile.ResultChecks;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.ShuffleChecks;
 import io.embertap.profile.SqlProfile;
@@ -15,13 +18,14 @@ import io.embertap.profile.StageProfile;
 import io.embertap.profile.StreamProfile;
 import io.embertap.profile.Timeline;
 import io.embertap.protocol.Environment;
-import io.embertap.protocol.ShuffleWrite;
 import java.util.List;
 
 /** The rows of one run. Each key is the run id, then a slash and the row's own id where a run has several. */
 public final class RunTables {
     public static final Table<RunProfile> RUN = new Table<>("run", RunProfile.class);
     public static final Table<ShuffleChecks> SHUFFLE_CHECKS = new Table<>("shuffle-checks", ShuffleChecks.class);
+    public static final Table<Reruns> RERUNS = new Table<>("reruns", Reruns.class);
+    public static final Table<ResultChecks> RESULT_CHECKS = new Table<>("result-checks", ResultChecks.class);
     public static final Table<Advice> ADVICE = new Table<>("advice", Advice.class);
 
     static final Table<Environment> ENVIRONMENT = new Table<>("environment", Environment.class);
@@ -35,13 +39,15 @@ public final class RunTables {
     static final Table<SqlProfile> SQL = new Table<>("sql", SqlProfile.class);
     static final Table<StreamProfile> STREAM = new Table<>("stream", StreamProfile.class);
     static final Table<Minute> MINUTE = new Table<>("minute", Minute.class);
-    static final Table<ShuffleWrite> SHUFFLE_WRITE = new Table<>("shuffle-write", ShuffleWrite.class);
+    static final Table<MapAttempts> MAP_ATTEMPTS = new Table<>("map-attempts", MapAttempts.class);
+    static final Table<MapOutputs> MAP_OUTPUTS = new Table<>("map-outputs", MapOutputs.class);
+    static final Table<KeptReads> KEPT_READS = new Table<>("kept-reads", KeptReads.class);
     static final Table<String> RECENT = new Table<>("recent", String.class);
 
     private static final List<Table<?>> ONE_PER_RUN =
-            List.of(RUN, SHUFFLE_CHECKS, ADVICE, ENVIRONMENT, FAILURES, TIMELINE, KEPT_STAGES);
+            List.of(RUN, SHUFFLE_CHECKS, RERUNS, RESULT_CHECKS, ADVICE, ENVIRONMENT, FAILURES, TIMELINE, KEPT_STAGES);
     private static final List<Table<?>> MANY_PER_RUN =
-            List.of(STAGE, EXECUTOR, JOB, SQL, STREAM, MINUTE, SHUFFLE_WRITE, RECENT);
+            List.of(STAGE, EXECUTOR, JOB, SQL, STREAM, MINUTE, MAP_ATTEMPTS, MAP_OUTPUTS, KEPT_READS, RECENT);
 
     private RunTables() {}
 
@@ -52,7 +58,7 @@ public final class RunTables {
 
     /** Digests are of no use once their run has ended. */
     public static void deleteDigests(Transaction rows, String runId) {
-        rows.deleteAll(SHUFFLE_WRITE, runId + "/");
+        List.of(MAP_ATTEMPTS, MAP_OUTPUTS, KEPT_READS).forEach(table -> rows.deleteAll(table, runId + "/"));
     }
 
     /** What the rules over a run's stages last said. */

@@ -9,6 +9,7 @@ import io.embertap.profile.Status;
 import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskColumn;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a run's stage attempts: the latest, the heaviest, and those that still run. */
 final class StageFolder {
@@ -37,7 +38,7 @@ final class StageFolder {
         }
     }
 
-    void end(StageEnd event) {
+    StageProfile end(StageEnd event) {
         run.stages.end(event.failed);
         run.stagesChangedSinceAdvice = true;
         StageProfile stage = edit(event.stageId, event.attemptId);
@@ -58,6 +59,12 @@ final class StageFolder {
         if (unranked != null && lightest != null && lightest.old) {
             rows.delete(RunTables.STAGE, unranked);
         }
+        return stage;
+    }
+
+    @Nullable
+    StageProfile find(int stageId, int attemptId) {
+        return rows.get(RunTables.STAGE, key(stageId, attemptId));
     }
 
     /** Returns a stage to change. One whose start was lost is made here. */

@@ -8,6 +8,8 @@ import io.embertap.profile.Failures;
 import io.embertap.profile.JobProfile;
 import io.embertap.profile.Minute;
 import io.embertap.profile.Profile;
+import io.embertap.profile.Reruns;
+import io.embertap.profile.ResultChecks;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.ShuffleChecks;
 import io.embertap.profile.SqlProfile;
@@ -65,6 +67,16 @@ public final class StoredProfile implements Profile {
     @Override
     public ShuffleChecks shuffleChecks() {
         return orElse(RunTables.SHUFFLE_CHECKS, new ShuffleChecks());
+    }
+
+    @Override
+    public Reruns reruns() {
+        return orElse(RunTables.RERUNS, new Reruns());
+    }
+
+    @Override
+    public ResultChecks resultChecks() {
+        return orElse(RunTables.RESULT_CHECKS, new ResultChecks());
     }
 
     public RunTables.Advice advice() {

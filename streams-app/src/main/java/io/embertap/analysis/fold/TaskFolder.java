@@ -22,12 +22,15 @@ final class TaskFolder {
     private final StageFolder stages;
     private final ExecutorFolder executors;
     private final TimelineFolder timeline;
+    private final RerunFolder reruns;
 
-    TaskFolder(RunProfile run, StageFolder stages, ExecutorFolder executors, TimelineFolder timeline) {
+    TaskFolder(
+            RunProfile run, StageFolder stages, ExecutorFolder executors, TimelineFolder timeline, RerunFolder reruns) {
         this.run = run;
         this.stages = stages;
         this.executors = executors;
         this.timeline = timeline;
+        this.reruns = reruns;
     }
 
     void add(TaskEnds tasks) {
@@ -55,12 +58,11 @@ final class TaskFolder {
             StageProfile stage = stages.edit(attempt.stageId, attempt.attemptId);
             sum(tasks, ofStage, stage.totals);
             sum(tasks, ofStage, run.totals);
-            describe(
-                    tasks,
-                    Arrays.stream(ofStage)
-                            .filter(task -> outcome(tasks, task) == TaskOutcome.SUCCEEDED)
-                            .toArray(),
-                    stage);
+            int[] succeeded = Arrays.stream(ofStage)
+                    .filter(task -> outcome(tasks, task) == TaskOutcome.SUCCEEDED)
+                    .toArray();
+            describe(tasks, succeeded, stage);
+            reruns.succeeded(stage, tasks, succeeded);
         });
         byExecutor.forEach(
                 (executorId, positions) -> sum(tasks, positions.build().toArray(), executors.edit(executorId).totals));

@@ -38,6 +38,10 @@ public final class ExampleJob {
         return set("spark.shuffle.manager", "io.embertap.EmbertapShuffleManager");
     }
 
+    public ExampleJob checkingResults() {
+        return set("spark.sql.extensions", "io.embertap.EmbertapExtensions");
+    }
+
     public ExampleJob arguments(String... values) {
         arguments.addAll(List.of(values));
         return this;

@@ -70,7 +70,10 @@ public record ServiceSettings(
                         millis(raw, "lost.after", Duration.ofMillis(stallAfterMs)),
                         millis(raw, "wrong.result.duration", Duration.ofHours(1)),
                         millis(raw, "retention.runs", Duration.ofDays(7)),
-                        millis(raw, "retention.findings", Duration.ofDays(30))),
+                        millis(raw, "retention.findings", Duration.ofDays(30)),
+                        millis(raw, "retention.results", Duration.ofDays(35)),
+                        raw.get("result.tolerance", "a number from 1e-11 to 0.1", ServiceSettings::tolerance)
+                                .orElse(1e-9)),
                 number(raw, "metrics.max.apps", 0, 100_000).orElse(2000),
                 millis(raw, "metrics.linger", Duration.ofMinutes(5)),
                 ClusterSettings.from(raw));
@@ -111,6 +114,11 @@ public record ServiceSettings(
                     return millis == null || millis < 1000 ? null : millis;
                 })
                 .orElse(fallback.toMillis());
+    }
+
+    private static @Nullable Double tolerance(String text) {
+        double share = text.matches("\\d{0,9}\\.?\\d{1,20}([eE]-?\\d{1,3})?") ? Double.parseDouble(text) : 0;
+        return share >= 1e-11 && share <= 0.1 ? share : null;
     }
 
     /** No shell expands a tilde in a file, or after an equals sign. */

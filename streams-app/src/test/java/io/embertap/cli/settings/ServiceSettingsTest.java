@@ -37,7 +37,8 @@ class ServiceSettingsTest {
                         new Topics("embertap"),
                         2,
                         null,
-                        new AnalysisSettings(120_000, 120_000, 3_600_000, 604_800_000, 2_592_000_000L),
+                        new AnalysisSettings(
+                                120_000, 120_000, 3_600_000, 604_800_000, 2_592_000_000L, 3_024_000_000L, 1e-9),
                         2000,
                         300_000,
                         Map.of()));
@@ -62,6 +63,8 @@ class ServiceSettingsTest {
                 wrong.result.duration=7s
                 retention.runs=8s
                 retention.findings=9s
+                retention.results=10s
+                result.tolerance=1e-6
                 metrics.max.apps=10
                 metrics.linger=11s
                 clusters.eu.west.standalone.url=a:8080, https://b/spark
@@ -81,7 +84,7 @@ class ServiceSettingsTest {
                         new Topics("blue"),
                         3,
                         4,
-                        new AnalysisSettings(5000, 6000, 7000, 8000, 9000),
+                        new AnalysisSettings(5000, 6000, 7000, 8000, 9000, 10_000, 1e-6),
                         10,
                         11_000,
                         Map.of(

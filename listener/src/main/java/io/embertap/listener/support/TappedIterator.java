@@ -1,25 +1,37 @@
-package io.embertap.listener.shuffle;
+package io.embertap.listener.support;
 
 import io.embertap.protocol.CheckGap;
 import org.jspecify.annotations.Nullable;
 
 /** Passes every element and exception through unchanged, and shows the elements to a tap until that fails. */
-abstract class TappedIterator<T> extends scala.collection.AbstractIterator<T> {
+public abstract class TappedIterator<T> extends scala.collection.AbstractIterator<T> {
     private final scala.collection.Iterator<T> source;
     private @Nullable String gap;
     private boolean exhausted;
 
-    TappedIterator(scala.collection.Iterator<T> source) {
+    protected TappedIterator(scala.collection.Iterator<T> source) {
         this.source = source;
     }
 
     /** Sees one element, and returns a {@link CheckGap} if the check cannot go on. */
-    abstract @Nullable String see(T element);
+    protected abstract @Nullable String see(T element);
+
+    /** Runs once, when the source has ended and the tap has seen all of it. */
+    protected void sawAll() {}
 
     @Override
     public final boolean hasNext() {
         boolean more = source.hasNext();
-        exhausted = !more;
+        if (!more && !exhausted) {
+            exhausted = true;
+            try {
+                if (gap == null) {
+                    sawAll();
+                }
+            } catch (Throwable fault) {
+                gap = CheckGap.CHECK_FAILED;
+            }
+        }
         return more;
     }
 
@@ -37,7 +49,7 @@ abstract class TappedIterator<T> extends scala.collection.AbstractIterator<T> {
     }
 
     /** Returns why the tap has not seen everything, or null if it has. */
-    final @Nullable String unseen() {
+    public final @Nullable String unseen() {
         return gap == null && !exhausted ? CheckGap.PARTIAL_READ : gap;
     }
 }

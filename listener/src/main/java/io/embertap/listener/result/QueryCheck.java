@@ -1,0 +1,132 @@
+package io.embertap.listener.result;
+
+import io.embertap.listener.plan.Plans;
+import io.embertap.listener.support.Reflect;
+import io.embertap.protocol.QueryResult;
+import io.embertap.protocol.ResultGap;
+import java.util.Arrays;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/** The check of one execution of a comparable query. None of its methods throws. */
+final class QueryCheck {
+    static final String ENABLED = "spark.embertap.results.enabled";
+
+    private static final String CODE_VERSION = "spark.embertap.results.codeVersion";
+
+    private final long sqlId;
+    private final QueryResult result = new QueryResult();
+    private final RowShape shape;
+
+    private QueryCheck(long sqlId, QueryExecution execution, ResultTap tap) {
+        this.sqlId = sqlId;
+        LogicalPlan query = execution.analyzed();
+        NotComparable.when(query.isStreaming(), ResultGap.STREAMING);
+        Key key = new Key();
+        if (Plans.kind(query).equals("InsertIntoHadoopFsRelationCommand")) {
+            // Spark turns a partition column's empty strings into nulls below the tap.
+            Reflect.list(query, "partitionColumns", Attribute.class).forEach(column -> key.add(column.name()));
+        }
+        if (query instanceof DataWritingCommand || query instanceof V2WriteCommand) {
+            query = Plans.children(query, LogicalPlan.class).get(0);
+        }
+
+        Budget budget = new Budget();
+        String codeVersion = tap.conf().getConfString(CODE_VERSION, "").trim();
+        TopK top = TopK.of(query);
+        Repeatability repeatability = Repeatability.of(query, top, !codeVersion.isEmpty(), budget);
+        Inputs inputs = new Inputs(budget);
+        new PlanKey(key, inputs, budget).add(query);
+        SessionKeys.addMeaning(key, tap.conf());
+
+        result.queryKey = key.add(repeatability.userCode ? codeVersion : "").finish();
+        result.inputKey = inputs.versionsIn(execution.optimizedPlan());
+        result.engineKey = SessionKeys.engine(tap.conf());
+        result.userCode = repeatability.userCode;
+        result.drifts = repeatability.addsFloats;
+        result.rewritableInput = inputs.rewritable;
+        shape = top == null
+                ? new RowShape(tap.schema(), Long.MAX_VALUE, new int[0])
+                : new RowShape(tap.schema(), top.limit, top.sortColumns);
+    }
+
+    /** Returns null unless the tap is the root of the query that this thread runs, and that query is comparable. */
+    static @Nullable QueryCheck ofRoot(ResultTap tap) {
+        Long sqlId = null;
+        try {
+            String id = localProperty(SQLExecution.EXECUTION_ID_KEY());
+            QueryExecution execution = id == null ? null : SQLExecution.getQueryExecution(Long.parseLong(id));
+            SparkPlan root = Plans.executed(execution);
+            if (id == null || execution == null || root == null || !isOnTop(root, tap)) {
+                return null;
+            }
+            sqlId = Long.valueOf(id);
+            return new QueryCheck(sqlId, execution, tap);
+        } catch (Throwable cause) {
+            PendingResults.giveUp(sqlId, cause);
+            return null;
+        }
+    }
+
+    static @Nullable String localProperty(String name) {
+        Option<SparkContext> context = SparkContext$.MODULE$.getActive();
+        return context.isDefined() ? context.get().getLocalProperty(name) : null;
+    }
+
+    /** Digests rows that have reached the driver. */
+    void digest(InternalRow[] rows) {
+        try {
+            RowDigester digester = new RowDigester(shape);
+            Arrays.asList(rows).forEach(digester::add);
+            result.digest = digester.finish();
+            QueryResult finished = result;
+            PendingResults.put(sqlId, () -> finished);
+        } catch (Throwable cause) {
+            PendingResults.giveUp(sqlId, cause);
+        }
+    }
+
+    /** Returns the same rows, which executors digest as they go by. */
+    RDD<InternalRow> tap(RDD<InternalRow> rows, SparkPlan plan) {
+        try {
+            // Only that operator gives the top rows in one partition and in order.
+            NotComparable.when(
+                    shape.isTopK() && !(plan instanceof TakeOrderedAndProjectExec), ResultGap.ORDER_DEPENDENT);
+            NotComparable.when(!ExecutorJar.isShipped(rows.context()), ResultGap.JAR_NOT_SHIPPED);
+            ResultAccumulator digests = new ResultAccumulator();
+            rows.context().register(digests);
+            int partitions = rows.getNumPartitions();
+            RDD<InternalRow> tapped =
+                    rows.mapPartitionsWithIndex(new PartitionTap(shape, digests), true, rows.elementClassTag());
+            PendingResults.put(sqlId, () -> {
+                result.digest = digests.ofAll(partitions);
+                return result.digest == null ? PendingResults.unchecked(ResultGap.PARTIAL_RESULT) : result;
+            });
+            return tapped;
+        } catch (Throwable cause) {
+            PendingResults.giveUp(sqlId, cause);
+            return rows;
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isOnTop(SparkPlan plan, ResultTap tap) {
+        boolean wrapper = plan instanceof AdaptiveSparkPlanExec
+                || TapRule.isWriter(plan)
+                || Plans.kind(plan).equals("ResultQueryStageExec");
+        return wrapper ? isOnTop(Plans.inputs(plan).get(0), tap) : plan == tap;
+    }
+}

@@ -1,0 +1,194 @@
+package io.embertap.listener.result;
+
+import io.embertap.listener.plan.Plans;
+import io.embertap.listener.plan.RowOrder;
+import io.embertap.listener.support.Reflect;
+import io.embertap.protocol.ResultGap;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses a query whose result may rightly differ over the same input. An operator that is not known here is refused.
+ *
+ * <p>A sum of doubles <em>drifts</em> in its last digits. The tolerance covers that only while the value stays a double:
+ * once it is rounded, compared or grouped by, the last digit can change anything.
+ */
+final class Repeatability {
+    private static final Set<String> OPERATORS =
+            Plans.kinds("Project Filter Aggregate Join LateralJoin Union Sort Window"
+                    + " Expand Generate WithCTE CTERelationDef CTERelationRef SubqueryAlias View ResolvedHint Repartition"
+                    + " RepartitionByExpression RebalancePartitions Range OneRowRelation LocalRelation LogicalRelation"
+                    + " DataSourceV2Relation");
+    private static final Set<String> ROW_COMPARISONS = Plans.kinds("Distinct Deduplicate Intersect Except");
+    private static final Set<String> ROW_PICKERS = Plans.kinds("GlobalLimit LocalLimit Offset Tail");
+    private static final Set<String> SCALAR_UDFS = Plans.kinds("ScalaUDF PythonUDF");
+    private static final Set<String> SMOOTH =
+            Plans.kinds("Alias Add Subtract Multiply Divide UnaryMinus Abs Sqrt Coalesce"
+                    + " If CaseWhen Greatest Least CreateNamedStruct CreateArray GetStructField SortOrder WindowExpression"
+                    + " AggregateExpression Sum Average Min Max");
+    private static final Pattern CLOCK = Pattern.compile("Now|LocalTimestamp|SparkVersion|Current(?!Row).*");
+    private static final Pattern CLOCK_WORD = Pattern.compile("(?i)\\s*(now|today|tomorrow|yesterday)\\b.*");
+    private static final Pattern USER_OPERATOR = Pattern.compile("Object|^Map[A-Z]|Typed|Pandas|Arrow|Script|CoGroup");
+    private static final Pattern EXTERNAL_SOURCE = Pattern.compile("RDD|Relation");
+
+    boolean userCode;
+
+    /** Whether it sums values that are floating-point to begin with. An average of whole numbers does not. */
+    boolean addsFloats;
+
+    private final @Nullable TopK top;
+    private final boolean udfsVersioned;
+    private final Budget budget;
+    private boolean someCteDrifts;
+    private boolean anyDrift;
+
+    private Repeatability(@Nullable TopK top, boolean udfsVersioned, Budget budget) {
+        this.top = top;
+        this.udfsVersioned = udfsVersioned;
+        this.budget = budget;
+    }
+
+    static Repeatability of(LogicalPlan query, @Nullable TopK top, boolean udfsVersioned, Budget budget) {
+        Repeatability found = new Repeatability(top, udfsVersioned, budget);
+        found.operator(query);
+        return found;
+    }
+
+    /** Returns whether the operator's floating-point columns may drift. */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean operator(LogicalPlan plan) {
+        budget.spend(1);
+        if (top != null && plan == top.globalLimit) {
+            return operator(onlyChild(onlyChild(plan)));
+        }
+        String kind = Plans.kind(plan);
+        if (!OPERATORS.contains(kind) && !ROW_COMPARISONS.contains(kind)) {
+            throw new NotComparable(whyNot(kind));
+        }
+        boolean inputDrifts = kind.equals("CTERelationRef") && someCteDrifts;
+        for (LogicalPlan child : Plans.children(plan, LogicalPlan.class)) {
+            inputDrifts |= operator(child);
+        }
+        boolean drifts = inputDrifts;
+        for (Expression expression : Plans.expressions(plan)) {
+            drifts |= expression(expression, inputDrifts);
+        }
+        refuseUnsteadyGroups(plan, inputDrifts);
+        someCteDrifts |= drifts && kind.equals("CTERelationDef");
+        return drifts;
+    }
+
+    private static String whyNot(String kind) {
+        if (ROW_PICKERS.contains(kind)) {
+            return ResultGap.ORDER_DEPENDENT;
+        } else if (kind.equals("Sample")) {
+            return ResultGap.RANDOM;
+        } else if (USER_OPERATOR.matcher(kind).find()) {
+            return ResultGap.USER_CODE;
+        }
+        return EXTERNAL_SOURCE.matcher(kind).find() ? ResultGap.UNKNOWN_INPUT : ResultGap.UNSUPPORTED;
+    }
+
+    private void refuseUnsteadyGroups(LogicalPlan plan, boolean inputDrifts) {
+        if (Plans.kind(plan).equals("Deduplicate")) {
+            NotComparable.when(
+                    !Reflect.list(plan, "keys", Attribute.class).containsAll(Plans.output(plan)),
+                    ResultGap.ORDER_DEPENDENT);
+        }
+        if (inputDrifts && ROW_COMPARISONS.contains(Plans.kind(plan))) {
+            NotComparable.when(RowOrder.hasFloats(plan.schema()), ResultGap.ROUNDING);
+        } else if (inputDrifts && plan instanceof Aggregate) {
+            for (Expression key : Reflect.list(plan, "groupingExpressions", Expression.class)) {
+                NotComparable.when(expression(key, true), ResultGap.ROUNDING);
+            }
+        }
+    }
+
+    /** Returns whether the expression's value may drift. */
+    private boolean expression(Expression expression, boolean inputDrifts) {
+        budget.spend(1);
+        String kind = Plans.kind(expression);
+        if (kind.equals("OuterReference")) {
+            return anyDrift && RowOrder.hasFloats(expression.dataType());
+        } else if (expression instanceof Attribute) {
+            // A file's metadata column tells how the file was split.
+            NotComparable.when(((Attribute) expression).name().equals("_metadata"), ResultGap.UNSUPPORTED);
+            return inputDrifts && RowOrder.hasFloats(expression.dataType());
+        }
+        boolean drifts = false;
+        for (Expression child : Plans.children(expression, Expression.class)) {
+            drifts |= expression(child, inputDrifts);
+        }
+        NotComparable.when(drifts && !isSmooth(expression), ResultGap.ROUNDING);
+        if (expression instanceof SubqueryExpression) {
+            LogicalPlan subquery = ((SubqueryExpression) expression).plan();
+            return operator(subquery) && !kind.equals("Exists") && RowOrder.hasFloats(subquery.schema());
+        }
+        refuseUnsteady(expression, kind);
+        return (expression instanceof AggregateExpression && startsDrift((AggregateExpression) expression)) || drifts;
+    }
+
+    private void refuseUnsteady(Expression expression, String kind) {
+        NotComparable.when(CLOCK.matcher(kind).matches() || isClockWord(expression), ResultGap.TIME_DEPENDENT);
+        // Encryption draws a random vector, and is marked deterministic all the same.
+        NotComparable.when(!expression.deterministic() || kind.equals("AesEncrypt"), ResultGap.RANDOM);
+        NotComparable.when(
+                expression instanceof WindowExpression && RowOrder.breaksTies((WindowExpression) expression),
+                ResultGap.ORDER_DEPENDENT);
+        if (expression instanceof UserDefinedExpression || !Plans.isSparks(expression.getClass())) {
+            NotComparable.when(!udfsVersioned || !SCALAR_UDFS.contains(kind), ResultGap.USER_CODE);
+            userCode = true;
+        }
+    }
+
+    private boolean startsDrift(AggregateExpression aggregate) {
+        RowOrder.Effect effect = RowOrder.on(aggregate);
+        NotComparable.when(effect == RowOrder.Effect.VALUE, ResultGap.ORDER_DEPENDENT);
+        if (effect == RowOrder.Effect.NONE) {
+            return false;
+        }
+        Expression input =
+                Plans.children(aggregate.aggregateFunction(), Expression.class).get(0);
+        boolean wholeNumbers =
+                Plans.kind(aggregate.aggregateFunction()).equals("Average") && !RowOrder.hasFloats(input.dataType());
+        addsFloats |= !wholeNumbers;
+        // A double holds sums of smaller whole numbers exactly.
+        boolean drifts = !wholeNumbers || input.dataType() instanceof LongType;
+        anyDrift |= drifts;
+        return drifts;
+    }
+
+    private static boolean isSmooth(Expression expression) {
+        if (expression instanceof AggregateExpression) {
+            return !((AggregateExpression) expression).isDistinct();
+        }
+        return expression instanceof Cast
+                ? expression.dataType() instanceof DoubleType
+                : SMOOTH.contains(Plans.kind(expression));
+    }
+
+    /** Spark reads these words as dates and times. */
+    private static boolean isClockWord(Expression expression) {
+        Object value = expression instanceof Literal ? ((Literal) expression).value() : null;
+        return value instanceof UTF8String
+                && CLOCK_WORD.matcher(value.toString()).matches();
+    }
+
+    private static LogicalPlan onlyChild(LogicalPlan plan) {
+        return Plans.children(plan, LogicalPlan.class).get(0);
+    }
+}

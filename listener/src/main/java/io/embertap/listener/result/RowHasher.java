@@ -1,0 +1,136 @@
+package io.embertap.listener.result;
+
+import io.embertap.protocol.Hashes;
+import io.embertap.protocol.ResultDigest;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.unsafe.Platform;
+
+/** Hashes a row by its values, so that it does not matter which engine laid it out, or how. */
+final class RowHasher {
+    private static final long NULL = 0x6e756c6cL;
+    private static final long FINITE = 0x66696e69L;
+
+    private final ValueType[] columns;
+    private final int[] chosen;
+
+    // The latest row's finite floating-point values, and a hash of where each stood.
+    private double[] floats = new double[8];
+    private long[] places = new long[8];
+    private int floatCount;
+    private long rowHash;
+
+    RowHasher(ValueType[] columns, int[] chosen) {
+        this.columns = columns;
+        this.chosen = chosen;
+    }
+
+    /** Returns the hash of the chosen columns, less their finite floating-point values. */
+    long read(InternalRow row) {
+        floatCount = 0;
+        long hash = Hashes.SEED;
+        for (int column : chosen) {
+            hash = fold(hash, row, column, columns[column]);
+        }
+        rowHash = hash;
+        return hash;
+    }
+
+    /** The latest row's last finite floating-point value, or 0. */
+    double lastFloat() {
+        return floatCount == 0 ? 0 : floats[floatCount - 1];
+    }
+
+    /** Adds the latest row. */
+    void addTo(ResultDigest digest) {
+        digest.rows++;
+        digest.exact += rowHash;
+        for (int i = 0; i < floatCount; i++) {
+            digest.addFloat(step(rowHash, places[i]), floats[i]);
+        }
+    }
+
+    private long fold(long hash, SpecializedGetters values, int at, ValueType type) {
+        if (values.isNullAt(at)) {
+            return Hashes.mix(hash + NULL);
+        }
+        switch (type.kind) {
+            case BOOLEAN:
+                return step(hash, values.getBoolean(at) ? 1 : 0);
+            case BYTE:
+                return step(hash, values.getByte(at));
+            case SHORT:
+                return step(hash, values.getShort(at));
+            case INT:
+                return step(hash, values.getInt(at));
+            case LONG:
+                return step(hash, values.getLong(at));
+            case FLOAT:
+                return floating(hash, values.getFloat(at));
+            case DOUBLE:
+                return floating(hash, values.getDouble(at));
+            case STRING:
+                return XXH64.hashUTF8String(values.getUTF8String(at), hash);
+            case BINARY:
+                return bytes(hash, values.getBinary(at));
+            case DECIMAL:
+                Decimal decimal = values.getDecimal(at, type.precision, type.scale);
+                return type.precision <= Decimal.MAX_LONG_DIGITS()
+                        ? step(hash, decimal.toUnscaledLong())
+                        : bytes(hash, decimal.toJavaBigDecimal().unscaledValue().toByteArray());
+            default:
+                return nested(hash, values, at, type);
+        }
+    }
+
+    private long nested(long hash, SpecializedGetters values, int at, ValueType type) {
+        long folded = hash;
+        if (type.kind == ValueType.Kind.STRUCT) {
+            InternalRow struct = values.getStruct(at, type.parts.length);
+            for (int field = 0; field < type.parts.length; field++) {
+                folded = fold(folded, struct, field, type.parts[field]);
+            }
+            return step(folded, type.parts.length);
+        } else if (type.kind == ValueType.Kind.ARRAY) {
+            ArrayData array = values.getArray(at);
+            for (int element = 0; element < array.numElements(); element++) {
+                folded = fold(folded, array, element, type.parts[0]);
+            }
+            return step(folded, array.numElements());
+        }
+        // A map's entries have no order.
+        MapData map = values.getMap(at);
+        long entries = 0;
+        for (int entry = 0; entry < map.numElements(); entry++) {
+            entries += fold(fold(hash, map.keyArray(), entry, type.parts[0]), map.valueArray(), entry, type.parts[1]);
+        }
+        return step(hash, entries);
+    }
+
+    private long floating(long hash, double value) {
+        if (!Double.isFinite(value)) {
+            // This gives every NaN the same bits.
+            return step(hash, Double.doubleToLongBits(value));
+        }
+        if (floatCount == floats.length) {
+            floats = Arrays.copyOf(floats, 2 * floatCount);
+            places = Arrays.copyOf(places, 2 * floatCount);
+        }
+        floats[floatCount] = value;
+        places[floatCount++] = hash;
+        return step(hash, FINITE);
+    }
+
+    private static long bytes(long hash, byte[] bytes) {
+        return XXH64.hashUnsafeBytes(bytes, Platform.BYTE_ARRAY_OFFSET, bytes.length, hash);
+    }
+
+    private static long step(long hash, long value) {
+        return Hashes.mix(hash * 0x9e3779b97f4a7c15L + value);
+    }
+}

@@ -1,0 +1,82 @@
+package io.embertap.listener.result;
+
+import io.embertap.listener.plan.Plans;
+import io.embertap.listener.support.ListenerSettings;
+import io.embertap.protocol.app.CheckStates;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Set;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.package$;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.ColumnarRule;
+import org.apache.spark.sql.execution.ColumnarToRowTransition;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/**
+ * Puts a {@link ResultTap} on top of a plan, or under its writer. Spark also hands this rule subqueries and adaptive
+ * stages, and treats some roots specially, so only kinds that are known to be plain are tapped.
+ */
+public final class TapRule extends Rule<SparkPlan> {
+    private static final Set<String> WRITERS = Plans.kinds(
+            "DataWritingCommandExec WriteFilesExec AppendDataExec OverwriteByExpressionExec OverwritePartitionsDynamicExec");
+    private static final Set<String> PLAIN_ROOTS = Plans.kinds("ProjectExec FilterExec SortExec HashAggregateExec"
+            + " ObjectHashAggregateExec SortAggregateExec SortMergeJoinExec ShuffledHashJoinExec BroadcastHashJoinExec"
+            + " BroadcastNestedLoopJoinExec CartesianProductExec WindowExec UnionExec GenerateExec ExpandExec CoalesceExec"
+            + " TakeOrderedAndProjectExec AQEShuffleReadExec ShuffleQueryStageExec");
+
+    /** A writer takes any plan that gives rows. */
+    private static final Set<String> WRITTEN_ROOTS =
+            Plans.kinds("ShuffleExchangeExec RangeExec FileSourceScanExec BatchScanExec");
+
+    private TapRule() {}
+
+    public static void install(SparkSessionExtensions extensions) {
+        ListenerSettings settings = new ListenerSettings(SparkEnv.get().conf());
+        if (settings.enabled && CheckStates.mayHook(settings.spark, package$.MODULE$.SPARK_VERSION())) {
+            // Spark would call a missing method outside any guard of ours, and the query would fail.
+            for (Method method : ResultTap.class.getMethods()) {
+                if (Modifier.isAbstract(method.getModifiers())) {
+                    throw new AbstractMethodError(method.toString());
+                }
+            }
+            extensions.injectColumnar(session -> new AfterTransitions());
+        }
+    }
+
+    static boolean isWriter(SparkPlan plan) {
+        return WRITERS.contains(Plans.kind(plan));
+    }
+
+    @Override
+    public SparkPlan apply(SparkPlan plan) {
+        try {
+            boolean wanted = PendingResults.hasListener()
+                    && !conf().getConfString(QueryCheck.ENABLED, "true").trim().equalsIgnoreCase("false")
+                    && QueryCheck.localProperty(PendingResults.STREAM_PROPERTY) == null;
+            return wanted ? tap(plan, false) : plan;
+        } catch (Throwable fault) {
+            PendingResults.giveUp(null, fault);
+            return plan;
+        }
+    }
+
+    private static SparkPlan tap(SparkPlan plan, boolean written) {
+        if (isWriter(plan)) {
+            return plan.mapChildren(child -> tap(child, true));
+        }
+        boolean plain = plan instanceof ColumnarToRowTransition
+                || PLAIN_ROOTS.contains(Plans.kind(plan))
+                || (written && WRITTEN_ROOTS.contains(Plans.kind(plan)));
+        // Spark leaves a columnar root only where it wants columns.
+        return plain && !plan.supportsColumnar() ? new ResultTap(plan) : plan;
+    }
+
+    private static final class AfterTransitions extends ColumnarRule {
+        @Override
+        public Rule<SparkPlan> postColumnarTransitions() {
+            return new TapRule();
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.embertap.listener.result;
+
+import io.embertap.listener.plan.Plans;
+import io.embertap.listener.plan.RowOrder;
+import io.embertap.listener.support.Reflect;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
+import org.apache.spark.sql.types.AtomicType;
+import org.jspecify.annotations.Nullable;
+
+/** A query that ends in ORDER BY and LIMIT. */
+final class TopK {
+    /** Any other limit in the query is not comparable. */
+    final LogicalPlan globalLimit;
+
+    final long limit;
+
+    /** The leading sort keys that the result shows. They stop at a floating-point one, whose ties are not exact. */
+    final int[] sortColumns;
+
+    private TopK(GlobalLimit root, Sort sort) {
+        globalLimit = root;
+        limit = ((Number) root.limitExpr().eval(null)).longValue();
+        List<Attribute> output = Plans.output(root);
+        IntStream.Builder columns = IntStream.builder();
+        for (SortOrder order : Reflect.list(sort, "order", SortOrder.class)) {
+            int column = IntStream.range(0, output.size())
+                    .filter(index -> output.get(index).semanticEquals(order.child()))
+                    .findFirst()
+                    .orElse(-1);
+            if (column < 0 || !(order.dataType() instanceof AtomicType)) {
+                break;
+            }
+            columns.add(column);
+            if (RowOrder.hasFloats(order.dataType())) {
+                break;
+            }
+        }
+        sortColumns = columns.build().toArray();
+    }
+
+    /** Returns null for any other query. */
+    static @Nullable TopK of(LogicalPlan query) {
+        LogicalPlan root = query instanceof WithCTE ? ((WithCTE) query).plan() : query;
+        if (!(root instanceof GlobalLimit && ((GlobalLimit) root).child() instanceof LocalLimit)) {
+            return null;
+        }
+        LogicalPlan below = ((LocalLimit) ((GlobalLimit) root).child()).child();
+        while (below instanceof Project) {
+            below = ((Project) below).child();
+        }
+        return below instanceof Sort && ((Sort) below).global() ? new TopK((GlobalLimit) root, (Sort) below) : null;
+    }
+}

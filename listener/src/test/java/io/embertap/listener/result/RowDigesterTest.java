@@ -1,0 +1,92 @@
+package io.embertap.listener.result;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.embertap.protocol.ResultDigest;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
+
+class RowDigesterTest {
+    private static final String PAIR = "k BIGINT, v DOUBLE";
+    private static final long ALL = Long.MAX_VALUE;
+
+    @Test
+    void theOrderOfRowsAndOfAMapsEntriesDoesNotCount() {
+        assertThat(same(digest(PAIR, ALL, row(1L, 2.0), row(3L, 4.0)), digest(PAIR, ALL, row(3L, 4.0), row(1L, 2.0))))
+                .isTrue();
+        String map = "m MAP<BIGINT, DOUBLE>";
+        assertThat(same(digest(map, ALL, row(map(1L, 2.0, 3L, 4.0))), digest(map, ALL, row(map(3L, 4.0, 1L, 2.0)))))
+                .isTrue();
+        assertThat(same(digest(map, ALL, row(map(1L, 2.0, 3L, 4.0))), digest(map, ALL, row(map(1L, 4.0, 3L, 2.0)))))
+                .isFalse();
+    }
+
+    @Test
+    void everyNanIsTheSameAndSoAreBothZeros() {
+        double otherNan = Double.longBitsToDouble(0xfff8000000000001L);
+
+        assertThat(same(
+                        digest(PAIR, ALL, row(1L, Double.NaN), row(2L, 0.0)),
+                        digest(PAIR, ALL, row(1L, otherNan), row(2L, -0.0))))
+                .isTrue();
+    }
+
+    @Test
+    void nullsZerosSwapsAndRepeatsAllDiffer() {
+        List<ResultDigest> digests = List.of(
+                digest(PAIR, ALL, row(1L, 2.0), row(0L, 0.0)),
+                digest(PAIR, ALL, row(1L, 2.0), row(null, 0.0)),
+                digest(PAIR, ALL, row(1L, 2.0), row(0L, null)),
+                digest(PAIR, ALL, row(1L, 2.0), row(0L, Double.NaN)),
+                digest(PAIR, ALL, row(1L, 0.0), row(0L, 2.0)),
+                digest(PAIR, ALL, row(1L, -2.0), row(0L, 0.0)),
+                digest(PAIR, ALL, row(1L, 2.0), row(1L, 2.0)),
+                digest(PAIR, ALL, row(1L, 2.0)));
+
+        digests.forEach(one ->
+                assertThat(digests.stream().filter(other -> same(one, other))).hasSize(1));
+    }
+
+    @Test
+    void rowsThatTieForTheLastPlacesCountByTheirKeys() {
+        ResultDigest top = digest(PAIR, 3, row(1L, 1.0), row(2L, 2.0), row(2L, 3.0));
+
+        assertThat(same(top, digest(PAIR, 3, row(1L, 1.0), row(2L, 8.0), row(2L, 9.0))))
+                .isTrue();
+        assertThat(same(top, digest(PAIR, 3, row(1L, 7.0), row(2L, 2.0), row(2L, 3.0))))
+                .isFalse();
+        assertThat(same(top, digest(PAIR, 3, row(1L, 1.0), row(2L, 2.0), row(3L, 3.0))))
+                .isFalse();
+    }
+
+    @Test
+    void aResultShortOfItsLimitCountsWhole() {
+        assertThat(same(digest(PAIR, 3, row(2L, 2.0), row(2L, 3.0)), digest(PAIR, 3, row(2L, 2.0), row(2L, 9.0))))
+                .isFalse();
+    }
+
+    private static boolean same(ResultDigest one, ResultDigest other) {
+        return one.matches(other, 1e-9);
+    }
+
+    private static ResultDigest digest(String columns, long limit, InternalRow... rows) {
+        RowDigester digester = new RowDigester(new RowShape(StructType.fromDDL(columns), limit, new int[] {0}));
+        List.of(rows).forEach(digester::add);
+        return digester.finish();
+    }
+
+    private static InternalRow row(Object... values) {
+        return new GenericInternalRow(values);
+    }
+
+    private static ArrayBasedMapData map(Object key, Object value, Object otherKey, Object otherValue) {
+        return new ArrayBasedMapData(
+                new GenericArrayData(new Object[] {key, otherKey}),
+                new GenericArrayData(new Object[] {value, otherValue}));
+    }
+}

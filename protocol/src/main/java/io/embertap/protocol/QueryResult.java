@@ -1,0 +1,28 @@
+package io.embertap.protocol;
+
+import org.jspecify.annotations.Nullable;
+
+/** What one successful SQL execution returned or wrote. Two with the same keys should have the same digest. */
+public final class QueryResult implements Event {
+    public long sqlId;
+    public long time;
+
+    /** Why it cannot be compared, if it cannot: a {@link ResultGap}. It then has no keys and no digest. */
+    public @Nullable String unchecked;
+
+    public @Nullable String queryKey;
+    public @Nullable String inputKey;
+    public @Nullable ResultDigest digest;
+
+    /** Stands for the plugins and extensions that ran it, which may compute some values differently. */
+    public @Nullable String engineKey;
+
+    /** Whether it calls a UDF, which may be random or read what we cannot see. */
+    public boolean userCode;
+
+    /** Whether it adds up floating-point values, so that their order shows in the result. */
+    public boolean drifts;
+
+    /** Whether it read a file that may have been rewritten under the same name since it was listed. */
+    public boolean rewritableInput;
+}

@@ -1,0 +1,71 @@
+package io.embertap.protocol.app;
+
+import io.embertap.protocol.AppInfo;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Whether an app's shuffle and result checks run, and what to tell its owner if they do not. */
+public final class CheckStates {
+    public static final String ON = "on";
+    public static final String OFF = "off";
+    public static final String UNTESTED_BUILD = "untested_build";
+    public static final String OTHER_MANAGER = "other_manager";
+
+    private static final String FORCE = "spark.embertap.checks.force";
+    private static final String MANAGER = "io.embertap.EmbertapShuffleManager";
+    private static final String EXTENSIONS = "io.embertap.EmbertapExtensions";
+
+    /** Vendors add a suffix to the version, or are known by their platform's settings. */
+    private static final Pattern TESTED_VERSION = Pattern.compile("(3\\.5|4\\.[0-3])\\.\\d+");
+
+    private static final Pattern APACHE_PLATFORM = Pattern.compile("onprem|kubernetes|spark-operator");
+    private static final Pattern SPARKS_MANAGER =
+            Pattern.compile("(?i)sort|tungsten-sort|org\\.apache\\.spark\\.shuffle\\.sort\\.SortShuffleManager");
+
+    private CheckStates() {}
+
+    /** Whether the hooks may touch this Spark's data path. */
+    public static boolean mayHook(SparkSettings settings, @Nullable String sparkVersion) {
+        return settings.flag(FORCE, false)
+                || (sparkVersion != null
+                        && TESTED_VERSION.matcher(sparkVersion).matches()
+                        && APACHE_PLATFORM.matcher(Platforms.of(settings)).matches());
+    }
+
+    static String ofShuffles(SparkSettings settings, @Nullable String sparkVersion) {
+        String manager = settings.textOr("spark.shuffle.manager", "sort");
+        if (manager.equals(MANAGER)) {
+            return mayHook(settings, sparkVersion) ? ON : UNTESTED_BUILD;
+        }
+        return SPARKS_MANAGER.matcher(manager).matches() ? OFF : OTHER_MANAGER;
+    }
+
+    static String ofResults(SparkSettings settings, @Nullable String sparkVersion) {
+        if (!settings.textOr("spark.sql.extensions", "").contains(EXTENSIONS)) {
+            return OFF;
+        }
+        return mayHook(settings, sparkVersion) ? ON : UNTESTED_BUILD;
+    }
+
+    public static @Nullable String shuffleNote(AppInfo app) {
+        if (app.shuffleCheck.equals(OTHER_MANAGER)) {
+            return "Another plugin owns the shuffle, so shuffle reads cannot be checked. The result check does apply"
+                    + (app.resultCheck.equals(ON)
+                            ? ", and is on."
+                            : ": add " + EXTENSIONS + " to spark.sql.extensions.");
+        }
+        return note(app.shuffleCheck, "Set spark.shuffle.manager=" + MANAGER + " to check shuffle reads.");
+    }
+
+    public static @Nullable String resultNote(AppInfo app) {
+        return note(app.resultCheck, "Add " + EXTENSIONS + " to spark.sql.extensions to compare results across runs.");
+    }
+
+    private static @Nullable String note(String state, String howToSwitchOn) {
+        if (state.equals(UNTESTED_BUILD)) {
+            return "This build of Spark has not been tested with Embertap's checks, so data passes through unchecked. Set "
+                    + FORCE + "=true to check it anyway.";
+        }
+        return state.equals(OFF) ? howToSwitchOn : null;
+    }
+}

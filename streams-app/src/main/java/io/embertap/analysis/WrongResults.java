@@ -1,0 +1,64 @@
+package io.embertap.analysis;
+
+import io.embertap.analysis.fold.RunTables;
+import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.store.Table;
+import io.embertap.analysis.store.Transaction;
+import io.embertap.finding.Verdict;
+import io.embertap.integrity.ResultDivergence;
+import io.embertap.integrity.ShuffleCorruption;
+import io.embertap.integrity.ShuffleNondeterminism;
+import io.embertap.profile.Hold;
+import io.embertap.profile.Reruns;
+import io.embertap.profile.ResultChecks;
+import io.embertap.profile.ShuffleChecks;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs the rules about wrong results, whose findings fire for a set time rather than while a state lasts. */
+final class WrongResults {
+    private WrongResults() {}
+
+    static List<Verdict> judge(Transaction rows, StoredProfile profile, long now, long firingMs) {
+        String runId = profile.run().runId;
+        long until = now + firingMs;
+        ShuffleChecks shuffles = profile.shuffleChecks();
+        Reruns reruns = profile.reruns();
+        ResultChecks results = profile.resultChecks();
+        start(rows, runId, RunTables.SHUFFLE_CHECKS, shuffles, Stream.of(shuffles.hold), until);
+        start(
+                rows,
+                runId,
+                RunTables.RERUNS,
+                reruns,
+                Stream.concat(
+                        Stream.of(reruns.abortHold), reruns.shuffles.stream().map(rerun -> rerun.hold)),
+                until);
+        start(
+                rows,
+                runId,
+                RunTables.RESULT_CHECKS,
+                results,
+                results.divergences.stream().map(ResultChecks.Held::hold),
+                until);
+        return Stream.of(
+                        ShuffleCorruption.judge(profile, now),
+                        ShuffleNondeterminism.judge(profile, now),
+                        ResultDivergence.judge(profile, now))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private static <T> void start(
+            Transaction rows, String runId, Table<T> table, T row, Stream<Hold> holds, long until) {
+        boolean started = false;
+        for (Hold hold : holds.toList()) {
+            started |= hold.start(until);
+        }
+        if (started) {
+            rows.put(table, runId, row);
+            new Timer(until, Timer.Kind.JUDGE_RUN, runId).set(rows);
+        }
+    }
+}

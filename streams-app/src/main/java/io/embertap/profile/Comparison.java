@@ -1,0 +1,7 @@
+package io.embertap.profile;
+
+import org.jspecify.annotations.Nullable;
+
+/** What came of comparing a run's result with the earlier ones of the same query and input. */
+public record Comparison(
+        String runId, boolean first, @Nullable Divergence divergence) {}

@@ -37,7 +37,10 @@ public final class AilingStreams {
                 .format("noop")
                 .start();
         // Each batch takes longer than the one before, during which its rows arrived.
-        VoidFunction2<Dataset<Row>, Long> slowSink = (batch, id) -> Thread.sleep(1500 + 700 * id);
+        VoidFunction2<Dataset<Row>, Long> slowSink = (batch, id) -> {
+            batch.count();
+            Thread.sleep(1500 + 700 * id);
+        };
         ticks.writeStream().queryName("slow").foreachBatch(slowSink).start().awaitTermination();
     }
 }

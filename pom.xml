@@ -35,6 +35,7 @@
     <excludedGroups>full</excludedGroups>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.embertap</errorprone.options>
 
+    <aws.version>2.59.7</aws.version>
     <fabric8.version>7.9.0</fabric8.version>
     <jackson.version>2.21.7</jackson.version>
     <!-- The embedded broker uses classes that are not public API: retest it on any change here. -->

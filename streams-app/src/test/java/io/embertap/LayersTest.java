@@ -18,9 +18,9 @@ class LayersTest {
     /** From the top. A package may use only those of the rows below it. */
     private static final List<List<String>> LAYERS = List.of(
             List.of("cli"),
-            List.of("topology", "web"),
+            List.of("topology", "web", "report"),
             List.of("view"),
-            List.of("cluster", "broker"),
+            List.of("eventlog", "cluster", "broker"),
             List.of("analysis"),
             List.of("stall", "integrity", "tuning"),
             List.of("profile", "capacity", "finding"),

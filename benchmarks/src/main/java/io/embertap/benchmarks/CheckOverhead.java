@@ -43,10 +43,8 @@ public final class CheckOverhead {
                             script(directory, "tpc-h", Tpch.queries()));
             ProcessBuilder spark =
                     job.submit(arguments[0].equals("3") ? project.spark3() : project.spark4(), directory);
-            // Unlike the examples' short jobs, this one needs the optimising compiler.
-            spark.command().removeIf(option -> option.startsWith("-XX:TieredStopAtLevel"));
-            spark.command().replaceAll(option -> option.startsWith("-Xmx") ? "-Xmx4g" : option);
-            System.out.print(children.start("spark", spark).finish(Duration.ofHours(2)));
+            System.out.print(
+                    children.start("spark", Launches.atFullSpeed(spark)).finish(Duration.ofHours(2)));
         } finally {
             Utils.delete(directory.toFile());
         }

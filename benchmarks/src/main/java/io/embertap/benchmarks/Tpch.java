@@ -50,6 +50,7 @@ public final class Tpch {
                     Objects.requireNonNull(TpchTable.class.getResourceAsStream("queries/q" + number + ".sql"))) {
                 script.append(new String(query.readAllBytes(), UTF_8)
                                 .replaceAll("--.*", "")
+                                .replaceAll("(?i)decimal '([\\d.]+)'", "$1")
                                 .replace("OR REPLACE VIEW", "OR REPLACE TEMP VIEW")
                                 .strip()
                                 .replaceFirst(";$", ""))

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class IntegrityEvents {
     private final Consumer<Event> sink;
     private final boolean checksResults;
-    private final Map<Integer, Long> executionOfStage = new Newest<>();
 
     /** The executions that ran a job, and so are queries, with the reason to give if no digest comes. */
     private final Map<Long, String> queries = new Newest<>();
@@ -35,21 +34,14 @@ final class IntegrityEvents {
     }
 
     void stageSubmitted(StageStart stage, @Nullable Properties properties) {
-        if (stage.sqlId == null) {
-            return;
-        }
-        if (stage.shuffleId != null) {
-            executionOfStage.put(stage.stageId, stage.sqlId);
-        }
-        if (checksResults) {
+        if (checksResults && stage.sqlId != null) {
             boolean streaming = properties != null && properties.getProperty(PendingResults.STREAM_PROPERTY) != null;
             queries.put(stage.sqlId, streaming ? ResultGap.STREAMING : ResultGap.NOT_TAPPED);
         }
     }
 
-    void stageCompleted(StageInfo stage) {
-        Long sqlId = executionOfStage.remove(stage.stageId());
-        if (sqlId != null) {
+    void stageCompleted(long sqlId, StageInfo stage) {
+        if (stage.shuffleDepId().isDefined()) {
             if (origins == null) {
                 origins = new ShuffleOrigins(sink);
             }

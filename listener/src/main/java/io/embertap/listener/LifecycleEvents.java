@@ -13,7 +13,6 @@ import io.embertap.protocol.TaskFailure;
 import io.embertap.protocol.text.Scrubber;
 import java.util.Map;
 import java.util.Properties;
-import java.util.regex.Pattern;
 import org.apache.spark.ExceptionFailure;
 import org.apache.spark.TaskEndReason;
 import org.apache.spark.TaskFailedReason;
@@ -35,8 +34,6 @@ import scala.Option;
 final class LifecycleEvents {
     private static final int MAX_IDS = 1000;
     private static final int MAX_RDDS = 50;
-    private static final int MAX_PART_LENGTH = 80;
-    private static final Pattern RDD_CLASS = Pattern.compile("[A-Z][A-Za-z]{1,60}RDD\\d?");
 
     private static final Getter STAGE_IDS = Getter.of(SparkListenerJobStart.class, "stageIds");
     private static final Getter PARENT_IDS = Getter.of(StageInfo.class, "parentIds");
@@ -106,13 +103,7 @@ final class LifecycleEvents {
         stage.shuffleId = (Integer) orNull(info.shuffleDepId());
         stage.resourceProfileId = info.resourceProfileId();
         for (RDDInfo rdd : RDD_INFOS.list(info, RDDInfo.class, MAX_RDDS)) {
-            // An RDD goes by its class's name until someone names it after a path or a plan.
-            if (RDD_CLASS.matcher(rdd.name()).matches()) {
-                stage.parts.add(rdd.name());
-            }
-            if (rdd.scope().isDefined()) {
-                stage.parts.add(Scrubber.clip(rdd.scope().get().name(), MAX_PART_LENGTH));
-            }
+            stage.addRdd(rdd.name(), rdd.scope().isDefined() ? rdd.scope().get().name() : null);
         }
         return stage;
     }

@@ -12,11 +12,7 @@ import org.apache.spark.executor.ExecutorMetrics;
 
 /** Keeps each executor's memory peaks, so that one is sent only when it has risen. */
 final class MemoryPeaks {
-    private static final String[] METRICS = {
-        "JVMHeapMemory", "JVMOffHeapMemory", "OnHeapExecutionMemory", "OffHeapExecutionMemory", "OnHeapStorageMemory",
-        "OffHeapStorageMemory", "OnHeapUnifiedMemory", "OffHeapUnifiedMemory", "DirectPoolMemory", "MappedPoolMemory",
-        "ProcessTreeJVMRSSMemory", "ProcessTreePythonRSSMemory", "ProcessTreeOtherRSSMemory"
-    };
+    private static final String[] METRICS = ExecutorMemory.METRICS.toArray(new String[0]);
 
     private final Map<String, long[]> peaks = new HashMap<>();
     private final Set<String> risen = new HashSet<>();

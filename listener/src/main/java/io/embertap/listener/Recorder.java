@@ -4,16 +4,20 @@ import io.embertap.listener.send.EventBuffer;
 import io.embertap.listener.send.Sender;
 import io.embertap.listener.shuffle.DigestAccumulator;
 import io.embertap.listener.support.ListenerSettings;
+import io.embertap.listener.support.Newest;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ApplicationEnd;
 import io.embertap.protocol.ApplicationStart;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ExecutorAdded;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskOutcome;
+import io.embertap.protocol.plan.CostTracker;
 import io.embertap.protocol.text.TextMode;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.executor.ExecutorMetrics;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
@@ -45,6 +49,8 @@ public final class Recorder {
     private final TaskProgress progress;
     private final Sender sender;
     private final IntegrityEvents integrity;
+    private final CostTracker costs = new CostTracker();
+    private final Map<Integer, Long> executionOfStage = new Newest<>();
     private final TaskRow row = new TaskRow();
     private final MemoryPeaks memory = new MemoryPeaks();
 
@@ -121,6 +127,9 @@ public final class Recorder {
         progress.stageSubmitted(stage.stageId(), event.properties());
         StageStart start = LifecycleEvents.stageStart(event);
         buffer.add(start);
+        if (start.sqlId != null) {
+            executionOfStage.put(start.stageId, start.sqlId);
+        }
         integrity.stageSubmitted(start, event.properties());
     }
 
@@ -128,7 +137,11 @@ public final class Recorder {
         scheduler.stageCompleted(event.stageInfo().stageId());
         progress.stageCompleted(event.stageInfo().stageId());
         buffer.add(LifecycleEvents.stageEnd(event.stageInfo()));
-        integrity.stageCompleted(event.stageInfo());
+        Long sqlId = executionOfStage.remove(event.stageInfo().stageId());
+        if (sqlId != null) {
+            costs.measured(sqlId, id -> SqlEvents.total(event.stageInfo(), id));
+            integrity.stageCompleted(sqlId, event.stageInfo());
+        }
     }
 
     public void taskStart(SparkListenerTaskStart event) {
@@ -157,7 +170,7 @@ public final class Recorder {
         String type = event.getClass().getName();
         Event copied = null;
         if (type.startsWith("org.apache.spark.sql.execution.ui.")) {
-            copied = SqlEvents.copy(event, settings.text == TextMode.PLAIN);
+            copied = SqlEvents.copy(event, settings.text == TextMode.PLAIN, costs);
         } else if (type.startsWith("org.apache.spark.sql.streaming.")) {
             copied = StreamingEvents.copy(event);
         }
@@ -165,6 +178,10 @@ public final class Recorder {
             buffer.add(copied);
         }
         if (copied instanceof SqlEnd) {
+            SqlCosts report = costs.end(((SqlEnd) copied).sqlId);
+            if (report != null) {
+                buffer.addDetail(report);
+            }
             integrity.executionEnded((SqlEnd) copied, event);
         }
     }

@@ -4,35 +4,61 @@ import io.embertap.listener.support.Getter;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.SqlStart;
-import io.embertap.protocol.text.Scrubber;
+import io.embertap.protocol.plan.CostTracker;
+import io.embertap.protocol.plan.PlanNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.scheduler.AccumulableInfo;
 import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.sql.execution.SparkPlanInfo;
+import org.apache.spark.sql.execution.metric.SQLMetricInfo;
+import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.Tuple2;
 
-/** Copies the start and end of SQL executions. */
+/** Copies the start and end of SQL executions, and follows their plans' metrics in between. */
 final class SqlEvents {
-    private static final int MAX_OPERATORS = 300;
-    private static final int MAX_NAME_LENGTH = 80;
-    private static final int MAX_DETAIL_LENGTH = 600;
     private static final int MAX_SETTING_LENGTH = 200;
-
+    private static final int MAX_METRICS = 1000;
     private static final Getter CHILDREN = Getter.of(SparkPlanInfo.class, "children");
+    private static final Getter METRICS = Getter.of(SparkPlanInfo.class, "metrics");
+    private static final Getter DRIVER_UPDATES = Getter.of(SparkListenerDriverAccumUpdates.class, "accumUpdates");
     private static final Getter ERROR_MESSAGE = Getter.of(SparkListenerSQLExecutionEnd.class, "errorMessage");
 
     private SqlEvents() {}
 
-    static @Nullable Event copy(SparkListenerEvent event, boolean withDetails) {
+    static @Nullable Event copy(SparkListenerEvent event, boolean withDetails, CostTracker costs) {
         if (event instanceof SparkListenerSQLExecutionStart) {
-            return start((SparkListenerSQLExecutionStart) event, withDetails);
+            return start((SparkListenerSQLExecutionStart) event, withDetails, costs);
+        } else if (event instanceof SparkListenerSQLAdaptiveExecutionUpdate) {
+            SparkListenerSQLAdaptiveExecutionUpdate update = (SparkListenerSQLAdaptiveExecutionUpdate) event;
+            costs.planned(update.executionId(), flatten(update.sparkPlanInfo(), 0, new ArrayList<>()));
+        } else if (event instanceof SparkListenerDriverAccumUpdates) {
+            Map<Long, Long> totals = new HashMap<>();
+            for (Tuple2<?, ?> update : DRIVER_UPDATES.list(event, Tuple2.class, MAX_METRICS)) {
+                totals.put((Long) update._1(), (Long) update._2());
+            }
+            costs.measured(((SparkListenerDriverAccumUpdates) event).executionId(), totals::get);
         }
         return event instanceof SparkListenerSQLExecutionEnd ? end((SparkListenerSQLExecutionEnd) event) : null;
     }
 
-    private static SqlStart start(SparkListenerSQLExecutionStart event, boolean withDetails) {
+    static @Nullable Long total(StageInfo stage, long accumulatorId) {
+        Option<AccumulableInfo> accumulable = stage.accumulables().get(accumulatorId);
+        Object total = accumulable.isDefined()
+                ? LifecycleEvents.orNull(accumulable.get().value())
+                : null;
+        return total instanceof Long ? (Long) total : null;
+    }
+
+    private static SqlStart start(SparkListenerSQLExecutionStart event, boolean withDetails, CostTracker costs) {
         SqlStart sql = new SqlStart();
         sql.time = event.time();
         sql.sqlId = event.executionId();
@@ -45,24 +71,28 @@ final class SqlEvents {
                 sql.settings.put(setting._1(), setting._2());
             }
         }
-        addOperators(sql, event.sparkPlanInfo(), 0, withDetails);
+        List<PlanNode> plan = flatten(event.sparkPlanInfo(), 0, new ArrayList<>());
+        PlanNode.describe(plan, sql, withDetails);
+        costs.planned(sql.sqlId, plan);
         return sql;
     }
 
-    /** The cap on operators also bounds the recursion. */
-    private static void addOperators(SqlStart sql, SparkPlanInfo node, int depth, boolean withDetails) {
-        if (sql.plan.size() == MAX_OPERATORS) {
-            sql.planTruncated = true;
-            return;
+    private static List<PlanNode> flatten(SparkPlanInfo info, int depth, List<PlanNode> plan) {
+        if (plan.size() < PlanNode.MAX_NODES) {
+            PlanNode node = new PlanNode(
+                    info.nodeName(),
+                    info.simpleString(),
+                    depth,
+                    LifecycleEvents.orNull(info.metadata().get("Location")));
+            for (SQLMetricInfo metric : METRICS.list(info, SQLMetricInfo.class, MAX_METRICS)) {
+                node.addMetric(metric.name(), metric.accumulatorId(), metric.metricType());
+            }
+            plan.add(node);
+            for (SparkPlanInfo child : CHILDREN.list(info, SparkPlanInfo.class, PlanNode.MAX_NODES)) {
+                flatten(child, depth + 1, plan);
+            }
         }
-        SqlStart.Operator operator = new SqlStart.Operator();
-        operator.name = Scrubber.clip(node.nodeName(), MAX_NAME_LENGTH);
-        operator.depth = depth;
-        operator.detail = withDetails ? Scrubber.clip(node.simpleString(), MAX_DETAIL_LENGTH) : null;
-        sql.plan.add(operator);
-        for (SparkPlanInfo child : CHILDREN.list(node, SparkPlanInfo.class, MAX_OPERATORS)) {
-            addOperators(sql, child, depth + 1, withDetails);
-        }
+        return plan;
     }
 
     private static SqlEnd end(SparkListenerSQLExecutionEnd event) {

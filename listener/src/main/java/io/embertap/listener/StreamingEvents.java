@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies the life and progress of structured streaming queries. Sources, sinks and offsets stay in the driver. */
 final class StreamingEvents {
-    /** Kafka's, and Delta's and Auto Loader's. */
-    private static final String[] BACKLOG_METRICS = {"maxOffsetsBehindLatest", "numBytesOutstanding"};
-
     private StreamingEvents() {}
 
     static @Nullable Event copy(SparkListenerEvent event) {
@@ -54,12 +51,7 @@ final class StreamingEvents {
             progress.stateBytes += state.memoryUsedBytes();
         }
         for (SourceProgress source : from.sources()) {
-            for (String metric : BACKLOG_METRICS) {
-                String value = source.metrics().get(metric);
-                if (value != null && value.matches("\\d{1,17}")) {
-                    progress.backlog = (progress.backlog == null ? 0 : progress.backlog) + Long.parseLong(value);
-                }
-            }
+            progress.addBacklog(source.metrics()::get);
         }
         return progress;
     }

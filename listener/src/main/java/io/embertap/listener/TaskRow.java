@@ -1,7 +1,5 @@
 package io.embertap.listener;
 
-import scala.util.Success;
-
 import io.embertap.listener.support.Getter;
 import io.embertap.protocol.GpuValues;
 import io.embertap.protocol.TaskColumn;

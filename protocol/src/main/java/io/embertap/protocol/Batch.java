@@ -2,6 +2,7 @@ package io.embertap.protocol;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One record of the events topic: some events of one run, in the order in which they happened. */
 public final class Batch {
@@ -14,6 +15,9 @@ public final class Batch {
     /** Counts from 0, so that a reader can drop a repeat and notice a gap. */
     public long sequence;
 
+    /** Whether it was read from an event log. */
+    public @Nullable Boolean replay;
+
     public List<Event> events = new ArrayList<>();
 
     public static Batch of(RunKey run, String producer, long sequence, List<Event> events) {
@@ -23,6 +27,12 @@ public final class Batch {
         batch.producer = producer;
         batch.sequence = sequence;
         batch.events = events;
+        return batch;
+    }
+
+    public static Batch replayed(RunKey run, String producer, long sequence, List<Event> events) {
+        Batch batch = of(run, producer, sequence, events);
+        batch.replay = true;
         return batch;
     }
 }

@@ -23,6 +23,9 @@ public final class QueryResult implements Event {
     /** Whether it adds up floating-point values, so that their order shows in the result. */
     public boolean drifts;
 
+    /** Whether such a sum's last digit can turn a value into null or NaN. */
+    public boolean singular;
+
     /** Whether it read a file that may have been rewritten under the same name since it was listed. */
     public boolean rewritableInput;
 }

@@ -39,6 +39,9 @@ public final class ShuffleRead implements Event, Serializable {
     /** Whether some values were of a type that cannot be hashed, so that only their keys and number count. */
     public boolean opaqueValues;
 
+    /** For an unchecked read, how many it stands for, if it is not just itself. */
+    public @Nullable Integer standsFor;
+
     /** Why this read cannot be checked, if it cannot: a {@link CheckGap}. */
     public @Nullable String unchecked;
 }

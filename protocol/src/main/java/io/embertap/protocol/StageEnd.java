@@ -5,6 +5,10 @@ import org.jspecify.annotations.Nullable;
 /** One attempt of a stage finished. Ends of its killed tasks can still follow. */
 public final class StageEnd implements Event {
     public @Nullable Long time;
+
+    /** For a start that had no time, as in the logs of Spark 1. */
+    public @Nullable Long submissionTime;
+
     public int stageId;
     public int attemptId;
     public int numTasks;

@@ -1,11 +1,16 @@
 package io.embertap.protocol;
 
+import io.embertap.protocol.text.Scrubber;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt of a stage was submitted. */
 public final class StageStart implements Event {
+    private static final Pattern RDD_CLASS = Pattern.compile("[A-Z][A-Za-z]{1,60}RDD\\d?");
+    private static final int MAX_PART_LENGTH = 80;
+
     public @Nullable Long time;
     public int stageId;
     public int attemptId;
@@ -21,4 +26,14 @@ public final class StageStart implements Event {
 
     /** The kinds of RDD and the operators that the stage is made of, such as {@code FileScanRDD}. */
     public List<String> parts = new ArrayList<>();
+
+    public void addRdd(String rddName, @Nullable String operator) {
+        // An RDD goes by its class's name until someone names it after a path or a plan.
+        if (RDD_CLASS.matcher(rddName).matches()) {
+            parts.add(rddName);
+        }
+        if (operator != null) {
+            parts.add(Scrubber.clip(operator, MAX_PART_LENGTH));
+        }
+    }
 }

@@ -1,9 +1,13 @@
 package io.embertap.protocol;
 
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A structured streaming query finished a micro-batch. */
 public final class StreamProgress implements Event {
+    /** Kafka's, and Delta's and Auto Loader's. */
+    private static final String[] BACKLOG_METRICS = {"maxOffsetsBehindLatest", "numBytesOutstanding"};
+
     public String queryId = "";
     public @Nullable Long time;
     public long batchId;
@@ -17,4 +21,14 @@ public final class StreamProgress implements Event {
 
     public long stateRows;
     public long stateBytes;
+
+    /** Adds what one source says is still waiting, if it says. */
+    public void addBacklog(Function<String, @Nullable String> sourceMetrics) {
+        for (String metric : BACKLOG_METRICS) {
+            String value = sourceMetrics.apply(metric);
+            if (value != null && value.matches("\\d{1,17}")) {
+                backlog = (backlog == null ? 0 : backlog) + Long.parseLong(value);
+            }
+        }
+    }
 }

@@ -33,7 +33,7 @@ final class RunJudge {
         List<Verdict> verdicts = new ArrayList<>(WrongResults.judge(rows, profile, now, settings.wrongResultMs()));
         long stallAfterMs = settings.stallAfterMs(run.app);
         JobStall.judge(run, stallAfterMs).ifPresent(verdicts::add);
-        if (running && run.streamEvents > 0) {
+        if (running && !run.replayed && run.streamEvents > 0) {
             verdicts.addAll(StreamStalls.judge(run, profile.streams(), stallAfterMs));
         }
 

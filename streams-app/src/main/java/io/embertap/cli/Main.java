@@ -3,7 +3,6 @@ package io.embertap.cli;
 import io.embertap.cli.settings.SettingException;
 import io.embertap.setup.SetupException;
 import java.io.PrintWriter;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -16,15 +15,21 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
-        subcommands = {ServeCommand.class, DemoCommand.class, TopicsCommand.class})
+        subcommands = {
+            ServeCommand.class,
+            DemoCommand.class,
+            ProfileCommand.class,
+            ReplayCommand.class,
+            TopicsCommand.class
+        })
 public final class Main {
-    private static final Logger LOG = LoggerFactory.getLogger(Main.class);
 
     private Main() {}
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Main())
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, command.getErr()))
                 .execute(arguments));
     }
@@ -32,7 +37,8 @@ public final class Main {
     private static int report(Exception failure, PrintWriter err) {
         boolean explained = failure instanceof SetupException || failure instanceof SettingException;
         err.println("embertap: " + (explained ? failure.getMessage() : failure));
-        LOG.debug("The failure in full", failure);
+        // Not a constant, since starting the logger would take a quarter of a short command's time.
+        LoggerFactory.getLogger(Main.class).debug("The failure in full", failure);
         return failure instanceof SettingException ? CommandLine.ExitCode.USAGE : CommandLine.ExitCode.SOFTWARE;
     }
 

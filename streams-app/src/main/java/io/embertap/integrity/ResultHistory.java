@@ -65,7 +65,8 @@ public final class ResultHistory {
         QueryResult reference = rival.sighting.result();
         boolean floatsOnly = digest(sighting).sameExactPart(digest(rival.sighting));
         // Large terms that cancel leave an error far above the tolerance.
-        if (floatsOnly && result.drifts) {
+        if ((floatsOnly && result.drifts)
+                || (result.singular && digest(sighting).rows == digest(rival.sighting).rows)) {
             doubts.add(Doubt.ROUNDING);
         }
         if (result.userCode) {

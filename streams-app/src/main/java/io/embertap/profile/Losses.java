@@ -14,7 +14,10 @@ public final class Losses {
     /** Events that Spark's bus dropped. */
     public long inSparkBus;
 
+    /** The broken lines and missing files of an event log. */
+    public long inLog;
+
     public boolean none() {
-        return batches == 0 && tasks == 0 && inListener == 0 && inSparkBus == 0;
+        return batches == 0 && tasks == 0 && inListener == 0 && inSparkBus == 0 && inLog == 0;
     }
 }

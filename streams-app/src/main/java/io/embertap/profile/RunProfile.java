@@ -57,6 +57,9 @@ public final class RunProfile {
 
     public boolean usesGpu;
 
+    /** Whether it was read from an event log. */
+    public boolean replayed;
+
     /** How many rows each bounded table has ever taken in. */
     public Map<String, Long> rowsAdmitted = new TreeMap<>();
 

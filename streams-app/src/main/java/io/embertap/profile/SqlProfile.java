@@ -1,5 +1,6 @@
 package io.embertap.profile;
 
+import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlStart;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,8 @@ public final class SqlProfile {
     public Map<String, String> settings = Map.of();
     public List<SqlStart.Operator> plan = List.of();
     public boolean planTruncated;
+    public List<SqlCosts.Operator> operators = List.of();
+    public List<SqlCosts.DataSource> dataSources = List.of();
     public long submissionTime;
     public @Nullable Long completionTime;
     public @Nullable String error;

@@ -20,4 +20,16 @@ public final class TaskTotals {
     public void fold(TaskColumn column, long value) {
         metrics.merge(column.wireName, value, column.fold == TaskColumn.Fold.MAX ? Math::max : Long::sum);
     }
+
+    public void add(TaskTotals other) {
+        succeeded += other.succeeded;
+        failed += other.failed;
+        killed += other.killed;
+        other.metrics.forEach((name, value) -> {
+            TaskColumn column = TaskColumn.named(name);
+            if (column != null) {
+                fold(column, value);
+            }
+        });
+    }
 }

@@ -7,6 +7,7 @@ import io.embertap.finding.Finding;
 import io.embertap.profile.Activity;
 import io.embertap.profile.ExecutorProfile;
 import io.embertap.profile.JobProfile;
+import io.embertap.profile.RunProfile;
 import io.embertap.profile.Sketch;
 import io.embertap.profile.SqlProfile;
 import io.embertap.profile.StageProfile;
@@ -20,7 +21,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A run in full. Fields are named one by one, so that a change to the stored model cannot change the API. */
 public final class AppDetail {
@@ -34,15 +38,25 @@ public final class AppDetail {
 
     public static ObjectNode of(StoredProfile profile, List<Finding> findings) {
         Environment environment = profile.environment();
+        RunProfile run = profile.run();
+        long latest = run.endTime == null ? run.appTime : run.endTime;
+        List<StageProfile> stages = profile.stages();
+        List<JobProfile> jobs = profile.jobs();
+        List<SqlProfile> executions = profile.sqlExecutions();
+        Map<Integer, List<StageProfile>> attempts =
+                stages.stream().collect(Collectors.groupingBy(stage -> stage.stageId));
         Evidence parts = new Evidence()
+                .with("durationMs", latest - run.key.startTime)
+                .with("jobTimeMs", Work.jobTimeMs(jobs, latest))
                 .with("findings", findings)
                 .with("recommendations", profile.advice().recommendations())
-                .with("stages", profile.stages().stream().map(AppDetail::stage).toList())
+                .with("stages", stages.stream().map(AppDetail::stage).toList())
                 .with(
                         "executors",
                         profile.executors().stream().map(AppDetail::executor).toList())
-                .with("jobs", profile.jobs().stream().map(AppDetail::job).toList())
-                .with("sqlExecutions", sqlExecutions(profile.sqlExecutions()))
+                .with("jobs", jobs.stream().map(job -> job(job, attempts)).toList())
+                .with("sqlExecutions", sqlExecutions(executions, stages))
+                .with("dataSources", Work.dataSources(executions))
                 .with(
                         "streams",
                         profile.streams().stream().map(AppDetail::stream).toList())
@@ -68,6 +82,7 @@ public final class AppDetail {
                 .with("numTasks", stage.numTasks)
                 .with("submissionTime", stage.submissionTime)
                 .with("completionTime", stage.completionTime)
+                .with("durationMs", between(stage.submissionTime, stage.completionTime))
                 .with("error", stage.error)
                 .with("sqlId", stage.sqlId)
                 .with("parentIds", stage.parentIds);
@@ -96,8 +111,16 @@ public final class AppDetail {
         return fields.with("gpu", gpu.isEmpty() ? null : gpu);
     }
 
-    private static Map<String, Object> job(JobProfile job) {
-        return new Evidence()
+    private static @Nullable Long between(@Nullable Long start, @Nullable Long end) {
+        return start == null || end == null ? null : Math.max(0, end - start);
+    }
+
+    /** A job lists the stages that it skipped too, which an earlier job ran. */
+    private static Map<String, Object> job(JobProfile job, Map<Integer, List<StageProfile>> attempts) {
+        TaskTotals totals = Work.sum(job.stageIds.stream()
+                .flatMap(stageId -> attempts.getOrDefault(stageId, List.of()).stream())
+                .filter(stage -> stage.submissionTime == null || stage.submissionTime >= job.submissionTime));
+        Evidence fields = new Evidence()
                 .with("jobId", job.jobId)
                 .with("status", job.status)
                 .with("description", job.description)
@@ -105,24 +128,31 @@ public final class AppDetail {
                 .with("stageIds", job.stageIds)
                 .with("submissionTime", job.submissionTime)
                 .with("completionTime", job.completionTime)
-                .with("error", job.error)
-                .build();
+                .with("durationMs", between(job.submissionTime, job.completionTime))
+                .with("error", job.error);
+        return withTotals(fields, totals).build();
     }
 
-    private static List<Map<String, Object>> sqlExecutions(List<SqlProfile> executions) {
+    private static List<Map<String, Object>> sqlExecutions(List<SqlProfile> executions, List<StageProfile> stages) {
+        Map<Long, List<StageProfile>> byExecution =
+                stages.stream().collect(Collectors.groupingBy(stage -> Objects.requireNonNullElse(stage.sqlId, -1L)));
         List<Map<String, Object>> shown = new ArrayList<>();
         for (SqlProfile sql : executions) {
             boolean withPlan = executions.size() - shown.size() <= PLANS_SHOWN;
-            shown.add(new Evidence()
+            Evidence fields = new Evidence()
                     .with("sqlId", sql.sqlId)
                     .with("status", sql.status)
                     .with("description", sql.description)
                     .with("settings", sql.settings)
                     .with("submissionTime", sql.submissionTime)
                     .with("completionTime", sql.completionTime)
+                    .with("durationMs", between(sql.submissionTime, sql.completionTime))
                     .with("error", sql.error)
+                    .with("operators", sql.operators)
+                    .with("dataSources", sql.dataSources)
                     .with("plan", withPlan ? sql.plan : null)
-                    .with("planTruncated", withPlan ? sql.planTruncated : null)
+                    .with("planTruncated", withPlan ? sql.planTruncated : null);
+            shown.add(withTotals(fields, Work.sum(byExecution.getOrDefault(sql.sqlId, List.of()).stream()))
                     .build());
         }
         return shown;

@@ -96,6 +96,19 @@ class DivergenceTest {
     }
 
     @Test
+    void aSumThatMayTipIntoNullIsADoubtOnlyWhileTheRowCountHolds() {
+        outcome(result(1));
+        QueryResult tipped = result(1);
+        tipped.singular = true;
+        tipped.digest.exact++;
+        assertThat(outcome(tipped)).isEqualTo("WARNING");
+
+        outcome(result(1));
+        tipped.digest.rows++;
+        assertThat(outcome(tipped)).isEqualTo("CRITICAL");
+    }
+
+    @Test
     void aHistoryThatIsNotUsedExpires() {
         outcome(result(1));
         cluster.jump(Duration.ofDays(30));

@@ -136,7 +136,8 @@ class CorrectQueriesIT {
                             + "SET spark.embertap.results.enabled=true;\n" + splits(4, 1) + queries + splits(7, 5)
                             + queries);
             // With one core, tasks end in the same order each time, so that even ties fall the same way.
-ExampleJob job = bench.job("RunQueries").set("spark.master", "local[1]")
+            ExampleJob job = bench.job("RunQueries")
+                    .set("spark.master", "local[1]")
                     .set("spark.sql.adaptive.enabled", String.valueOf(adaptive))
                     .set("spark.log.level", "WARN")
                     .arguments(script.toString());

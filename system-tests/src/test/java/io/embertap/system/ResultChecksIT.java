@@ -118,7 +118,8 @@ class ResultChecksIT {
         }
 
         assertThat(bench.run(job, 3).lines().distinct())
-                .as("three results, and two answers to SET").hasSizeGreaterThanOrEqualTo(5);
+                .as("three results, and two answers to SET")
+                .hasSizeGreaterThanOrEqualTo(5);
         bench.service().ended(bench.name);
         await().atMost(RunningService.PATIENCE).untilAsserted(() -> {
             JsonNode checks = bench.service().compared(bench.name, 6);

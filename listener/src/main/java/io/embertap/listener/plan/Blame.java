@@ -9,6 +9,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
 
@@ -19,6 +20,8 @@ final class Blame {
     private static final int MAX_NODES = 20_000;
     private static final Set<String> STEADY_LEAVES =
             Plans.kinds("FileSourceScanExec BatchScanExec RangeExec LocalTableScanExec");
+    private static final Set<String> SAME_ON_RETRY =
+            Plans.kinds("InputFileName InputFileBlockStart InputFileBlockLength SparkPartitionID");
     private static final Pattern UNSTEADY_OPERATOR = Pattern.compile("Limit|Sample|TakeOrdered|Map[A-Z]|Script|Pandas");
 
     private final ShuffleOrigin origin = new ShuffleOrigin();
@@ -59,7 +62,9 @@ final class Blame {
             return;
         }
         List<Expression> children = Plans.children(expression, Expression.class);
-        if (!expression.deterministic() && children.stream().allMatch(Expression::deterministic)) {
+        if (SAME_ON_RETRY.contains(Plans.kind(expression))) {
+            return;
+        } else if (!expression.deterministic() && children.stream().allMatch(Expression::deterministic)) {
             note(origin.nondeterministic, name(expression));
         } else if (expression instanceof UserDefinedExpression) {
             note(origin.suspects, name(expression));
@@ -67,8 +72,10 @@ final class Blame {
             note(origin.suspects, name(((WindowExpression) expression).windowFunction()));
         } else if (expression instanceof AggregateExpression) {
             AggregateExpression aggregate = (AggregateExpression) expression;
-            if (RowOrder.on(aggregate) != RowOrder.Effect.NONE) {
-                boolean partial = inMapStage && Plans.kind(aggregate.mode()).startsWith("Partial");
+            boolean partial = inMapStage && Plans.kind(aggregate.mode()).startsWith("Partial");
+            // Even an exact median's partial result is a hash table, laid out in the order of its rows.
+            if (RowOrder.on(aggregate) != RowOrder.Effect.NONE
+                    || (partial && aggregate.aggregateFunction() instanceof TypedImperativeAggregate)) {
                 note(partial ? origin.partialAggregates : origin.earlierAggregates, name(aggregate));
             }
         }

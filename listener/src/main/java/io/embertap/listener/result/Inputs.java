@@ -35,6 +35,9 @@ final class Inputs {
 
     boolean rewritable;
 
+    /** Whether it reads timestamps from text. */
+    boolean parsesTimes;
+
     private final Budget budget;
 
     /** By source, how many of the query's uses of it have no scan yet. */
@@ -61,6 +64,8 @@ final class Inputs {
                 SKIPS_FILES.matcher(option).matches() && !value.equalsIgnoreCase("false"), ResultGap.UNKNOWN_INPUT));
         NotComparable.when(
                 leaf.conf().ignoreCorruptFiles() || leaf.conf().ignoreMissingFiles(), ResultGap.UNKNOWN_INPUT);
+        parsesTimes |= Plans.kind(files.fileFormat()).matches("(?i)csv.*|json.*|xml.*")
+                && files.schema().catalogString().contains("timestamp");
         key.add(files.fileFormat().getClass().getName())
                 .add(options)
                 .add(files.schema().json());

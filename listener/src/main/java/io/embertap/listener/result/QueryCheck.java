@@ -4,6 +4,8 @@ import io.embertap.listener.plan.Plans;
 import io.embertap.listener.support.Reflect;
 import io.embertap.protocol.QueryResult;
 import io.embertap.protocol.ResultGap;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.Arrays;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
@@ -18,6 +20,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
+import org.apache.spark.sql.execution.datasources.V1WriteCommand;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
@@ -36,9 +39,11 @@ final class QueryCheck {
         LogicalPlan query = execution.analyzed();
         NotComparable.when(query.isStreaming(), ResultGap.STREAMING);
         Key key = new Key();
-        if (Plans.kind(query).equals("InsertIntoHadoopFsRelationCommand")) {
-            // Spark turns a partition column's empty strings into nulls below the tap.
-            Reflect.list(query, "partitionColumns", Attribute.class).forEach(column -> key.add(column.name()));
+        if (query instanceof V1WriteCommand) {
+            // Spark turns a partition column's empty strings into nulls: below the tap, if the write is planned.
+            Reflect.list(query, "partitionColumns", Attribute.class)
+                    .forEach(column -> key.add(column.name())
+                            .add(tap.conf().getConfString("spark.sql.optimizer.plannedWrite.enabled", "true")));
         }
         if (query instanceof DataWritingCommand || query instanceof V2WriteCommand) {
             query = Plans.children(query, LogicalPlan.class).get(0);
@@ -51,12 +56,16 @@ final class QueryCheck {
         Inputs inputs = new Inputs(budget);
         new PlanKey(key, inputs, budget).add(query);
         SessionKeys.addMeaning(key, tap.conf());
+        if (repeatability.parsesTimes || inputs.parsesTimes) {
+            key.add(LocalDate.now(ZoneId.of(tap.conf().sessionLocalTimeZone(), ZoneId.SHORT_IDS)));
+        }
 
         result.queryKey = key.add(repeatability.userCode ? codeVersion : "").finish();
         result.inputKey = inputs.versionsIn(execution.optimizedPlan());
         result.engineKey = SessionKeys.engine(tap.conf());
         result.userCode = repeatability.userCode;
         result.drifts = repeatability.addsFloats;
+        result.singular = repeatability.singular;
         result.rewritableInput = inputs.rewritable;
         shape = top == null
                 ? new RowShape(tap.schema(), Long.MAX_VALUE, new int[0])

@@ -18,6 +18,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,8 @@ final class Repeatability {
             Plans.kinds("Alias Add Subtract Multiply Divide UnaryMinus Abs Sqrt Coalesce"
                     + " If CaseWhen Greatest Least CreateNamedStruct CreateArray GetStructField SortOrder WindowExpression"
                     + " AggregateExpression Sum Average Min Max");
+    private static final Set<String> RATIOS = Plans.kinds("Corr Skewness Kurtosis");
+    private static final Set<String> PARSERS = Plans.kinds("Cast ParseToTimestamp JsonToStructs CsvToStructs");
     private static final Pattern CLOCK = Pattern.compile("Now|LocalTimestamp|SparkVersion|Current(?!Row).*");
     private static final Pattern CLOCK_WORD = Pattern.compile("(?i)\\s*(now|today|tomorrow|yesterday)\\b.*");
     private static final Pattern USER_OPERATOR = Pattern.compile("Object|^Map[A-Z]|Typed|Pandas|Arrow|Script|CoGroup");
@@ -47,7 +50,13 @@ final class Repeatability {
 
     boolean userCode;
 
-    /** Whether it sums values that are floating-point to begin with. An average of whole numbers does not. */
+    /** Whether a last digit can decide between a number and null or NaN, as in a division by a sum. */
+    boolean singular;
+
+    /** Whether it parses times, since Spark puts one without a date on the day of the run. */
+    boolean parsesTimes;
+
+    /** Whether it sums floating-point values, which may cancel. A plain average of whole numbers does not. */
     boolean addsFloats;
 
     private final @Nullable TopK top;
@@ -130,9 +139,14 @@ final class Repeatability {
             return inputDrifts && RowOrder.hasFloats(expression.dataType());
         }
         boolean drifts = false;
+        boolean lastDrifts = false;
         for (Expression child : Plans.children(expression, Expression.class)) {
-            drifts |= expression(child, inputDrifts);
+            lastDrifts = expression(child, inputDrifts);
+            drifts |= lastDrifts;
         }
+        addsFloats |= drifts && (kind.equals("Add") || kind.equals("Subtract"));
+        singular |= (lastDrifts && (kind.equals("Divide") || kind.equals("Sqrt"))) || RATIOS.contains(kind);
+        parsesTimes |= parsesTimes(expression, kind);
         NotComparable.when(drifts && !isSmooth(expression), ResultGap.ROUNDING);
         if (expression instanceof SubqueryExpression) {
             LogicalPlan subquery = ((SubqueryExpression) expression).plan();
@@ -179,6 +193,16 @@ final class Repeatability {
         return expression instanceof Cast
                 ? expression.dataType() instanceof DoubleType
                 : SMOOTH.contains(Plans.kind(expression));
+    }
+
+    private static boolean parsesTimes(Expression expression, String kind) {
+        if (!PARSERS.contains(kind) || !expression.dataType().catalogString().contains("timestamp")) {
+            return false;
+        }
+        Expression input = Plans.children(expression, Expression.class).get(0);
+        boolean dated = input instanceof Literal
+                && String.valueOf(((Literal) input).value()).matches("\\d{4}-.*");
+        return input.dataType() instanceof StringType && !dated;
     }
 
     /** Spark reads these words as dates and times. */

@@ -3,7 +3,9 @@ package io.embertap.listener.result;
 import io.embertap.protocol.ResultDigest;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.List;
 import org.apache.spark.util.AccumulatorV2;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
@@ -12,12 +14,17 @@ import scala.Tuple2;
 final class ResultAccumulator extends AccumulatorV2<Tuple2<Integer, ResultDigest>, Long> {
     private static final long serialVersionUID = 1;
 
-    private BitSet partitions = new BitSet();
+    /** A task's own partitions. As bits, they would make each task's result grow with its partition's number. */
+    private List<Integer> added = new ArrayList<>();
+
+    /** In the driver, those of the finished tasks. */
+    private BitSet merged = new BitSet();
+
     private ResultDigest sum = new ResultDigest();
 
     /** Returns null unless every partition was seen. */
     synchronized @Nullable ResultDigest ofAll(int count) {
-        if (partitions.cardinality() != count) {
+        if (merged.cardinality() != count) {
             return null;
         }
         ResultDigest whole = new ResultDigest();
@@ -26,45 +33,46 @@ final class ResultAccumulator extends AccumulatorV2<Tuple2<Integer, ResultDigest
     }
 
     @Override
-    public void add(Tuple2<Integer, ResultDigest> partition) {
-        BitSet one = new BitSet();
-        one.set(partition._1());
-        absorb(one, partition._2());
+    public synchronized void add(Tuple2<Integer, ResultDigest> partition) {
+        if (!added.contains(partition._1())) {
+            added.add(partition._1());
+            sum.add(partition._2());
+        }
     }
 
     @Override
-    public void merge(AccumulatorV2<Tuple2<Integer, ResultDigest>, Long> other) {
-        absorb(((ResultAccumulator) other).partitions, ((ResultAccumulator) other).sum);
+    public synchronized void merge(AccumulatorV2<Tuple2<Integer, ResultDigest>, Long> other) {
+        ResultAccumulator task = (ResultAccumulator) other;
+        if (task.added.stream().noneMatch(merged::get)) {
+            task.added.forEach(merged::set);
+            sum.add(task.sum);
+        }
     }
 
     @Override
     public synchronized boolean isZero() {
-        return partitions.isEmpty();
+        return added.isEmpty() && merged.isEmpty();
     }
 
     @Override
     public synchronized AccumulatorV2<Tuple2<Integer, ResultDigest>, Long> copy() {
         ResultAccumulator copy = new ResultAccumulator();
-        copy.absorb(partitions, sum);
+        copy.added.addAll(added);
+        copy.merged.or(merged);
+        copy.sum.add(sum);
         return copy;
     }
 
     @Override
     public synchronized void reset() {
-        partitions = new BitSet();
+        added = new ArrayList<>();
+        merged = new BitSet();
         sum = new ResultDigest();
     }
 
     @Override
     public synchronized Long value() {
         return sum.rows;
-    }
-
-    private synchronized void absorb(BitSet more, ResultDigest digest) {
-        if (!partitions.intersects(more)) {
-            partitions.or(more);
-            sum.add(digest);
-        }
     }
 
     /** The executor's heartbeat thread serialises it while the task runs. */

@@ -13,6 +13,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowTransition;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.Exchange;
 
 /**
  * Puts a {@link ResultTap} on top of a plan, or under its writer. Spark also hands this rule subqueries and adaptive
@@ -66,11 +67,20 @@ public final class TapRule extends Rule<SparkPlan> {
         if (isWriter(plan)) {
             return plan.mapChildren(child -> tap(child, true));
         }
-        boolean plain = plan instanceof ColumnarToRowTransition
+        boolean plain = (plan instanceof ColumnarToRowTransition && (written || !wrapsExchange(plan)))
                 || PLAIN_ROOTS.contains(Plans.kind(plan))
                 || (written && WRITTEN_ROOTS.contains(Plans.kind(plan)));
         // Spark leaves a columnar root only where it wants columns.
         return plain && !plan.supportsColumnar() ? new ResultTap(plan) : plan;
+    }
+
+    /** A plugin's rule may yet take these wrappers off an adaptive stage, whose root must then be the exchange. */
+    private static boolean wrapsExchange(SparkPlan plan) {
+        boolean wrapper = plan instanceof ColumnarToRowTransition
+                || Plans.kind(plan).contains("Coalesce")
+                || Plans.kind(plan).contains("Columnar");
+        return plan instanceof Exchange
+                || (wrapper && Plans.children(plan, SparkPlan.class).stream().anyMatch(TapRule::wrapsExchange));
     }
 
     private static final class AfterTransitions extends ColumnarRule {

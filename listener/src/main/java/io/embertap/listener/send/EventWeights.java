@@ -10,6 +10,7 @@ import io.embertap.protocol.ResultDigest;
 import io.embertap.protocol.ShuffleOrigin;
 import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
+import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.SqlStart;
 import io.embertap.protocol.StageEnd;
@@ -37,6 +38,12 @@ final class EventWeights {
             return 8L * ((ShuffleRead) event).mapIdRanges.length;
         } else if (event instanceof QueryResult || event instanceof ShuffleOrigin) {
             return 16L * ResultDigest.BUCKETS;
+        } else if (event instanceof SqlCosts) {
+            SqlCosts costs = (SqlCosts) event;
+            return (long) EVENT * costs.operators.size()
+                    + costs.dataSources.stream()
+                            .mapToLong(source -> EVENT + text(source.location))
+                            .sum();
         } else if (event instanceof TaskFailure) {
             return text(((TaskFailure) event).message);
         } else if (event instanceof ExecutorMemory) {

@@ -1,7 +1,11 @@
 package io.embertap.listener.shuffle;
 
+import static java.util.Objects.requireNonNull;
+
 import io.embertap.listener.support.Getter;
+import io.embertap.protocol.CheckGap;
 import io.embertap.protocol.Event;
+import io.embertap.protocol.ShuffleRead;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.apache.spark.SparkContext;
@@ -16,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class DigestAccumulator extends AccumulatorV2<Event, Integer> {
     private static final long serialVersionUID = 1;
 
-    /** A task that reads one shuffle over and over, as a cartesian product does, reports only this many reads. */
+    /** A task that reads one shuffle over and over, as a cartesian product does, has only this many reads checked. */
     private static final int MAX_DIGESTS = 1000;
 
     private static final Getter ACCUMULATORS = Getter.of(TaskMetrics.class, "accumulators");
@@ -25,6 +29,8 @@ public final class DigestAccumulator extends AccumulatorV2<Event, Integer> {
 
     // Replaced and never changed, because the executor's heartbeat thread serialises it while the task runs.
     private volatile Event[] digests = new Event[0];
+
+    private transient @Nullable ShuffleRead overflow;
 
     static DigestAccumulator register(SparkContext context) {
         DigestAccumulator accumulator = new DigestAccumulator();
@@ -49,11 +55,24 @@ public final class DigestAccumulator extends AccumulatorV2<Event, Integer> {
 
     @Override
     public synchronized void add(Event digest) {
-        if (digests.length < MAX_DIGESTS) {
-            Event[] more = Arrays.copyOf(digests, digests.length + 1);
-            more[digests.length] = digest;
-            digests = more;
+        if (digests.length >= MAX_DIGESTS && digest instanceof ShuffleRead) {
+            if (overflow != null) {
+                overflow.standsFor = requireNonNull(overflow.standsFor) + 1;
+                return;
+            }
+            overflow = new ShuffleRead();
+            overflow.unchecked = CheckGap.OVER_BUDGET;
+            overflow.standsFor = 1;
+            append(overflow);
+        } else {
+            append(digest);
         }
+    }
+
+    private void append(Event digest) {
+        Event[] more = Arrays.copyOf(digests, digests.length + 1);
+        more[digests.length] = digest;
+        digests = more;
     }
 
     @Override

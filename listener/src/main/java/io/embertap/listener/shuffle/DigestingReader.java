@@ -2,9 +2,7 @@ package io.embertap.listener.shuffle;
 
 import io.embertap.listener.support.TappedIterator;
 import io.embertap.protocol.CheckGap;
-import io.embertap.protocol.Event;
 import io.embertap.protocol.ShuffleRead;
-import java.util.function.Consumer;
 import org.apache.spark.shuffle.ShuffleReader;
 import org.jspecify.annotations.Nullable;
 import scala.Product2;
@@ -15,54 +13,42 @@ final class DigestingReader<K, C> implements ShuffleReader<K, C> {
     private final ShuffleRead read;
     private final @Nullable FetchedBlocks fetched;
     private final RecordHasher hasher;
-    private final Consumer<Event> digests;
-    private @Nullable Records records;
 
+    /** The read counts as partial until its last record has gone by. */
     DigestingReader(
-            ShuffleReader<K, C> reader,
-            ShuffleRead read,
-            @Nullable FetchedBlocks fetched,
-            RecordHasher hasher,
-            Consumer<Event> digests) {
+            ShuffleReader<K, C> reader, ShuffleRead read, @Nullable FetchedBlocks fetched, RecordHasher hasher) {
         this.reader = reader;
         this.read = read;
         this.fetched = fetched;
         this.hasher = hasher;
-        this.digests = digests;
+        read.unchecked = CheckGap.PARTIAL_READ;
     }
 
     @Override
     public scala.collection.Iterator<Product2<K, C>> read() {
-        records = new Records(reader.read());
-        return records;
-    }
-
-    /** Runs as a task completion listener, where an exception would fail the task. */
-    void report() {
-        try {
-            read.unchecked = records == null ? CheckGap.PARTIAL_READ : records.unseen();
-            read.opaqueValues = hasher.sawOpaque;
-            if (fetched != null && fetched.unseen() == null) {
-                read.mapIdRanges = fetched.mapIdRanges();
-            } else {
-                read.totalsOnly = true;
+        return new TappedIterator<Product2<K, C>>(reader.read()) {
+            @Override
+            protected @Nullable String see(Product2<K, C> record) {
+                read.rows++;
+                read.sum += hasher.hash(record._1(), record._2());
+                return null;
             }
-        } catch (Throwable fault) {
-            read.unchecked = CheckGap.CHECK_FAILED;
-        }
-        digests.accept(read);
-    }
 
-    private final class Records extends TappedIterator<Product2<K, C>> {
-        Records(scala.collection.Iterator<Product2<K, C>> source) {
-            super(source);
-        }
+            @Override
+            protected void sawAll() {
+                read.opaqueValues = hasher.sawOpaque;
+                if (fetched != null && fetched.unseen() == null) {
+                    read.mapIdRanges = fetched.mapIdRanges();
+                } else {
+                    read.totalsOnly = true;
+                }
+                read.unchecked = null;
+            }
 
-        @Override
-        protected @Nullable String see(Product2<K, C> record) {
-            read.rows++;
-            read.sum += hasher.hash(record._1(), record._2());
-            return null;
-        }
+            @Override
+            protected void gaveUp() {
+                read.unchecked = CheckGap.CHECK_FAILED;
+            }
+        };
     }
 }

@@ -17,7 +17,6 @@ import org.apache.spark.shuffle.BaseShuffleHandle;
 import org.apache.spark.shuffle.ShuffleHandle;
 import org.apache.spark.shuffle.ShuffleReader;
 import org.apache.spark.shuffle.ShuffleWriter;
-import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /** How one shuffle is checked. The driver decides it, and it travels to each task inside the shuffle's handle. */
@@ -98,7 +97,7 @@ public final class ShuffleCheck implements Serializable {
                 writer, write, partitioner, RecordHasher.create(check.sqlRows), check.digests::add);
     }
 
-    /** Takes a read that holds its ranges, and reports it in full when the task completes. */
+    /** Takes a read that holds its ranges, and fills in the rest as its records go by. */
     public static <K, C> ShuffleReader<K, C> reader(
             ShuffleHandle handle, ShuffleReader<K, C> reader, ShuffleRead read, TaskContext context) {
         ShuffleCheck check = of(handle);
@@ -121,8 +120,10 @@ public final class ShuffleCheck implements Serializable {
         }
         FetchedBlocks fetched = check.totalsOnly ? null : FetchedBlocks.tap(reader);
         DigestingReader<K, C> digesting =
-                new DigestingReader<>(reader, read, fetched, RecordHasher.create(check.sqlRows), check.digests::add);
-        context.addTaskCompletionListener((TaskCompletionListener) completed -> digesting.report());
+                new DigestingReader<>(reader, read, fetched, RecordHasher.create(check.sqlRows));
+        // The task's result takes the read as it stands by then. Nothing may hold on to the reader, whose list of
+        // blocks is large.
+        check.digests.add(read);
         return digesting;
     }
 

@@ -10,7 +10,6 @@ import io.embertap.protocol.text.TextMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.spark.SparkConf;
@@ -48,10 +47,10 @@ public final class ListenerSettings {
                         "letters, digits, '.', '_' and '-'",
                         name -> name.matches("[\\w.-]{1,100}") ? name : null)
                 + ".events";
-        // Whoever sets this wants less sent, so a typing error must not send more.
-        text = spark.text(PREFIX + "text") == null
-                ? TextMode.MASKED
-                : read("text", "none", "masked, plain or none", ListenerSettings::textMode);
+        text = TextMode.of(spark);
+        if (!text.name().equalsIgnoreCase(spark.textOr(PREFIX + "text", text.name()))) {
+            problems.add(PREFIX + "text must be masked, plain or none; using none");
+        }
         heartbeatMs = read(
                 "heartbeat.interval",
                 "5s",
@@ -91,10 +90,6 @@ public final class ListenerSettings {
 
     private static @Nullable Boolean flag(String value) {
         return value.matches("(?i)true|false") ? Boolean.valueOf(value) : null;
-    }
-
-    private static @Nullable TextMode textMode(String value) {
-        return value.matches("(?i)masked|plain|none") ? TextMode.valueOf(value.toUpperCase(Locale.ROOT)) : null;
     }
 
     private static @Nullable Long within(@Nullable Long value, long least, long most) {

@@ -19,6 +19,9 @@ public abstract class TappedIterator<T> extends scala.collection.AbstractIterato
     /** Runs once, when the source has ended and the tap has seen all of it. */
     protected void sawAll() {}
 
+    /** Runs when the tap has thrown, and must not throw. */
+    protected void gaveUp() {}
+
     @Override
     public final boolean hasNext() {
         boolean more = source.hasNext();
@@ -30,6 +33,7 @@ public abstract class TappedIterator<T> extends scala.collection.AbstractIterato
                 }
             } catch (Throwable fault) {
                 gap = CheckGap.CHECK_FAILED;
+                gaveUp();
             }
         }
         return more;
@@ -43,6 +47,7 @@ public abstract class TappedIterator<T> extends scala.collection.AbstractIterato
                 gap = see(element);
             } catch (Throwable fault) {
                 gap = CheckGap.CHECK_FAILED;
+                gaveUp();
             }
         }
         return element;

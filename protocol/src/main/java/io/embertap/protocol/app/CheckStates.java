@@ -11,6 +11,8 @@ public final class CheckStates {
     public static final String UNTESTED_BUILD = "untested_build";
     public static final String OTHER_MANAGER = "other_manager";
 
+    public static final String EVENT_LOG = "event_log";
+
     private static final String FORCE = "spark.embertap.checks.force";
     private static final String MANAGER = "io.embertap.EmbertapShuffleManager";
     private static final String EXTENSIONS = "io.embertap.EmbertapExtensions";
@@ -62,7 +64,9 @@ public final class CheckStates {
     }
 
     private static @Nullable String note(String state, String howToSwitchOn) {
-        if (state.equals(UNTESTED_BUILD)) {
+        if (state.equals(EVENT_LOG)) {
+            return "An event log holds no digests.";
+        } else if (state.equals(UNTESTED_BUILD)) {
             return "This build of Spark has not been tested with Embertap's checks, so data passes through unchecked. Set "
                     + FORCE + "=true to check it anyway.";
         }

@@ -1,9 +1,27 @@
 package io.embertap.protocol.app;
 
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 
 /** Recognises the platform by the settings that it adds. */
-final class Platforms {
+public final class Platforms {
+    public static final List<String> ALL = Collections.unmodifiableList(Arrays.asList(
+            "onprem",
+            "kubernetes",
+            "spark-operator",
+            "emr",
+            "emr-serverless",
+            "emr-eks",
+            "glue",
+            "dataproc",
+            "dataproc-gke",
+            "dataproc-serverless",
+            "databricks",
+            "databricks-aws",
+            "databricks-azure"));
+
     private Platforms() {}
 
     static String of(SparkSettings settings) {

@@ -7,6 +7,7 @@ import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
 import io.embertap.protocol.ShuffleOrigin;
+import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.SqlStart;
 import io.embertap.protocol.StageEnd;
@@ -57,6 +58,11 @@ public final class EventScrubber {
         } else if (event instanceof SqlEnd) {
             SqlEnd sql = (SqlEnd) event;
             sql.error = scrubber.error(sql.error);
+        } else if (event instanceof SqlCosts) {
+            ((SqlCosts) event).dataSources.forEach(source -> {
+                source.location = scrubber.description(source.location);
+                source.format = source.format == null ? null : scrubber.name(source.format);
+            });
         } else if (event instanceof ShuffleOrigin) {
             ShuffleOrigin origin = (ShuffleOrigin) event;
             Stream.of(origin.nondeterministic, origin.suspects, origin.partialAggregates, origin.earlierAggregates)

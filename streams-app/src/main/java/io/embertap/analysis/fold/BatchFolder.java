@@ -17,10 +17,12 @@ import io.embertap.protocol.ExecutorRemoved;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
+import io.embertap.protocol.LogEnd;
 import io.embertap.protocol.QueryResult;
 import io.embertap.protocol.ShuffleOrigin;
 import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
+import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.SqlStart;
 import io.embertap.protocol.StageEnd;
@@ -64,7 +66,11 @@ public final class BatchFolder {
     }
 
     public static Receipt fold(Transaction rows, Batch batch, long receivedAt) {
+        if (!Replays.admit(rows, batch)) {
+            return new Receipt(RunProfile.of(batch.run), true, 0, List.of());
+        }
         RunProfile run = rows.edit(RunTables.RUN, batch.run.runId(), () -> RunProfile.of(batch.run));
+        run.replayed = Boolean.TRUE.equals(batch.replay);
         long missed = batch.sequence - run.nextSequence.getOrDefault(batch.producer, 0L);
         if (missed < 0) {
             return new Receipt(run, true, 0, List.of());
@@ -105,14 +111,18 @@ public final class BatchFolder {
             shuffles.stageEnded(end);
             reruns.stageEnded(end, stage, attemptId -> stages.find(end.stageId, attemptId));
         } else if (event instanceof JobStart start) {
+            timeline.advanceTo(start.time);
             work.jobStart(start);
         } else if (event instanceof JobEnd end) {
+            timeline.advanceTo(end.time);
             work.jobEnd(end);
             reruns.jobEnded(end);
         } else if (event instanceof SqlStart start) {
             work.sqlStart(start);
         } else if (event instanceof SqlEnd end) {
             work.sqlEnd(end);
+        } else if (event instanceof SqlCosts costs) {
+            work.sqlCosts(costs);
         } else if (event instanceof StreamStart start) {
             work.streamStart(start);
         } else if (event instanceof StreamProgress progress) {
@@ -139,7 +149,10 @@ public final class BatchFolder {
         } else if (event instanceof ApplicationEnd end) {
             timeline.advanceTo(end.time);
             run.state = RunProfile.State.ENDED;
-            run.endTime = end.time;
+            run.endTime = Math.max(run.key.startTime, end.time);
+        } else if (event instanceof LogEnd end) {
+            run.losses.inLog = end.broken;
+            run.state = run.endTime == null ? RunProfile.State.LOST : run.state;
         }
     }
 

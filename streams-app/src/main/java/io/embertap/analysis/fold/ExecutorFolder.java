@@ -36,7 +36,7 @@ final class ExecutorFolder {
         if (executor.removeTime != null) {
             return;
         }
-        executor.removeTime = event.time;
+        executor.removeTime = executor.addTime == null ? event.time : Math.max(executor.addTime, event.time);
         executor.removeReason = event.reason;
         if (executor.cores != null) {
             hold(run.executors - 1, run.cores - executor.cores);

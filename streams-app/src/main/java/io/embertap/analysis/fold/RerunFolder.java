@@ -61,7 +61,10 @@ final class RerunFolder {
 
     void succeeded(StageProfile stage, TaskEnds tasks, int[] positions) {
         // PySpark's records are batches of rows, which each attempt may cut differently.
-        if (stage.shuffleId == null || stage.parts.contains("PairwiseRDD") || stage.parts.contains("PythonRDD")) {
+        if (stage.shuffleId == null
+                || stage.parts.contains("PairwiseRDD")
+                || stage.parts.contains("PythonRDD")
+                || stage.totals.get(TaskColumn.SHUFFLE_WRITE_RECORDS) == 0) {
             return;
         }
         MapOutputs outputs = outputs(stage.shuffleId);

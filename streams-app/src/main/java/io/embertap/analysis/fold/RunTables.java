@@ -45,13 +45,20 @@ public final class RunTables {
     static final Table<String> RECENT = new Table<>("recent", String.class);
 
     private static final List<Table<?>> ONE_PER_RUN =
-            List.of(RUN, SHUFFLE_CHECKS, RERUNS, RESULT_CHECKS, ADVICE, ENVIRONMENT, FAILURES, TIMELINE, KEPT_STAGES);
+            List.of(RUN, RERUNS, ADVICE, ENVIRONMENT, FAILURES, TIMELINE, KEPT_STAGES);
     private static final List<Table<?>> MANY_PER_RUN =
             List.of(STAGE, EXECUTOR, JOB, SQL, STREAM, MINUTE, MAP_ATTEMPTS, MAP_OUTPUTS, KEPT_READS, RECENT);
 
     private RunTables() {}
 
     public static void deleteRun(Transaction rows, String runId) {
+        deleteProfile(rows, runId);
+        rows.delete(SHUFFLE_CHECKS, runId);
+        rows.delete(RESULT_CHECKS, runId);
+    }
+
+    /** Leaves the outcomes of checks, which no event log could give back. */
+    static void deleteProfile(Transaction rows, String runId) {
         ONE_PER_RUN.forEach(table -> rows.delete(table, runId));
         MANY_PER_RUN.forEach(table -> rows.deleteAll(table, runId + "/"));
     }

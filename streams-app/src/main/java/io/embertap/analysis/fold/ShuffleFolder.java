@@ -80,7 +80,7 @@ final class ShuffleFolder {
         boolean deferred = outcome instanceof ReadOutcome.Deferred;
         boolean kept = read.unchecked == null && keep(read, deferred);
         if (!deferred) {
-            count(outcome, List.of(read), 1);
+            count(outcome, List.of(read), read.unchecked == null || read.standsFor == null ? 1 : read.standsFor);
         } else if (!kept) {
             checks().skip(CheckGap.OVER_BUDGET, 1);
         }

@@ -44,7 +44,11 @@ final class StageFolder {
         StageProfile stage = edit(event.stageId, event.attemptId);
         stage.status = Status.ofEnd(event.failed);
         stage.numTasks = event.numTasks;
+        stage.submissionTime = stage.submissionTime == null ? event.submissionTime : stage.submissionTime;
         stage.completionTime = event.time;
+        if (event.time != null && stage.submissionTime != null) {
+            stage.completionTime = Math.max(stage.submissionTime, event.time);
+        }
         stage.error = event.error;
         // Tasks of an earlier attempt can finish a later one's partitions, so only the first must have them all.
         if (!event.failed && event.attemptId == 0) {

@@ -10,6 +10,7 @@ import io.embertap.profile.StreamProfile;
 import io.embertap.profile.StreamTrend;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
+import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.SqlStart;
 import io.embertap.protocol.StreamEnd;
@@ -42,7 +43,7 @@ final class WorkFolder {
         run.jobs.end(event.failed);
         update(RunTables.JOB, Table.sortable(event.jobId), job -> {
             job.status = Status.ofEnd(event.failed);
-            job.completionTime = event.time;
+            job.completionTime = Math.max(job.submissionTime, event.time);
             job.error = event.error;
         });
     }
@@ -60,8 +61,15 @@ final class WorkFolder {
     void sqlEnd(SqlEnd event) {
         update(RunTables.SQL, Table.sortable(event.sqlId), sql -> {
             sql.status = Status.ofEnd(event.failed);
-            sql.completionTime = event.time;
+            sql.completionTime = Math.max(sql.submissionTime, event.time);
             sql.error = event.error;
+        });
+    }
+
+    void sqlCosts(SqlCosts event) {
+        update(RunTables.SQL, Table.sortable(event.sqlId), sql -> {
+            sql.operators = event.operators;
+            sql.dataSources = event.dataSources;
         });
     }
 

@@ -48,7 +48,8 @@ public record ServiceSettings(
         boolean external = matching(
                         raw, SERVERS, "HOST:PORT, or several with commas", SERVER + "(\\s*,\\s*" + SERVER + ")*")
                 .isPresent();
-        long stallAfterMs = millis(raw, "stall.after", Duration.ofMinutes(2));
+        AnalysisSettings defaults = AnalysisSettings.DEFAULTS;
+        long stallAfterMs = millis(raw, "stall.after", defaults.stallAfterMs());
         ServiceSettings settings = new ServiceSettings(
                 raw.kafka(),
                 number(raw, "broker.port", 0, MAX_PORT).orElse(9092),
@@ -67,15 +68,15 @@ public record ServiceSettings(
                 number(raw, "topic.replicas", 1, 100).orElse(null),
                 new AnalysisSettings(
                         stallAfterMs,
-                        millis(raw, "lost.after", Duration.ofMillis(stallAfterMs)),
-                        millis(raw, "wrong.result.duration", Duration.ofHours(1)),
-                        millis(raw, "retention.runs", Duration.ofDays(7)),
-                        millis(raw, "retention.findings", Duration.ofDays(30)),
-                        millis(raw, "retention.results", Duration.ofDays(35)),
+                        millis(raw, "lost.after", stallAfterMs),
+                        millis(raw, "wrong.result.duration", defaults.wrongResultMs()),
+                        millis(raw, "retention.runs", defaults.runRetentionMs()),
+                        millis(raw, "retention.findings", defaults.findingRetentionMs()),
+                        millis(raw, "retention.results", defaults.resultRetentionMs()),
                         raw.get("result.tolerance", "a number from 1e-11 to 0.1", ServiceSettings::tolerance)
-                                .orElse(1e-9)),
+                                .orElse(defaults.resultTolerance())),
                 number(raw, "metrics.max.apps", 0, 100_000).orElse(2000),
-                millis(raw, "metrics.linger", Duration.ofMinutes(5)),
+                millis(raw, "metrics.linger", Duration.ofMinutes(5).toMillis()),
                 ClusterSettings.from(raw));
         raw.refuseUnknown(KafkaKeys.KNOWN);
         KafkaKeys.check(raw);
@@ -108,12 +109,12 @@ public record ServiceSettings(
         });
     }
 
-    private static long millis(RawSettings raw, String key, Duration fallback) {
+    private static long millis(RawSettings raw, String key, long fallback) {
         return raw.<Long>get(key, "a duration of 1s or more with its unit, such as 90s, 2m or 7d", text -> {
                     Long millis = Durations.parseMillis(text);
                     return millis == null || millis < 1000 ? null : millis;
                 })
-                .orElse(fallback.toMillis());
+                .orElse(fallback);
     }
 
     private static @Nullable Double tolerance(String text) {

@@ -4,7 +4,7 @@ package io.embertap.cli.settings;
 public final class SettingException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    SettingException(String message) {
+    public SettingException(String message) {
         super(message);
     }
 }

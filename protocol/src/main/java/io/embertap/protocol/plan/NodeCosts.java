@@ -1,0 +1,123 @@
+package io.embertap.protocol.plan;
+
+import io.embertap.protocol.SqlCosts;
+import io.embertap.protocol.text.Scrubber;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an operator's time, and the data that it scans or writes, off its metrics and its description. */
+final class NodeCosts {
+    /** Photon's, RAPIDS' and generated code's own totals. */
+    private static final List<String> WHOLE_TIMES = Arrays.asList("exclusive time", "op time", "duration");
+
+    private static final List<String> PART_TIMES = Arrays.asList(
+            "scan time",
+            "sort time",
+            "time in aggregation build",
+            "time to build hash map",
+            "time to build",
+            "time to broadcast",
+            "shuffle write time",
+            "fetch wait time",
+            "task commit time",
+            "job commit time");
+    private static final List<String> ROWS =
+            Arrays.asList("number of output rows", "output rows", "shuffle records written");
+    private static final List<String> BYTES = Arrays.asList("size of files read", "written output");
+    private static final List<String> FILES = Arrays.asList("number of files read", "number of written files");
+
+    static final Set<String> METRICS = Stream.of(WHOLE_TIMES, PART_TIMES, ROWS, BYTES, FILES)
+            .flatMap(List::stream)
+            .collect(Collectors.toSet());
+
+    private static final Pattern SCAN =
+            Pattern.compile("(?!Local|InMemory)\\w*Scan (?!Existing|OneRow)(\\w+)([^\\s\\[(]*)\\s*([^\\s\\[(]*)");
+    private static final Pattern WRITE =
+            Pattern.compile("(?:Execute )?(?:Gpu)?(?:InsertInto|SaveIntoDataSource|AppendData|Overwrite(?:By|Part))");
+    private static final Pattern FIRST_PATH = Pattern.compile("(?:^|Location: )\\w+(?:\\([^)]*\\))? ?\\[([^\\],]+)");
+    private static final Pattern TARGET =
+            Pattern.compile("InsertInto\\w+ ([^\\s,]+)|(?:table|path)(?:=| -> )([^\\s,)\\]]+)");
+    private static final Pattern WRITTEN_FORMAT = Pattern.compile(
+            "(?i)[ .](parquet|orc|csv|json|text|avro|delta|iceberg|jdbc|hive)(?:,|[a-z]*(?:Format|Source|Provider|Write))");
+
+    private final PlanNode node;
+    private final Map<Long, Long> values;
+
+    NodeCosts(PlanNode node, Map<Long, Long> values) {
+        this.node = node;
+        this.values = values;
+    }
+
+    SqlCosts.Operator operator() {
+        SqlCosts.Operator operator = new SqlCosts.Operator();
+        operator.name = Scrubber.operator(node.name);
+        Long whole = first(WHOLE_TIMES);
+        operator.timeMs = whole != null
+                ? whole
+                : PART_TIMES.stream()
+                        .map(this::value)
+                        .filter(Objects::nonNull)
+                        .mapToLong(time -> time)
+                        .sum();
+        operator.rows = first(ROWS);
+        return operator;
+    }
+
+    SqlCosts.@Nullable DataSource dataSource() {
+        SqlCosts.DataSource source = new SqlCosts.DataSource();
+        Matcher scan = SCAN.matcher(node.name);
+        if (scan.lookingAt()) {
+            // After BatchScan comes a table, and after the other scans a format and perhaps a table.
+            boolean tableFirst = node.name.contains("BatchScan");
+            String table = tableFirst ? scan.group(1) + scan.group(2) : scan.group(3);
+            String path = found(FIRST_PATH, node.location == null ? node.text : node.location);
+            source.format = tableFirst ? null : scan.group(1).toLowerCase(Locale.ROOT);
+            source.location = table.isEmpty() || (tableFirst && path != null) ? path : table;
+        } else if (WRITE.matcher(node.name).lookingAt()) {
+            String format = found(WRITTEN_FORMAT, node.text);
+            source.written = true;
+            source.format = format == null ? null : format.toLowerCase(Locale.ROOT);
+            source.location = found(TARGET, node.text);
+        } else {
+            return null;
+        }
+        source.rows = first(ROWS);
+        source.bytes = first(BYTES);
+        source.files = first(FILES);
+        return source;
+    }
+
+    private static @Nullable String found(Pattern pattern, String text) {
+        Matcher match = pattern.matcher(text);
+        if (!match.find()) {
+            return null;
+        }
+        return match.group(1) == null ? match.group(2) : match.group(1);
+    }
+
+    private @Nullable Long first(List<String> names) {
+        return names.stream()
+                .map(this::value)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private @Nullable Long value(String name) {
+        PlanNode.Metric metric = node.metrics.get(name);
+        Long value = metric == null ? null : values.get(metric.id);
+        if (metric == null || value == null) {
+            return null;
+        }
+        return metric.nanos ? value / 1_000_000 : value;
+    }
+}

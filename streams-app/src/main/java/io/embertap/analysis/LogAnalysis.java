@@ -1,0 +1,46 @@
+package io.embertap.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.embertap.analysis.fold.BatchFolder;
+import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.store.MemoryStore;
+import io.embertap.analysis.store.Transaction;
+import io.embertap.finding.Finding;
+import io.embertap.profile.RunProfile;
+import io.embertap.protocol.Batch;
+import io.embertap.protocol.Event;
+import io.embertap.protocol.RunKey;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The service's analysis of one run, done in memory and judged once, as of the run's own end. */
+public final class LogAnalysis {
+    private final MemoryStore store = new MemoryStore();
+    private @Nullable RunProfile run;
+    private long sequence;
+
+    /** A finished analysis. */
+    public record Result(StoredProfile profile, List<Finding> findings) {}
+
+    public void accept(RunKey key, List<Event> events) {
+        Transaction rows = new Transaction(store);
+        run = BatchFolder.fold(rows, Batch.replayed(key, "log", sequence++, events), 0)
+                .run();
+        rows.commit();
+    }
+
+    public Result finish() {
+        RunProfile last = requireNonNull(run);
+        last.heardAt = last.appTime;
+        Transaction rows = new Transaction(store);
+        Outcome outcome = new Outcome();
+        new RunJudge(AnalysisSettings.DEFAULTS).judge(rows, last, last.appTime, outcome);
+        rows.commit();
+        Map<String, Finding> latest = new LinkedHashMap<>();
+        outcome.findings.forEach(finding -> latest.put(finding.id(), finding));
+        return new Result(new StoredProfile(store, last), List.copyOf(latest.values()));
+    }
+}

@@ -1,0 +1,43 @@
+package io.embertap.cli;
+
+import io.embertap.eventlog.LogReader;
+import io.embertap.eventlog.files.EventLog;
+import io.embertap.eventlog.files.LogFinder;
+import io.embertap.protocol.Event;
+import io.embertap.protocol.RunKey;
+import io.embertap.report.Plain;
+import io.embertap.report.ProgressBar;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import picocli.CommandLine;
+import picocli.CommandLine.Parameters;
+
+/** The event logs that a command is given, and the going through them. */
+final class LogArguments {
+    @Parameters(
+            paramLabel = "LOG",
+            arity = "1..*",
+            description =
+                    "Event logs: files, directories, zips, wildcards or comma lists; local, dbfs:/, s3:// or gs://.")
+    private List<String> logs = new ArrayList<>();
+
+    private boolean failed;
+
+    /** Names each log that fails on stderr, and returns the exit code. */
+    int forEach(LogFinder.Visitor visitor) {
+        new LogFinder(visitor, (address, cause) -> {
+                    failed = true;
+                    System.err.println("embertap: " + Plain.line(address + ": " + cause));
+                })
+                .find(logs);
+        return failed ? CommandLine.ExitCode.SOFTWARE : CommandLine.ExitCode.OK;
+    }
+
+    static void read(EventLog log, LogReader.Options options, BiConsumer<RunKey, List<Event>> sink) throws IOException {
+        try (ProgressBar progress = new ProgressBar(log.address(), log.size())) {
+            LogReader.read(log, options, progress, sink);
+        }
+    }
+}

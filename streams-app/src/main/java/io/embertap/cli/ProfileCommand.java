@@ -1,0 +1,106 @@
+package io.embertap.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.analysis.LogAnalysis;
+import io.embertap.cli.settings.SettingException;
+import io.embertap.eventlog.LogReader;
+import io.embertap.eventlog.files.EventLog;
+import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.text.TextMode;
+import io.embertap.report.ConfLines;
+import io.embertap.report.OutputDirectory;
+import io.embertap.report.TextReport;
+import io.embertap.setup.SetupException;
+import io.embertap.view.AppDetail;
+import io.embertap.view.Json;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "profile", description = "Analyses Spark event logs, with no Kafka and no Spark.")
+final class ProfileCommand implements Callable<Integer> {
+    enum Format {
+        TEXT,
+        JSON,
+        CONF
+    }
+
+    @Mixin
+    private LogArguments logs = new LogArguments();
+
+    @Option(
+            names = "--format",
+            paramLabel = "text|json|conf",
+            description = "A summary (the default), each app in full, or lines for spark-defaults.conf.")
+    private Format format = Format.TEXT;
+
+    @Option(names = "--output", paramLabel = "DIR", description = "Also writes JSON and CSV tables for each app there.")
+    private @Nullable Path output;
+
+    @Option(
+            names = "--platform",
+            paramLabel = "PLATFORM",
+            description = "Where the apps ran, if their logs do not show it.")
+    private @Nullable String platform;
+
+    private final PrintStream out = new PrintStream(System.out, false, UTF_8);
+    private @Nullable OutputDirectory directory;
+    private int apps;
+
+    @Override
+    public Integer call() {
+        if (platform != null && !Platforms.ALL.contains(platform)) {
+            throw new SettingException("--platform must be one of " + String.join(", ", Platforms.ALL));
+        }
+        try {
+            directory = output == null ? null : new OutputDirectory(output);
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+        // Each app is printed when it is done, so that a directory of thousands needs no more memory than one.
+        out.print(format == Format.JSON ? "{\"apps\":[" : "");
+        int exit = logs.forEach(this::profile);
+        out.print(format == Format.JSON ? "]}\n" : "");
+        out.flush();
+        return exit;
+    }
+
+    private void profile(EventLog log) throws IOException {
+        LogAnalysis analysis = new LogAnalysis();
+        // The profile stays with whoever has the log, so only credentials are taken out.
+        LogArguments.read(log, new LogReader.Options(TextMode.PLAIN, platform), analysis::accept);
+        LogAnalysis.Result result = analysis.finish();
+        JsonNode app = AppDetail.of(result.profile(), result.findings()).put("log", log.address());
+        out.print(apps++ == 0 ? "" : format == Format.JSON ? ",\n" : "\n");
+        out.print(
+                switch (format) {
+                    case TEXT -> TextReport.of(app);
+                    case JSON -> new String(Json.bytes(app), UTF_8);
+                    case CONF -> ConfLines.of(app);
+                });
+        out.flush();
+        try {
+            if (directory != null) {
+                directory.write(app);
+            }
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    private SetupException cannotWrite(IOException cause) {
+        String why = cause instanceof FileAlreadyExistsException
+                ? "a file is in the way"
+                : cause instanceof AccessDeniedException ? "permission is denied" : cause.getMessage();
+        return new SetupException("cannot write to " + output + ": " + why, cause);
+    }
+}

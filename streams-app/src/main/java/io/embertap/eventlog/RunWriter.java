@@ -1,0 +1,169 @@
+package io.embertap.eventlog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.embertap.protocol.ApplicationStart;
+import io.embertap.protocol.Environment;
+import io.embertap.protocol.Event;
+import io.embertap.protocol.RunKey;
+import io.embertap.protocol.TaskColumn;
+import io.embertap.protocol.TaskEnds;
+import io.embertap.protocol.app.AppDescriber;
+import io.embertap.protocol.app.CheckStates;
+import io.embertap.protocol.app.SparkSettings;
+import io.embertap.protocol.text.Credentials;
+import io.embertap.protocol.text.EventScrubber;
+import io.embertap.protocol.text.Scrubber;
+import io.embertap.protocol.text.TextMode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a log's events into batches of one run. It holds back the first, so that the run's start may come late. */
+final class RunWriter {
+    private static final int MAX_TASKS = 1000;
+    private static final int MAX_EVENTS = 200;
+
+    /** How many batches' worth of events may wait for the app's start and settings. */
+    private static final int PATIENCE = 5;
+
+    private final LogReader.Options options;
+    private final BiConsumer<RunKey, List<Event>> sink;
+    private final String fileName;
+    private final List<long[]> tasks = new ArrayList<>();
+    private final Map<String, Integer> executors = new LinkedHashMap<>();
+    private List<Event> events = new ArrayList<>();
+    private @Nullable Identity identity;
+
+    @Nullable
+    JsonNode start;
+
+    @Nullable
+    JsonNode environment;
+
+    @Nullable
+    String sparkVersion;
+
+    long firstTime;
+
+    RunWriter(String fileName, LogReader.Options options, BiConsumer<RunKey, List<Event>> sink) {
+        this.fileName = fileName;
+        this.options = options;
+        this.sink = sink;
+    }
+
+    void add(Event event) {
+        sealTasks();
+        addDetail(event);
+    }
+
+    /** For an event that tasks may overtake. */
+    void addDetail(Event event) {
+        events.add(event);
+        boolean known = identity != null || (start != null && environment != null);
+        boolean heavy = event instanceof TaskEnds ends && ends.count() == MAX_TASKS;
+        if (known ? heavy || events.size() >= MAX_EVENTS : events.size() >= PATIENCE * MAX_EVENTS) {
+            flush();
+        }
+    }
+
+    void addTask(TaskEndLine task) {
+        task.row[TaskColumn.EXECUTOR.slot()] = executors.computeIfAbsent(task.executorId, absent -> executors.size());
+        tasks.add(task.row);
+        if (tasks.size() == MAX_TASKS) {
+            sealTasks();
+        }
+    }
+
+    void flush() {
+        if (identity == null) {
+            identity = identify();
+        }
+        Scrubber scrubber = identity.scrubber;
+        events.forEach(event -> EventScrubber.scrub(event, scrubber));
+        sink.accept(identity.run, events);
+        events = new ArrayList<>();
+    }
+
+    /** Whether the run had its start and its settings in time. */
+    boolean wellIdentified() {
+        return identity == null ? start != null && environment != null : identity.whole;
+    }
+
+    private void sealTasks() {
+        if (tasks.isEmpty()) {
+            return;
+        }
+        TaskEnds ends = new TaskEnds(tasks.size(), List.copyOf(executors.keySet()));
+        for (TaskColumn column : TaskColumn.ALL) {
+            for (int task = 0; task < tasks.size(); task++) {
+                ends.set(column, task, tasks.get(task)[column.slot()]);
+            }
+        }
+        tasks.clear();
+        executors.clear();
+        addDetail(ends);
+        // Until the run is known, batches wait, and they must not fill the heap meanwhile.
+        if (identity == null
+                && events.stream()
+                                .filter(TaskEnds.class::isInstance)
+                                .mapToInt(held -> ((TaskEnds) held).count())
+                                .sum()
+                        >= PATIENCE * MAX_TASKS) {
+            flush();
+        }
+    }
+
+    private Identity identify() {
+        JsonNode app = start == null ? MissingNode.getInstance() : start;
+        Map<String, String> all =
+                environment == null ? new HashMap<>() : Trees.texts(environment.path("Spark Properties"));
+        all.put(
+                "spark.app.name",
+                requireNonNullElse(Trees.text(app.path("App Name")), all.getOrDefault("spark.app.name", fileName)));
+        SparkSettings settings = new SparkSettings(all);
+        Scrubber scrubber =
+                new Scrubber(options.text() == null ? TextMode.of(settings) : options.text(), Credentials.in(all));
+
+        if (environment != null) {
+            Environment runtime = new Environment();
+            runtime.settings = all;
+            runtime.javaVersion = version(environment, "Java Version");
+            runtime.scalaVersion = version(environment, "Scala Version");
+            events.add(0, runtime);
+        }
+        ApplicationStart begin = new ApplicationStart();
+        begin.app = AppDescriber.describe(settings, sparkVersion, scrubber);
+        begin.app.platform = requireNonNullElse(options.platform(), begin.app.platform);
+        // Digests are in no log.
+        begin.app.shuffleCheck = CheckStates.EVENT_LOG;
+        begin.app.resultCheck = CheckStates.EVENT_LOG;
+        events.add(0, begin);
+
+        String appId = CoreLines.name(app.path("App ID"));
+        String attempt = CoreLines.name(app.path("App Attempt ID"));
+        RunKey run = RunKey.of(
+                Scrubber.clip(settings.textOr("spark.embertap.cluster", "default"), 200),
+                appId.isEmpty() ? Scrubber.clip(settings.textOr("spark.app.id", fileName), 200) : appId,
+                attempt.isEmpty() ? null : attempt,
+                requireNonNullElse(Trees.time(app.path("Timestamp")), firstTime));
+        return new Identity(run, scrubber, start != null && environment != null);
+    }
+
+    /** Spark adds the vendor to Java's version, and a word to Scala's. */
+    private static @Nullable String version(JsonNode environment, String field) {
+        Matcher number = Pattern.compile("\\d\\S{0,40}")
+                .matcher(environment.path("JVM Information").path(field).asText());
+        return number.find() ? number.group() : null;
+    }
+
+    private record Identity(RunKey run, Scrubber scrubber, boolean whole) {}
+}

@@ -1,0 +1,157 @@
+package io.embertap.eventlog.files;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.ProviderNotFoundException;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** Hands over each event log that some arguments name. One that fails is reported, and the rest go on. */
+public final class LogFinder {
+    private static final int MAX_DEPTH = 12;
+
+    /** Hidden files, checksums, markers and what macOS adds to a zip. */
+    private static final Pattern NOT_A_LOG = Pattern.compile("[._].*|appstatus_.*");
+
+    private final Visitor visitor;
+    private final BiConsumer<String, String> failures;
+    private final Set<String> visited = new HashSet<>();
+    private boolean inZip;
+
+    /** Takes one log. */
+    public interface Visitor {
+        void visit(EventLog log) throws IOException;
+    }
+
+    /** Each failure is an address and its cause. */
+    public LogFinder(Visitor visitor, BiConsumer<String, String> failures) {
+        this.visitor = visitor;
+        this.failures = failures;
+    }
+
+    public void find(List<String> arguments) {
+        Addresses addresses = new Addresses();
+        // A shell expands a wildcard over a rolled log into its files, which belong together.
+        List<LogFile> files = new ArrayList<>();
+        for (String address : arguments.stream()
+                .flatMap(argument -> Addresses.split(argument).stream())
+                .toList()) {
+            try {
+                for (LogFile match : addresses.resolve(address)) {
+                    collect(match, files);
+                }
+            } catch (IOException e) {
+                failures.accept(address, explain(e));
+            }
+        }
+        visitAll(files);
+    }
+
+    private void collect(LogFile match, List<LogFile> files) {
+        if (!match.isDirectory()) {
+            if (!match.name().startsWith("appstatus_")) {
+                files.add(match);
+            }
+            return;
+        }
+        int before = files.size();
+        if (walk(match, 0, files) && files.size() == before) {
+            failures.accept(match.address(), "it holds no event log");
+        }
+    }
+
+    /** Returns false if it has reported a failure. */
+    private boolean walk(LogFile directory, int depth, List<LogFile> files) {
+        try {
+            if (depth == MAX_DEPTH) {
+                throw new IOException("it is more than " + MAX_DEPTH + " directories deep");
+            }
+            for (LogFile child : directory.children()) {
+                if (NOT_A_LOG.matcher(child.name()).matches()) {
+                    continue;
+                }
+                if (child.isDirectory()) {
+                    walk(child, depth + 1, files);
+                } else {
+                    files.add(child);
+                }
+            }
+            return true;
+        } catch (IOException e) {
+            failures.accept(directory.address(), explain(e));
+            return false;
+        }
+    }
+
+    private void visitAll(List<LogFile> files) {
+        for (EventLog log : EventLog.among(
+                files.stream().filter(file -> visited.add(file.address())).toList())) {
+            try {
+                visit(log);
+            } catch (IOException e) {
+                failures.accept(log.address(), explain(e));
+            } catch (UncheckedIOException e) {
+                failures.accept(log.address(), explain(e.getCause()));
+            }
+        }
+    }
+
+    private void visit(EventLog log) throws IOException {
+        try {
+            visitor.visit(log);
+        } catch (Compression.IsZip zip) {
+            if (inZip || log.parts().size() > 1) {
+                throw new IOException("it is a zip file inside a log or another zip. Unpack it first", zip);
+            }
+            unzip(log.parts().get(0));
+        }
+    }
+
+    /** A zip's table of contents is at its end, so one from elsewhere is fetched whole. */
+    private void unzip(LogFile archive) throws IOException {
+        if (archive instanceof LocalFile local) {
+            visitZip(local.path(), archive.address());
+            return;
+        }
+        Path copy = Files.createTempFile("embertap-", ".zip");
+        try (InputStream in = archive.open()) {
+            Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
+            visitZip(copy, archive.address());
+        } finally {
+            Files.delete(copy);
+        }
+    }
+
+    private void visitZip(Path archive, String address) throws IOException {
+        inZip = true;
+        try (FileSystem zip = FileSystems.newFileSystem(archive)) {
+            List<LogFile> files = new ArrayList<>();
+            collect(new LocalFile(zip.getPath("/"), address + "!/"), files);
+            visitAll(files);
+        } catch (ZipException | ProviderNotFoundException e) {
+            throw new IOException("it is a zip file that is damaged or cut off", e);
+        } finally {
+            inZip = false;
+        }
+    }
+
+    private static String explain(@Nullable IOException failure) {
+        if (failure instanceof AccessDeniedException) {
+            return "permission to read it is denied";
+        }
+        return failure == null || failure.getMessage() == null ? String.valueOf(failure) : failure.getMessage();
+    }
+}

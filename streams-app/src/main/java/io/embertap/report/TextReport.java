@@ -1,0 +1,285 @@
+package io.embertap.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.finding.Words;
+import io.embertap.protocol.text.Scrubber;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.text.WordUtils;
+
+/** One screen about an app: what it cost, where the time went, and what to change. */
+public final class TextReport {
+    private static final int WIDTH = 110;
+    private static final int TOP = 3;
+
+    private final JsonNode app;
+    private final StringBuilder text = new StringBuilder();
+
+    TextReport(JsonNode app) {
+        this.app = app;
+    }
+
+    public static String of(JsonNode app) {
+        TextReport report = new TextReport(app);
+        return report.overview() + report.analysis() + report.health() + report.advice();
+    }
+
+    String overview() {
+        JsonNode totals = app.path("totals");
+        line(Plain.line(app.path("name"), 60) + " (" + Plain.line(app.path("appId"), 70)
+                + (app.has("attempt") ? ", attempt " + Plain.line(app.path("attempt"), 10) : "") + ")");
+        line("Spark " + (app.has("sparkVersion") ? Plain.line(app.path("sparkVersion"), 30) : "of unknown version")
+                + " on " + app.path("platform").asText() + ", started "
+                + Instant.ofEpochSecond(app.path("startTime").asLong() / 1000));
+        gaps();
+        line("");
+        row(
+                "Time",
+                Words.duration(app.path("durationMs").asLong()) + ", of which "
+                        + Words.duration(app.path("jobTimeMs").asLong()) + " in jobs");
+        row(
+                "Work",
+                counts("jobCounts", "job") + ", " + counts("stageCounts", "stage") + ", "
+                        + Words.count(
+                                totals.path("numCompleteTasks").asLong()
+                                        + totals.path("numFailedTasks").asLong()
+                                        + totals.path("numKilledTasks").asLong(),
+                                "task")
+                        + failed(totals.path("numFailedTasks")));
+        long coreMs = app.path("timeline")
+                .path("steps")
+                .valueStream()
+                .mapToLong(step -> step.path("coreTimeMs").asLong())
+                .sum();
+        if (coreMs > 0) {
+            row(
+                    "Cores",
+                    "up to " + app.path("peakCores").asInt() + " on "
+                            + Words.count(
+                                    app.path("executors")
+                                            .valueStream()
+                                            .filter(executor -> executor.has("cores"))
+                                            .count(),
+                                    "executor")
+                            + ", " + share(totals.path("taskDuration").asLong(), coreMs) + " busy");
+        }
+        long runMs = totals.path("executorRunTime").asLong();
+        if (runMs > 0) {
+            long cpuMs = totals.path("executorCpuTime").asLong() / 1_000_000;
+            row(
+                    "Task time",
+                    Words.duration(runMs) + ": " + (cpuMs > 0 ? share(cpuMs, runMs) + " on the CPU, " : "")
+                            + share(totals.path("jvmGcTime").asLong(), runMs) + " in garbage collection");
+        }
+        row(
+                "Data",
+                bytes(totals, "inputBytes") + " read, " + bytes(totals, "shuffleWriteBytes") + " shuffled, "
+                        + bytes(totals, "diskBytesSpilled") + " spilled to disk, " + bytes(totals, "outputBytes")
+                        + " written");
+        JsonNode gpu = app.path("gpu");
+        if (gpu.has("semaphoreWaitMs")) {
+            row(
+                    "GPU",
+                    Words.duration(gpu.path("semaphoreWaitMs").asLong()) + " waiting for the GPU, "
+                            + Words.count(gpu.path("retryCount").asLong(), "time") + " out of GPU memory");
+        }
+        app.path("streams")
+                .valueStream()
+                .limit(TOP)
+                .forEach(stream -> row(
+                        "Stream",
+                        Plain.line(stream.has("name") ? stream.path("name") : stream.path("queryId"), 40) + ": "
+                                + Words.count(stream.path("inputRows").asLong(), "row") + " by batch "
+                                + stream.path("lastProgress").path("batchId").asLong()));
+        return take();
+    }
+
+    String analysis() {
+        section(
+                "Heaviest stages",
+                top("stages", stage -> stage.path("executorRunTime").asLong()).map(TextReport::stage));
+        section(
+                "Longest queries",
+                top("sqlExecutions", sql -> sql.path("durationMs").asLong()).map(TextReport::query));
+        section(
+                "Data sources",
+                app.path("dataSources")
+                        .valueStream()
+                        .limit(TOP)
+                        .map(source -> String.format(
+                                Locale.ROOT,
+                                "%-7s %10s  %s %s",
+                                source.path("written").asBoolean() ? "wrote" : "read",
+                                source.has("bytes") ? bytes(source, "bytes") : "",
+                                Plain.line(source.path("format"), 12),
+                                Plain.line(source.path("location"), 75))));
+        return take();
+    }
+
+    String health() {
+        section(
+                "Failed tasks",
+                top("failures", failure -> failure.path("count").asLong())
+                        .map(failure -> String.format(
+                                Locale.ROOT,
+                                "%6d  %s %s",
+                                failure.path("count").asLong(),
+                                Plain.line(failure.path("cause"), 50),
+                                Plain.line(failure.path("message"), 50))));
+        Map<String, Long> removals = app.path("executors")
+                .valueStream()
+                .filter(executor -> executor.has("removeReason"))
+                .collect(Collectors.groupingBy(
+                        executor ->
+                                Plain.line(executor.path("removeReason"), 400).replaceAll("\\S*\\d\\S{3,}", "*"),
+                        TreeMap::new,
+                        Collectors.counting()));
+        section(
+                "Removed executors",
+                removals.entrySet().stream()
+                        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                        .limit(2)
+                        .map(removal -> String.format(
+                                Locale.ROOT, "%6d  %s", removal.getValue(), Scrubber.clip(removal.getKey(), 100))));
+        section(
+                "Findings",
+                app.path("findings")
+                        .valueStream()
+                        .map(finding -> wrap(finding.path("severity").asText() + " "
+                                + finding.path("type").asText() + ": "
+                                + finding.path("summary").asText() + " "
+                                + finding.path("remedy").asText())));
+        return take();
+    }
+
+    private String advice() {
+        JsonNode advice = app.path("recommendations");
+        section(
+                "Recommended",
+                advice.isEmpty()
+                        ? Stream.of("No change of settings.")
+                        : advice.valueStream()
+                                .map(each -> ConfLines.assignment(each, "=")
+                                        + (each.path("current").isNull()
+                                                ? ""
+                                                : " (now " + Plain.line(each.path("current"), 40) + ")")
+                                        + "\n    " + wrap(each.path("reason").asText())));
+        return take();
+    }
+
+    private void gaps() {
+        List<String> gaps = new ArrayList<>();
+        JsonNode missing = app.path("missing");
+        if (!app.has("endTime")) {
+            gaps.add("the log has no end, so the app was still running or was killed");
+        }
+        if (missing.path("inLog").asLong() > 0) {
+            gaps.add(Words.count(missing.path("inLog").asLong(), "broken or missing part"));
+        }
+        if (missing.path("tasks").asLong() > 0) {
+            gaps.add(Words.count(missing.path("tasks").asLong(), "task end") + " missing");
+        }
+        if (!gaps.isEmpty()) {
+            line("Incomplete: " + String.join("; ", gaps) + ".");
+        }
+    }
+
+    private static String stage(JsonNode stage) {
+        JsonNode times = stage.path("quantiles").path("executorRunTime");
+        return String.format(
+                Locale.ROOT,
+                "%-7s %7s of task time in %s%s%s  %s",
+                stage.path("stageId").asText() + "." + stage.path("attemptId").asText(),
+                Words.duration(stage.path("executorRunTime").asLong()),
+                Words.count(stage.path("numTasks").asLong(), "task"),
+                times.isMissingNode()
+                        ? ""
+                        : " (median " + Words.duration(times.path("p50").asLong()) + ", longest "
+                                + Words.duration(times.path("max").asLong()) + ")",
+                stage.path("diskBytesSpilled").asLong() > 0 ? ", spilled " + bytes(stage, "diskBytesSpilled") : "",
+                Plain.line(stage.path("name"), 30));
+    }
+
+    private static String query(JsonNode sql) {
+        JsonNode costliest = sql.path("operators").path(0);
+        String name = costliest.has("includes")
+                ? costliest
+                        .path("includes")
+                        .valueStream()
+                        .map(JsonNode::asText)
+                        .filter(part -> !part.matches("Project|ColumnarToRow"))
+                        .limit(TOP)
+                        .collect(Collectors.joining("+"))
+                : "";
+        return String.format(
+                Locale.ROOT,
+                "%-7s %7s  %s%s",
+                sql.path("sqlId").asText(),
+                Words.duration(sql.path("durationMs").asLong()),
+                Plain.line(sql.path("description"), 40),
+                costliest.isMissingNode()
+                        ? ""
+                        : "; costliest: "
+                                + (name.isEmpty() ? costliest.path("name").asText() : name) + ", "
+                                + Words.duration(costliest.path("timeMs").asLong()));
+    }
+
+    private Stream<JsonNode> top(String list, ToLongFunction<JsonNode> weight) {
+        return app.path(list)
+                .valueStream()
+                .filter(item -> weight.applyAsLong(item) > 0)
+                .sorted(Comparator.comparingLong(weight).reversed())
+                .limit(TOP);
+    }
+
+    private String counts(String field, String noun) {
+        return Words.count(app.path(field).path("started").asLong(), noun)
+                + failed(app.path(field).path("failed"));
+    }
+
+    private static String failed(JsonNode count) {
+        return count.asLong() == 0 ? "" : " (" + count.asLong() + " failed)";
+    }
+
+    private static String bytes(JsonNode figures, String name) {
+        return Words.bytes(figures.path(name).asLong());
+    }
+
+    private static String share(long part, long whole) {
+        return Math.min(100, Math.round(100.0 * part / whole)) + "%";
+    }
+
+    private static String wrap(String paragraph) {
+        return WordUtils.wrap(Plain.line(paragraph), WIDTH - 4, "\n    ", false);
+    }
+
+    private void section(String heading, Stream<String> rows) {
+        List<String> lines = rows.toList();
+        if (!lines.isEmpty()) {
+            line("\n" + heading);
+            lines.forEach(row -> line("  " + row.stripTrailing()));
+        }
+    }
+
+    private void row(String label, String value) {
+        line(String.format(Locale.ROOT, "%-10s %s", label, value));
+    }
+
+    private void line(String line) {
+        text.append(line).append('\n');
+    }
+
+    private String take() {
+        String taken = text.toString();
+        text.setLength(0);
+        return taken;
+    }
+}

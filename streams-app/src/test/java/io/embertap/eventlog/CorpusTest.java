@@ -1,0 +1,57 @@
+package io.embertap.eventlog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.testing.Profiles;
+import io.embertap.view.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+class CorpusTest {
+    @TestFactory
+    Stream<DynamicTest> eachPublicLogGivesItsExpectedFigures() throws IOException {
+        try (Stream<Path> logs = Files.list(Profiles.corpus().resolve("logs"))) {
+            List<Path> all = logs.sorted().toList();
+            assertThat(all).isNotEmpty();
+            return all.stream()
+                    .map(log -> DynamicTest.dynamicTest(log.getFileName().toString(), () -> check(log)));
+        }
+    }
+
+    private static void check(Path log) throws IOException {
+        JsonNode expected =
+                Json.parse(Files.readAllBytes(Profiles.corpus().resolve("expected/" + log.getFileName() + ".json")));
+        JsonNode app = Profiles.of(log).only();
+
+        assertThat(app.path("appId").asText()).isEqualTo(expected.path("appId").asText());
+        assertThat(app.path("sparkVersion").textValue())
+                .isEqualTo(expected.path("sparkVersion").textValue());
+        assertThat(app.at("/gpu/semaphoreWaitMs").asLong())
+                .isEqualTo(expected.path("gpuSemaphoreWaitMs").asLong());
+        List<JsonNode> stages = app.path("stages")
+                .valueStream()
+                .filter(stage -> Stream.of("Complete", "Failed", "Killed")
+                        .anyMatch(end -> stage.path("num" + end + "Tasks").asLong() > 0))
+                .toList();
+        assertThat(stages).hasSize(expected.path("stages").size());
+        for (int index = 0; index < stages.size(); index++) {
+            JsonNode stage = stages.get(index);
+            expected.path("stages")
+                    .get(index)
+                    .forEachEntry(
+                            (figure, value) -> assertThat(stage.path(figure).asText())
+                                    .as(figure + " of stage " + stage.path("stageId"))
+                                    .isEqualTo(value.asText()));
+        }
+        assertThat(app.path("findings").findValuesAsText("severity")).doesNotContain("critical");
+        if (log.toString().matches(".*(malformed|truncated).*")) {
+            assertThat(app.path("complete").asBoolean()).isFalse();
+        }
+    }
+}

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -32,10 +33,10 @@ import org.apache.kafka.common.utils.Utils;
 
 /**
  * Measures {@code profile} against Spark's own replay, and against itself on a log ten times the size. Run it from the
- * project's root. The arguments are event logs, of which the first is the one to enlarge.
+ * project's root. The arguments are event logs, of which the largest is the one to enlarge.
  */
 public final class LogSpeed {
-    private static final int ROUNDS = 5;
+    private static final int ROUNDS = 12;
     private static final int COPIES = 10;
     private static final Pattern ID = Pattern.compile(
             "(\"(?:Task ID|Stage ID|Job ID|executionId|RDD ID)\":|\"spark.sql.execution.id\":\")(\\d+)");
@@ -52,7 +53,10 @@ public final class LogSpeed {
                 return;
             }
             againstSpark(logs, children, directory);
+            logs.sort(Comparator.comparingLong(log -> -log.toFile().length()));
             Path large = enlarge(logs.get(0));
+            // The first launch may have to build.
+            launch(logs.get(0), children);
             double once = launch(logs.get(0), children);
             double tenfold = launch(large, children);
             System.out.printf(

@@ -51,6 +51,18 @@ public final class TaskEnds implements Event {
         values[task] = Math.max(value, UNKNOWN);
     }
 
+    /** Sets all of one task's values, which are indexed by {@link TaskColumn#slot()}. */
+    public void setRow(int task, long[] row) {
+        for (int slot = 0; slot < row.length; slot++) {
+            long[] values = columns[slot];
+            if (values != null) {
+                values[task] = Math.max(row[slot], UNKNOWN);
+            } else if (row[slot] >= 0) {
+                set(TaskColumn.ALL.get(slot), task, row[slot]);
+            }
+        }
+    }
+
     /** Returns the column's values, or null if it is unknown for every task. */
     public long @Nullable [] column(TaskColumn column) {
         return columns[column.slot()];

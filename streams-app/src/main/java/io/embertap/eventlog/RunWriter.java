@@ -103,10 +103,8 @@ final class RunWriter {
             return;
         }
         TaskEnds ends = new TaskEnds(tasks.size(), List.copyOf(executors.keySet()));
-        for (TaskColumn column : TaskColumn.ALL) {
-            for (int task = 0; task < tasks.size(); task++) {
-                ends.set(column, task, tasks.get(task)[column.slot()]);
-            }
+        for (int task = 0; task < tasks.size(); task++) {
+            ends.setRow(task, tasks.get(task));
         }
         tasks.clear();
         executors.clear();

@@ -20,16 +20,14 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** One task end. These lines are most of a log, and most of each is accumulables, which are cut out unparsed. */
+/** The values of one task end. These lines are most of a log. */
 final class TaskEndLine {
     /** No task's figure is this large, and sums of such values would overflow. */
     private static final long MAX_VALUE = 1L << 52;
 
-    private static final String ACCUMULABLES = "\"Accumulables\":[";
-    private static final String AFTER_ACCUMULABLES = "]},\"Task ";
-    private static final String GPU_NAME = "\"Name\":\"gpu";
-    private static final String NO_PEAKS = "\"Task Executor Metrics\":{\"JVMHeapMemory\":0,";
-    private static final Set<String> GROUPS = Set.of(
+    static final String ACCUMULABLES = "Accumulables";
+    static final String PEAKS = "Task Executor Metrics";
+    static final Set<String> GROUPS = Set.of(
             "Task Info",
             "Task Metrics",
             "Shuffle Read Metrics",
@@ -37,7 +35,7 @@ final class TaskEndLine {
             "Shuffle Write Metrics",
             "Input Metrics",
             "Output Metrics");
-    private static final Map<String, TaskColumn> COLUMNS = new HashMap<>(Map.ofEntries(
+    static final Map<String, TaskColumn> COLUMNS = new HashMap<>(Map.ofEntries(
             entry("Stage ID", TaskColumn.STAGE_ID),
             entry("Stage Attempt ID", TaskColumn.STAGE_ATTEMPT_ID),
             entry("Task ID", TaskColumn.TASK_ID),
@@ -84,40 +82,52 @@ final class TaskEndLine {
     final long[] row = new long[TaskColumn.ALL.size()];
 
     String executorId = "";
-    JsonNode peaks = MissingNode.getInstance();
+    final Map<String, Long> peaks = new HashMap<>();
     private JsonNode reason = MissingNode.getInstance();
+    private TaskOutcome outcome = TaskOutcome.SUCCEEDED;
     private long finishTime;
     private long gettingResultSince;
 
-    TaskEndLine(String line) throws IOException {
+    /** A success, until the parser reads another reason. */
+    TaskEndLine() {
         Arrays.fill(row, TaskEnds.UNKNOWN);
-        try (JsonParser parser = Trees.parser(withoutBulk(line))) {
+    }
+
+    static TaskEndLine parse(String line) throws IOException {
+        TaskEndLine task = new TaskEndLine();
+        try (JsonParser parser = Trees.parser(line)) {
             parser.nextToken();
-            fields(parser);
+            task.fields(parser);
             Trees.requireEnd(parser);
         }
+        // The reasons are sorted as Spark's own status store does.
+        task.outcome = switch (task.reason.path("Reason").asText()) {
+            case "" -> throw new IOException("a task end lacks its reason");
+            case "Success" -> TaskOutcome.SUCCEEDED;
+            case "TaskKilled", "TaskCommitDenied" -> TaskOutcome.KILLED;
+            case "Resubmitted" -> TaskOutcome.RESUBMITTED;
+            default -> TaskOutcome.FAILED;
+        };
+        return task.finish();
+    }
+
+    TaskEndLine finish() throws IOException {
+        long stageId = get(TaskColumn.STAGE_ID);
         if (get(TaskColumn.TASK_ID) < 0
-                || get(TaskColumn.STAGE_ID) < 0
-                || get(TaskColumn.STAGE_ID) > Integer.MAX_VALUE
-                || get(TaskColumn.STAGE_ATTEMPT_ID) > Integer.MAX_VALUE
-                || !reason.has("Reason")) {
-            throw new IOException("a task end lacks its id, stage or reason");
+                || stageId < 0
+                || Math.max(stageId, get(TaskColumn.STAGE_ATTEMPT_ID)) > Integer.MAX_VALUE) {
+            throw new IOException("a task end lacks its id or stage");
         }
         derive();
+        return this;
     }
 
     long get(TaskColumn column) {
         return row[column.slot()];
     }
 
-    /** Sorts the reasons as Spark's own status store does. */
     TaskOutcome outcome() {
-        return switch (reason.path("Reason").asText()) {
-            case "Success" -> TaskOutcome.SUCCEEDED;
-            case "TaskKilled", "TaskCommitDenied" -> TaskOutcome.KILLED;
-            case "Resubmitted" -> TaskOutcome.RESUBMITTED;
-            default -> TaskOutcome.FAILED;
-        };
+        return outcome;
     }
 
     TaskFailure failure() {
@@ -135,57 +145,64 @@ final class TaskEndLine {
         return failure;
     }
 
-    /** Quotes inside JSON strings are escaped, so none of these marks can be found in one. */
-    private static String withoutBulk(String line) {
-        int from = line.indexOf(ACCUMULABLES);
-        int to = from < 0 ? -1 : line.indexOf(AFTER_ACCUMULABLES, from);
-        if (to < 0) {
-            return line;
+    void time(String name, long value) {
+        if (name.equals("Finish Time")) {
+            finishTime = value;
+        } else if (name.equals("Getting Result Time")) {
+            gettingResultSince = value;
         }
-        StringBuilder kept = new StringBuilder(line.length() - (to - from) + ACCUMULABLES.length())
-                .append(line.substring(0, from + ACCUMULABLES.length()));
-        String separator = "";
-        for (int name = line.indexOf(GPU_NAME, from); name >= 0 && name < to; name = line.indexOf(GPU_NAME, name + 1)) {
-            kept.append(separator).append('{').append(line.substring(name, line.indexOf('}', name) + 1));
-            separator = ",";
+    }
+
+    void text(String name, String value) {
+        if (name.equals("Executor ID")) {
+            executorId = Scrubber.clip(value, 200);
         }
-        // Most tasks end between two polls of their executor's memory, and report a long run of zeros.
-        int peaks = to + "]},".length();
-        int afterPeaks = line.startsWith(NO_PEAKS, peaks) ? line.indexOf("},", peaks) : -1;
-        return (afterPeaks < 0
-                        ? kept.append(line.substring(to))
-                        : kept.append("]").append(line.substring(afterPeaks)))
-                .toString();
+    }
+
+    void flag(String name, boolean value) {
+        if (name.equals("Speculative")) {
+            set(TaskColumn.SPECULATIVE, value ? 1 : 0);
+        }
+    }
+
+    void peak(String metric, long bytes) {
+        if (bytes > 0) {
+            peaks.put(metric, bytes);
+        }
+    }
+
+    void accumulable(String name, String update) {
+        TaskColumn column = TaskColumn.named(name);
+        if (column != null && column.gpu) {
+            set(column, GpuValues.parse(update));
+        }
     }
 
     private void fields(JsonParser parser) throws IOException {
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             JsonToken value = parser.nextToken();
-            TaskColumn column = value == JsonToken.VALUE_NUMBER_INT ? COLUMNS.get(name) : null;
-            if (column != null) {
+            TaskColumn column = COLUMNS.get(name);
+            if (value == JsonToken.VALUE_NUMBER_INT && column != null) {
                 set(column, parser.getLongValue());
+            } else if (value == JsonToken.VALUE_NUMBER_INT) {
+                time(name, parser.getValueAsLong());
+            } else if (value == JsonToken.VALUE_STRING) {
+                text(name, parser.getText());
             } else if (value == JsonToken.START_OBJECT && GROUPS.contains(name)) {
                 fields(parser);
             } else {
                 switch (name) {
-                    case "Finish Time" -> finishTime = parser.getValueAsLong();
-                    case "Getting Result Time" -> gettingResultSince = parser.getValueAsLong();
-                    case "Speculative" -> set(TaskColumn.SPECULATIVE, value == JsonToken.VALUE_TRUE ? 1 : 0);
-                    case "Executor ID" -> executorId = Scrubber.clip(parser.getValueAsString(""), 200);
                     case "Task End Reason" -> reason = Trees.read(parser);
-                    case "Task Executor Metrics" -> peaks = Trees.read(parser);
-                    case "Accumulables" -> Trees.read(parser).forEach(this::accumulable);
-                    default -> {}
+                    case PEAKS -> Trees.read(parser).forEachEntry((metric, bytes) -> peak(metric, bytes.asLong()));
+                    case ACCUMULABLES ->
+                        Trees.read(parser)
+                                .forEach(each -> accumulable(
+                                        each.path("Name").asText(),
+                                        each.path("Update").asText()));
+                    default -> flag(name, value == JsonToken.VALUE_TRUE);
                 }
                 parser.skipChildren();
             }
-        }
-    }
-
-    private void accumulable(JsonNode accumulable) {
-        TaskColumn column = TaskColumn.named(accumulable.path("Name").asText());
-        if (column != null && column.gpu) {
-            set(column, GpuValues.parse(accumulable.path("Update").asText()));
         }
     }
 
@@ -210,7 +227,7 @@ final class TaskEndLine {
         }
     }
 
-    private void set(TaskColumn column, long value) {
+    void set(TaskColumn column, long value) {
         row[column.slot()] = value < 0 || value > MAX_VALUE ? TaskEnds.UNKNOWN : value;
     }
 }

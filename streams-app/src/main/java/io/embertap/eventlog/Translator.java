@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each line of a log into the events that the listener would have sent for it. */
@@ -30,6 +31,7 @@ final class Translator {
 
     private final RunWriter run;
     private final Sequencer sequencer;
+    private final TaskEndReader taskEnds = new TaskEndReader();
     private final CostTracker costs = new CostTracker();
     private final Map<Integer, Long> executionOfStage = new HashMap<>();
     private final Map<String, Map<String, Long>> peaks = new TreeMap<>();
@@ -60,7 +62,9 @@ final class Translator {
                 line -> sequencer.end(executor(line), CoreLines.executorRemoved(line, time(line, "Timestamp"))));
         handlers.put(
                 "SparkListenerStageExecutorMetrics",
-                line -> observe(CoreLines.name(line.path("Executor ID")), line.path("Executor Metrics")));
+                line -> observe(
+                        CoreLines.name(line.path("Executor ID")),
+                        metric -> line.path("Executor Metrics").path(metric).asLong()));
         handlers.put("SparkListenerJobStart", this::jobStart);
         handlers.put(
                 "SparkListenerJobEnd",
@@ -90,7 +94,7 @@ final class Translator {
     boolean translate(String type, String line) throws IOException {
         Handler handler = handlers.get(type.substring(type.lastIndexOf('.') + 1));
         if (type.equals(TASK_END)) {
-            taskEnd(new TaskEndLine(line));
+            taskEnd(taskEnds.read(line));
         } else if (handler != null) {
             handler.take(Trees.parse(line));
         } else {
@@ -152,7 +156,7 @@ final class Translator {
         }
         note(launch > 0 ? launch : null);
         run.addTask(task);
-        observe(task.executorId, task.peaks);
+        observe(task.executorId, metric -> task.peaks.getOrDefault(metric, 0L));
         if (task.outcome() == TaskOutcome.FAILED || task.outcome() == TaskOutcome.RESUBMITTED) {
             run.addDetail(task.failure());
         }
@@ -200,12 +204,12 @@ final class Translator {
         }
     }
 
-    private void observe(String executorId, JsonNode metrics) {
-        if (metrics.path(ExecutorMemory.METRICS.get(0)).asLong() > 0) {
+    private void observe(String executorId, ToLongFunction<String> metrics) {
+        if (metrics.applyAsLong(ExecutorMemory.METRICS.get(0)) > 0) {
             Map<String, Long> known = peaks.computeIfAbsent(executorId, absent -> new TreeMap<>());
             ExecutorMemory.METRICS.stream()
-                    .filter(metric -> metrics.path(metric).asLong() > 0)
-                    .forEach(metric -> known.merge(metric, metrics.path(metric).asLong(), Math::max));
+                    .filter(metric -> metrics.applyAsLong(metric) > 0)
+                    .forEach(metric -> known.merge(metric, metrics.applyAsLong(metric), Math::max));
         }
     }
 

@@ -43,10 +43,16 @@ final class Trees {
             "Full Stack Trace",
             "Accumulator Updates",
             "Storage Level",
+            "Callsite",
+            "Internal",
+            "Count Failed Values",
+            "Metadata",
             "Hadoop Properties",
             "System Properties",
             "Metrics Properties",
             "Classpath Entries");
+
+    private static final Set<String> USED_PROPERTIES = Set.of("spark.sql.execution.id", "spark.job.description");
 
     private Trees() {}
 
@@ -74,9 +80,10 @@ final class Trees {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.START_OBJECT) {
             ObjectNode object = NODES.objectNode();
+            boolean properties = "Properties".equals(parser.currentName());
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                 parser.nextToken();
-                if (UNUSED.contains(name)) {
+                if (UNUSED.contains(name) || (properties && !USED_PROPERTIES.contains(name))) {
                     parser.skipChildren();
                 } else {
                     object.set(name, read(parser));

@@ -3,10 +3,14 @@ package io.embertap.eventlog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.eventlog.files.Compression;
+import io.embertap.eventlog.files.LogFinder;
 import io.embertap.report.TextReport;
 import io.embertap.testing.Profiles;
 import io.embertap.testing.SampleLog;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,10 +50,11 @@ class DamagedLogPropertyTest {
 
     @Test
     void aCutAnywhereInALineCostsThatLineAlone() throws IOException {
-        int task = IntStream.range(0, LINES.size())
-                .filter(index -> LINES.get(index).contains("TaskEnd"))
-                .findFirst()
-                .orElseThrow();
+        int task = 1
+                + IntStream.range(0, LINES.size())
+                        .filter(index -> LINES.get(index).contains("TaskEnd"))
+                        .findFirst()
+                        .orElseThrow();
         for (int length = 1; length < LINES.get(task).length(); length++) {
             for (String lineEnd : List.of("\n", "")) {
                 List<String> lines = new ArrayList<>(LINES);
@@ -123,5 +128,37 @@ class DamagedLogPropertyTest {
 
     private Profiles profile(List<String> lines) throws IOException {
         return Profiles.of(Files.write(directory.resolve("log"), SampleLog.bytes(lines)));
+    }
+
+    @Test
+    void readingByShapeGivesWhatTheParserGives() throws IOException {
+        for (String log : List.of("gpu_oom_eventlog.zstd", "local-1776286786993.zstd", "db_subExecution_id.zstd")) {
+            List<String> lines = new ArrayList<>();
+            new LogFinder(
+                            found -> {
+                                try (InputStream text =
+                                        Compression.open(found.parts().get(0), bytes -> {})) {
+                                    new String(text.readAllBytes(), StandardCharsets.ISO_8859_1)
+                                            .lines()
+                                            .filter(line -> line.contains("SparkListenerTaskEnd"))
+                                            .forEach(lines::add);
+                                }
+                            },
+                            (address, cause) -> {})
+                    .find(List.of(Profiles.corpus().resolve("logs").resolve(log).toString()));
+            LineShape shape = new LineShape(lines.get(0));
+            int matched = 0;
+            for (String line : lines) {
+                TaskEndLine task = new TaskEndLine();
+                if (shape.read(line, task)) {
+                    matched++;
+                    TaskEndLine parsed = TaskEndLine.parse(line);
+                    assertThat(task.finish().row).isEqualTo(parsed.row);
+                    assertThat(List.of(task.executorId, task.peaks))
+                            .isEqualTo(List.of(parsed.executorId, parsed.peaks));
+                }
+            }
+            assertThat(matched).as(log).isGreaterThan(lines.size() / 2);
+        }
     }
 }

@@ -27,6 +27,16 @@ final class PartitionTap extends AbstractFunction2<Object, Iterator<InternalRow>
             RowDigester digester = new RowDigester(shape);
             return new TappedIterator<InternalRow>(rows) {
                 @Override
+                public boolean hasNext() {
+                    return noted(source.hasNext());
+                }
+
+                @Override
+                public InternalRow next() {
+                    return shown(source.next());
+                }
+
+                @Override
                 protected @Nullable String see(InternalRow row) {
                     digester.add(row);
                     return null;

@@ -28,6 +28,16 @@ final class DigestingReader<K, C> implements ShuffleReader<K, C> {
     public scala.collection.Iterator<Product2<K, C>> read() {
         return new TappedIterator<Product2<K, C>>(reader.read()) {
             @Override
+            public boolean hasNext() {
+                return noted(source.hasNext());
+            }
+
+            @Override
+            public Product2<K, C> next() {
+                return shown(source.next());
+            }
+
+            @Override
             protected @Nullable String see(Product2<K, C> record) {
                 read.rows++;
                 read.sum += hasher.hash(record._1(), record._2());

@@ -77,6 +77,16 @@ final class DigestingWriter<K, V> extends ShuffleWriter<K, V> {
         }
 
         @Override
+        public boolean hasNext() {
+            return noted(source.hasNext());
+        }
+
+        @Override
+        public Product2<K, V> next() {
+            return shown(source.next());
+        }
+
+        @Override
         protected @Nullable String see(Product2<K, V> record) {
             int partition = partitioner == null ? 0 : hasher.partition(record._1(), partitioner);
             if (partition < 0) {

@@ -43,6 +43,16 @@ final class FetchedBlocks extends TappedIterator<Tuple2<?, ?>> {
     }
 
     @Override
+    public boolean hasNext() {
+        return noted(source.hasNext());
+    }
+
+    @Override
+    public Tuple2<?, ?> next() {
+        return shown(source.next());
+    }
+
+    @Override
     protected @Nullable String see(Tuple2<?, ?> addressAndBlocks) {
         scala.collection.Iterator<?> blocks = ((scala.collection.Iterable<?>) addressAndBlocks._2()).iterator();
         while (blocks.hasNext()) {

@@ -3,9 +3,12 @@ package io.embertap.listener.support;
 import io.embertap.protocol.CheckGap;
 import org.jspecify.annotations.Nullable;
 
-/** Passes every element and exception through unchanged, and shows the elements to a tap until that fails. */
+/**
+ * Passes every element and exception through unchanged, and shows the elements to a tap until that fails. Each subclass
+ * calls the source itself, because the JIT can inline only a call that meets few classes.
+ */
 public abstract class TappedIterator<T> extends scala.collection.AbstractIterator<T> {
-    private final scala.collection.Iterator<T> source;
+    protected final scala.collection.Iterator<T> source;
     private @Nullable String gap;
     private boolean exhausted;
 
@@ -22,9 +25,8 @@ public abstract class TappedIterator<T> extends scala.collection.AbstractIterato
     /** Runs when the tap has thrown, and must not throw. */
     protected void gaveUp() {}
 
-    @Override
-    public final boolean hasNext() {
-        boolean more = source.hasNext();
+    /** Takes and returns the source's answer to {@code hasNext}. */
+    protected final boolean noted(boolean more) {
         if (!more && !exhausted) {
             exhausted = true;
             try {
@@ -39,9 +41,8 @@ public abstract class TappedIterator<T> extends scala.collection.AbstractIterato
         return more;
     }
 
-    @Override
-    public final T next() {
-        T element = source.next();
+    /** Takes and returns the source's next element. */
+    protected final T shown(T element) {
         if (gap == null) {
             try {
                 gap = see(element);

@@ -67,18 +67,23 @@ final class Lines {
     /** Looks at eight bytes at a time. */
     private int findNewline() {
         for (; searched + Long.BYTES <= end; searched += Long.BYTES) {
-            long others = (long) WORDS.get(buffer, searched) ^ (ONES * '\n');
-            long zeros = (others - ONES) & ~others & (ONES << 7);
+            long word = (long) WORDS.get(buffer, searched);
+            long zeros = zeroBytes(word ^ (ONES * '\n')) | zeroBytes(word ^ (ONES * '\r'));
             if (zeros != 0) {
                 return searched + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
             }
         }
         for (; searched < end; searched++) {
-            if (buffer[searched] == '\n') {
+            if (buffer[searched] == '\n' || buffer[searched] == '\r') {
                 return searched;
             }
         }
         return -1;
+    }
+
+    /** Marks the first byte that is zero. */
+    private static long zeroBytes(long word) {
+        return (word - ONES) & ~word & (ONES << 7);
     }
 
     private void fill() throws IOException {

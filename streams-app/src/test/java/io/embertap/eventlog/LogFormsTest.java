@@ -93,6 +93,7 @@ class LogFormsTest {
         for (byte[] saved : List.of(
                 ("\ufeff" + text).getBytes(UTF_8),
                 text.getBytes(StandardCharsets.UTF_16),
+                text.replace("\n", "").getBytes(UTF_8),
                 text.replace("\":", "\": ").getBytes(UTF_8))) {
             assertThat(Profiles.of(write("saved", saved)).only()).isEqualTo(clean);
         }

@@ -33,7 +33,9 @@ record LocalFile(Path path, String address) implements LogFile {
     public List<LogFile> children() throws IOException {
         try (Stream<Path> children = Files.list(path)) {
             String prefix = address.isEmpty() || address.endsWith("/") ? address : address + "/";
-            return children.<LogFile>map(child -> new LocalFile(child, prefix + child.getFileName()))
+            // Opening a pipe that happens to lie there would wait for ever.
+            return children.filter(child -> Files.isRegularFile(child) || Files.isDirectory(child))
+                    .<LogFile>map(child -> new LocalFile(child, prefix + child.getFileName()))
                     .toList();
         }
     }

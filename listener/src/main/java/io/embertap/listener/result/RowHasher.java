@@ -5,11 +5,13 @@ import io.embertap.protocol.ResultDigest;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** Hashes a row by its values, so that it does not matter which engine laid it out, or how. */
 final class RowHasher {
@@ -34,11 +36,17 @@ final class RowHasher {
     long read(InternalRow row) {
         floatCount = 0;
         long hash = Hashes.SEED;
-        for (int column : chosen) {
-            hash = fold(hash, row, column, columns[column]);
+        if (row instanceof UnsafeRow) {
+            for (int column : chosen) {
+                hash = foldInPlace(hash, (UnsafeRow) row, column, columns[column]);
+            }
+        } else {
+            for (int column : chosen) {
+                hash = fold(hash, row, column, columns[column]);
+            }
         }
-        rowHash = hash;
-        return hash;
+        rowHash = Hashes.mix(hash);
+        return rowHash;
     }
 
     /** The latest row's last finite floating-point value, or 0. */
@@ -51,8 +59,22 @@ final class RowHasher {
         digest.rows++;
         digest.exact += rowHash;
         for (int i = 0; i < floatCount; i++) {
-            digest.addFloat(step(rowHash, places[i]), floats[i]);
+            digest.addFloat(Hashes.mix(step(rowHash, places[i])), floats[i]);
         }
+    }
+
+    /** The same as {@link #fold}, but the commonest values of Spark's own rows make no object and no virtual call. */
+    private long foldInPlace(long hash, UnsafeRow row, int at, ValueType type) {
+        if (!row.isNullAt(at)) {
+            if (type.kind == ValueType.Kind.LONG || type.kind == ValueType.Kind.SMALL_DECIMAL) {
+                return step(hash, row.getLong(at));
+            } else if (type.kind == ValueType.Kind.INT) {
+                return step(hash, row.getInt(at));
+            } else if (type.kind == ValueType.Kind.STRING) {
+                return text(hash, row.getUTF8String(at));
+            }
+        }
+        return fold(hash, row, at, type);
     }
 
     private long fold(long hash, SpecializedGetters values, int at, ValueType type) {
@@ -75,14 +97,15 @@ final class RowHasher {
             case DOUBLE:
                 return floating(hash, values.getDouble(at));
             case STRING:
-                return XXH64.hashUTF8String(values.getUTF8String(at), hash);
+                return text(hash, values.getUTF8String(at));
             case BINARY:
                 return bytes(hash, values.getBinary(at));
+            case SMALL_DECIMAL:
+                return step(
+                        hash, values.getDecimal(at, type.precision, type.scale).toUnscaledLong());
             case DECIMAL:
                 Decimal decimal = values.getDecimal(at, type.precision, type.scale);
-                return type.precision <= Decimal.MAX_LONG_DIGITS()
-                        ? step(hash, decimal.toUnscaledLong())
-                        : bytes(hash, decimal.toJavaBigDecimal().unscaledValue().toByteArray());
+                return bytes(hash, decimal.toJavaBigDecimal().unscaledValue().toByteArray());
             default:
                 return nested(hash, values, at, type);
         }
@@ -107,7 +130,8 @@ final class RowHasher {
         MapData map = values.getMap(at);
         long entries = 0;
         for (int entry = 0; entry < map.numElements(); entry++) {
-            entries += fold(fold(hash, map.keyArray(), entry, type.parts[0]), map.valueArray(), entry, type.parts[1]);
+            long key = fold(hash, map.keyArray(), entry, type.parts[0]);
+            entries += Hashes.mix(fold(key, map.valueArray(), entry, type.parts[1]));
         }
         return step(hash, entries);
     }
@@ -126,11 +150,16 @@ final class RowHasher {
         return step(hash, FINITE);
     }
 
-    private static long bytes(long hash, byte[] bytes) {
-        return XXH64.hashUnsafeBytes(bytes, Platform.BYTE_ARRAY_OFFSET, bytes.length, hash);
+    private static long text(long hash, UTF8String text) {
+        return step(hash, XXH64.hashUTF8String(text, Hashes.SEED));
     }
 
+    private static long bytes(long hash, byte[] bytes) {
+        return step(hash, XXH64.hashUnsafeBytes(bytes, Platform.BYTE_ARRAY_OFFSET, bytes.length, Hashes.SEED));
+    }
+
+    /** One round of XXH64. It keeps values apart, but its outcome must be mixed before it is summed. */
     private static long step(long hash, long value) {
-        return Hashes.mix(hash * 0x9e3779b97f4a7c15L + value);
+        return Long.rotateLeft(hash + value * 0xc2b2ae3d27d4eb4fL, 31) * 0x9e3779b185ebca87L;
     }
 }

@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
@@ -24,6 +25,8 @@ final class ValueType implements Serializable {
         LONG,
         FLOAT,
         DOUBLE,
+        /** One whose unscaled value fits a long. */
+        SMALL_DECIMAL,
         DECIMAL,
         STRING,
         BINARY,
@@ -56,8 +59,10 @@ final class ValueType implements Serializable {
         } else if (type instanceof UserDefinedType) {
             return of(((UserDefinedType<?>) type).sqlType());
         } else if (type instanceof DecimalType) {
-            ValueType decimal = new ValueType(Kind.DECIMAL);
-            decimal.precision = ((DecimalType) type).precision();
+            int precision = ((DecimalType) type).precision();
+            ValueType decimal =
+                    new ValueType(precision <= Decimal.MAX_LONG_DIGITS() ? Kind.SMALL_DECIMAL : Kind.DECIMAL);
+            decimal.precision = precision;
             decimal.scale = ((DecimalType) type).scale();
             return decimal;
         }

@@ -6,9 +6,12 @@ import io.embertap.protocol.ResultDigest;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.api.Test;
 
 class RowDigesterTest {
@@ -24,6 +27,31 @@ class RowDigesterTest {
                 .isTrue();
         assertThat(same(digest(map, ALL, row(map(1L, 2.0, 3L, 4.0))), digest(map, ALL, row(map(1L, 4.0, 3L, 2.0)))))
                 .isFalse();
+    }
+
+    @Test
+    void theLayoutOfARowDoesNotCount() {
+        String columns = "l BIGINT, i INT, d DECIMAL(12, 2), big DECIMAL(30, 2), s STRING, none STRING, v DOUBLE";
+        InternalRow objects = row(
+                -1L,
+                -2,
+                Decimal.apply(-345L, 12, 2),
+                Decimal.apply(678L, 30, 2),
+                UTF8String.fromString("some text"),
+                null,
+                9.0);
+        UnsafeRowWriter bytes = new UnsafeRowWriter(7);
+        bytes.resetRowWriter();
+        bytes.write(0, -1L);
+        bytes.write(1, -2);
+        bytes.write(2, objects.getDecimal(2, 12, 2), 12, 2);
+        bytes.write(3, objects.getDecimal(3, 30, 2), 30, 2);
+        bytes.write(4, objects.getUTF8String(4));
+        bytes.setNullAt(5);
+        bytes.write(6, 9.0);
+
+        assertThat(same(digest(columns, ALL, objects), digest(columns, ALL, bytes.getRow())))
+                .isTrue();
     }
 
     @Test

@@ -14,6 +14,11 @@ public final class Scrubber {
     private static final Pattern CALL_SITE =
             Pattern.compile("[\\w$]{1,80} at (?:[\\w$./-]{1,160}\\.(?:java|scala|py|R|kt)|<\\w+>):\\d+");
     private static final Pattern STACK_FRAME = Pattern.compile("(?m)^[ \\t]+(?:at |\\.\\.\\. \\d+ more).*\\R?");
+
+    /** Python names the error after its frames, where the cap would cut it off. */
+    private static final Pattern PYTHON_FRAMES =
+            Pattern.compile("Traceback \\(most recent call last\\):\\R(?:[ \\t].*\\R)*+");
+
     private static final Pattern OPERATOR =
             Pattern.compile("WholeStageCodegen \\(\\d+\\)|(?:Scan |Execute )?[A-Za-z]{1,64}+(?:(?<=RDD)\\d)?");
 
@@ -27,9 +32,11 @@ public final class Scrubber {
 
     /** An error message or a reason. Stack frames are left out. */
     public @Nullable String error(@Nullable String text) {
-        return text == null
-                ? null
-                : scrub(STACK_FRAME.matcher(clip(text, INPUT_LIMIT)).replaceAll(""), true);
+        if (text == null) {
+            return null;
+        }
+        String withoutPython = PYTHON_FRAMES.matcher(clip(text, INPUT_LIMIT)).replaceAll("");
+        return scrub(STACK_FRAME.matcher(withoutPython).replaceAll(""), true);
     }
 
     /** A job description, a query or a stage's name. A plain call site stays as it is. */

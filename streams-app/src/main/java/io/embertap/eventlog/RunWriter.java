@@ -52,6 +52,7 @@ final class RunWriter {
     @Nullable
     String sparkVersion;
 
+    boolean databricks;
     long firstTime;
 
     RunWriter(String fileName, LogReader.Options options, BiConsumer<RunKey, List<Event>> sink) {
@@ -140,7 +141,8 @@ final class RunWriter {
         }
         ApplicationStart begin = new ApplicationStart();
         begin.app = AppDescriber.describe(settings, sparkVersion, scrubber);
-        begin.app.platform = requireNonNullElse(options.platform(), begin.app.platform);
+        begin.app.platform = requireNonNullElse(
+                options.platform(), environment == null && databricks ? "databricks" : begin.app.platform);
         // Digests are in no log.
         begin.app.shuffleCheck = CheckStates.EVENT_LOG;
         begin.app.resultCheck = CheckStates.EVENT_LOG;

@@ -61,6 +61,16 @@ final class Sequencer {
         }
     }
 
+    long startsWithoutEnd(String kind) {
+        return open.stream().filter(subject -> subject.startsWith(kind)).count();
+    }
+
+    long endsWithoutStart(String kind) {
+        return earlyEnds.keySet().stream()
+                .filter(subject -> subject.startsWith(kind))
+                .count();
+    }
+
     /** Passes on the ends whose start never came. */
     void finish() {
         earlyEnds.values().forEach(sink);

@@ -20,13 +20,16 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each line of a log into the events that the listener would have sent for it. */
 final class Translator {
     private static final String TASK_END = "SparkListenerTaskEnd";
+    private static final String JOB = "job ";
     private static final int MAX_RUNNING_STAGES = 10_000;
 
     private final RunWriter run;
@@ -36,6 +39,7 @@ final class Translator {
     private final Map<Integer, Long> executionOfStage = new HashMap<>();
     private final Map<String, Map<String, Long>> peaks = new TreeMap<>();
     private final Map<String, Handler> handlers = new HashMap<>();
+    private final NavigableSet<Long> rollovers = new TreeSet<>();
     private @Nullable Long endTime;
     private long latestTime;
 
@@ -48,7 +52,11 @@ final class Translator {
         Handler version = line -> run.sparkVersion =
                 line.has("Spark Version") ? CoreLines.name(line.path("Spark Version")) : run.sparkVersion;
         handlers.put("SparkListenerLogStart", version);
-        handlers.put("DBCEventLoggingListenerMetadata", version);
+        handlers.put("DBCEventLoggingListenerMetadata", line -> {
+            version.take(line);
+            rollovers.add(Math.max(0L, line.path("Rollover Number").asInt()));
+            run.databricks = true;
+        });
         handlers.put("SparkListenerApplicationStart", this::applicationStart);
         handlers.put("SparkListenerApplicationEnd", line -> endTime = time(line, "Timestamp"));
         handlers.put(
@@ -69,7 +77,7 @@ final class Translator {
         handlers.put(
                 "SparkListenerJobEnd",
                 line -> sequencer.end(
-                        "job " + line.path("Job ID").asText(), CoreLines.jobEnd(line, time(line, "Completion Time"))));
+                        JOB + line.path("Job ID").asText(), CoreLines.jobEnd(line, time(line, "Completion Time"))));
         handlers.put("SparkListenerStageSubmitted", this::stageStart);
         handlers.put("SparkListenerStageCompleted", this::stageEnd);
         handlers.put("SparkListenerSQLExecutionStart", this::sqlStart);
@@ -120,9 +128,17 @@ final class Translator {
             run.add(end);
         }
         LogEnd end = new LogEnd();
-        end.broken = broken == 0 && !run.wellIdentified() ? 1 : broken;
+        // What is missing may well be what is broken.
+        end.broken = Math.max(broken, missing());
         run.add(end);
         run.flush();
+    }
+
+    /** Databricks numbers its files from 0, and Spark ends every job as it stops. */
+    private long missing() {
+        long files = rollovers.isEmpty() ? 0 : rollovers.last() + 1 - rollovers.size();
+        long jobEvents = sequencer.endsWithoutStart(JOB) + (endTime == null ? 0 : sequencer.startsWithoutEnd(JOB));
+        return files > 0 ? files : jobEvents + (run.wellIdentified() ? 0 : 1);
     }
 
     private void emit(Event event) {
@@ -165,7 +181,7 @@ final class Translator {
     private void jobStart(JsonNode line) throws IOException {
         JobStart job = CoreLines.jobStart(line, time(line, "Submission Time"));
         // Old logs give a stage no properties of its own.
-        if (sequencer.start("job " + job.jobId, job) && job.sqlId != null) {
+        if (sequencer.start(JOB + job.jobId, job) && job.sqlId != null) {
             if (executionOfStage.size() > MAX_RUNNING_STAGES) {
                 executionOfStage
                         .keySet()

@@ -11,7 +11,7 @@ public final class ConfLines {
                 + Plain.line(
                         app.path("name").asText() + " (" + app.path("appId").asText() + ")") + "\n");
         if (app.path("recommendations").isEmpty()) {
-            text.append("# No change of settings is recommended.\n");
+            text.append("# Embertap has no change of settings to recommend.\n");
         }
         for (JsonNode advice : app.path("recommendations")) {
             text.append("# ")

@@ -87,8 +87,20 @@ public final class OutputDirectory {
                 .put("endTime", app.path("endTime").asText())
                 .put("duration", app.path("durationMs").asText())
                 .put("durationStr", Words.duration(app.path("durationMs").asLong()))
+                .put("sparkRuntime", runtime(app))
                 .put("sparkVersion", app.path("sparkVersion").asText())
-                .put("pluginEnabled", app.has("gpu"));
+                .put("pluginEnabled", app.has("gpu"))
+                .put("totalCoreSeconds", TextReport.coreTimeMs(app) / 1000);
+    }
+
+    private static String runtime(JsonNode app) {
+        if (app.has("gpu")) {
+            return "SPARK_RAPIDS";
+        }
+        return operators(app).stream()
+                        .anyMatch(operator -> operator.path("name").asText().startsWith("Photon"))
+                ? "PHOTON"
+                : "SPARK";
     }
 
     private static String profileLog(JsonNode app) {
@@ -99,7 +111,7 @@ public final class OutputDirectory {
                 : "Spark Properties:\n"
                         + lines(advice.stream().map(each -> "--conf " + ConfLines.assignment(each, "=")));
         String comments = advice.isEmpty()
-                ? "- Nothing in this run calls for a change of settings.\n"
+                ? "- Embertap has no change of settings to recommend.\n"
                 : lines(advice.stream()
                         .map(each -> "- "
                                 + Plain.line("'" + each.path("property").asText() + "': "

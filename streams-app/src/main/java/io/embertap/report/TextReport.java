@@ -32,13 +32,25 @@ public final class TextReport {
         return report.overview() + report.analysis() + report.health() + report.advice();
     }
 
+    static long coreTimeMs(JsonNode app) {
+        return app.path("timeline")
+                .path("steps")
+                .valueStream()
+                .mapToLong(step -> step.path("coreTimeMs").asLong())
+                .sum();
+    }
+
     String overview() {
         JsonNode totals = app.path("totals");
         line(Plain.line(app.path("name"), 60) + " (" + Plain.line(app.path("appId"), 70)
                 + (app.has("attempt") ? ", attempt " + Plain.line(app.path("attempt"), 10) : "") + ")");
+        long start = app.path("startTime").asLong();
+        // With no settings to go by, the platform is only a default.
+        boolean platformKnown =
+                app.has("environment") || !app.path("platform").asText().equals("onprem");
         line("Spark " + (app.has("sparkVersion") ? Plain.line(app.path("sparkVersion"), 30) : "of unknown version")
-                + " on " + app.path("platform").asText() + ", started "
-                + Instant.ofEpochSecond(app.path("startTime").asLong() / 1000));
+                + (platformKnown ? " on " + app.path("platform").asText() : "")
+                + (start > 0 ? ", started " + Instant.ofEpochSecond(start / 1000) : ""));
         gaps();
         line("");
         row(
@@ -48,17 +60,9 @@ public final class TextReport {
         row(
                 "Work",
                 counts("jobCounts", "job") + ", " + counts("stageCounts", "stage") + ", "
-                        + Words.count(
-                                totals.path("numCompleteTasks").asLong()
-                                        + totals.path("numFailedTasks").asLong()
-                                        + totals.path("numKilledTasks").asLong(),
-                                "task")
+                        + endedTasks(totals)
                         + failed(totals.path("numFailedTasks")));
-        long coreMs = app.path("timeline")
-                .path("steps")
-                .valueStream()
-                .mapToLong(step -> step.path("coreTimeMs").asLong())
-                .sum();
+        long coreMs = coreTimeMs(app);
         if (coreMs > 0) {
             row(
                     "Cores",
@@ -110,7 +114,7 @@ public final class TextReport {
                 "Longest queries",
                 top("sqlExecutions", sql -> sql.path("durationMs").asLong()).map(TextReport::query));
         section(
-                "Data sources",
+                "Data sources, by the size of their files over all scans",
                 app.path("dataSources")
                         .valueStream()
                         .limit(TOP)
@@ -130,10 +134,23 @@ public final class TextReport {
                 top("failures", failure -> failure.path("count").asLong())
                         .map(failure -> String.format(
                                 Locale.ROOT,
-                                "%6d  %s %s",
+                                "%6d  %s: %s",
                                 failure.path("count").asLong(),
                                 Plain.line(failure.path("cause"), 50),
-                                Plain.line(failure.path("message"), 50))));
+                                Plain.line(failure.path("message"), 100))));
+        // A job that no task failed was cancelled, or refused by the scheduler.
+        section(
+                "Failed jobs",
+                app.path("jobs")
+                        .valueStream()
+                        .filter(job ->
+                                job.has("error") && job.path("numFailedTasks").asLong() == 0)
+                        .limit(2)
+                        .map(job -> String.format(
+                                Locale.ROOT,
+                                "%-7s %s",
+                                job.path("jobId").asText(),
+                                Plain.line(job.path("error"), 100))));
         Map<String, Long> removals = app.path("executors")
                 .valueStream()
                 .filter(executor -> executor.has("removeReason"))
@@ -165,7 +182,7 @@ public final class TextReport {
         section(
                 "Recommended",
                 advice.isEmpty()
-                        ? Stream.of("No change of settings.")
+                        ? Stream.of("Embertap has no change of settings to recommend.")
                         : advice.valueStream()
                                 .map(each -> ConfLines.assignment(each, "=")
                                         + (each.path("current").isNull()
@@ -199,13 +216,13 @@ public final class TextReport {
                 "%-7s %7s of task time in %s%s%s  %s",
                 stage.path("stageId").asText() + "." + stage.path("attemptId").asText(),
                 Words.duration(stage.path("executorRunTime").asLong()),
-                Words.count(stage.path("numTasks").asLong(), "task"),
+                endedTasks(stage),
                 times.isMissingNode()
                         ? ""
                         : " (median " + Words.duration(times.path("p50").asLong()) + ", longest "
                                 + Words.duration(times.path("max").asLong()) + ")",
                 stage.path("diskBytesSpilled").asLong() > 0 ? ", spilled " + bytes(stage, "diskBytesSpilled") : "",
-                Plain.line(stage.path("name"), 30));
+                Plain.line(stage.path("name"), 30) + failedMark(stage));
     }
 
     private static String query(JsonNode sql) {
@@ -224,7 +241,7 @@ public final class TextReport {
                 "%-7s %7s  %s%s",
                 sql.path("sqlId").asText(),
                 Words.duration(sql.path("durationMs").asLong()),
-                Plain.line(sql.path("description"), 40),
+                Plain.line(sql.path("description"), 40) + failedMark(sql),
                 costliest.isMissingNode()
                         ? ""
                         : "; costliest: "
@@ -243,6 +260,18 @@ public final class TextReport {
     private String counts(String field, String noun) {
         return Words.count(app.path(field).path("started").asLong(), noun)
                 + failed(app.path(field).path("failed"));
+    }
+
+    private static String endedTasks(JsonNode figures) {
+        return Words.count(
+                figures.path("numCompleteTasks").asLong()
+                        + figures.path("numFailedTasks").asLong()
+                        + figures.path("numKilledTasks").asLong(),
+                "task");
+    }
+
+    private static String failedMark(JsonNode work) {
+        return work.path("status").asText().equals("failed") ? " (failed)" : "";
     }
 
     private static String failed(JsonNode count) {

@@ -45,17 +45,22 @@ public final class AppDetail {
         List<SqlProfile> executions = profile.sqlExecutions();
         Map<Integer, List<StageProfile>> attempts =
                 stages.stream().collect(Collectors.groupingBy(stage -> stage.stageId));
+        Endings endings = new Endings(run, jobs, attempts);
         Evidence parts = new Evidence()
                 .with("durationMs", latest - run.key.startTime)
-                .with("jobTimeMs", Work.jobTimeMs(jobs, latest))
+                .with("jobTimeMs", Work.jobTimeMs(jobs, endings, latest))
                 .with("findings", findings)
                 .with("recommendations", profile.advice().recommendations())
                 .with("stages", stages.stream().map(AppDetail::stage).toList())
                 .with(
                         "executors",
                         profile.executors().stream().map(AppDetail::executor).toList())
-                .with("jobs", jobs.stream().map(job -> job(job, attempts)).toList())
-                .with("sqlExecutions", sqlExecutions(executions, stages))
+                .with(
+                        "jobs",
+                        jobs.stream()
+                                .map(job -> job(job, endings.of(job), attempts))
+                                .toList())
+                .with("sqlExecutions", sqlExecutions(executions, endings, stages))
                 .with("dataSources", Work.dataSources(executions))
                 .with(
                         "streams",
@@ -116,38 +121,41 @@ public final class AppDetail {
     }
 
     /** A job lists the stages that it skipped too, which an earlier job ran. */
-    private static Map<String, Object> job(JobProfile job, Map<Integer, List<StageProfile>> attempts) {
+    private static Map<String, Object> job(
+            JobProfile job, Endings.Ending end, Map<Integer, List<StageProfile>> attempts) {
         TaskTotals totals = Work.sum(job.stageIds.stream()
                 .flatMap(stageId -> attempts.getOrDefault(stageId, List.of()).stream())
                 .filter(stage -> stage.submissionTime == null || stage.submissionTime >= job.submissionTime));
         Evidence fields = new Evidence()
                 .with("jobId", job.jobId)
-                .with("status", job.status)
+                .with("status", end.status())
                 .with("description", job.description)
                 .with("sqlId", job.sqlId)
                 .with("stageIds", job.stageIds)
                 .with("submissionTime", job.submissionTime)
-                .with("completionTime", job.completionTime)
-                .with("durationMs", between(job.submissionTime, job.completionTime))
-                .with("error", job.error);
+                .with("completionTime", end.time())
+                .with("durationMs", between(job.submissionTime, end.time()))
+                .with("error", end.error());
         return withTotals(fields, totals).build();
     }
 
-    private static List<Map<String, Object>> sqlExecutions(List<SqlProfile> executions, List<StageProfile> stages) {
+    private static List<Map<String, Object>> sqlExecutions(
+            List<SqlProfile> executions, Endings endings, List<StageProfile> stages) {
         Map<Long, List<StageProfile>> byExecution =
                 stages.stream().collect(Collectors.groupingBy(stage -> Objects.requireNonNullElse(stage.sqlId, -1L)));
         List<Map<String, Object>> shown = new ArrayList<>();
         for (SqlProfile sql : executions) {
+            Endings.Ending end = endings.of(sql);
             boolean withPlan = executions.size() - shown.size() <= PLANS_SHOWN;
             Evidence fields = new Evidence()
                     .with("sqlId", sql.sqlId)
-                    .with("status", sql.status)
+                    .with("status", end.status())
                     .with("description", sql.description)
                     .with("settings", sql.settings)
                     .with("submissionTime", sql.submissionTime)
-                    .with("completionTime", sql.completionTime)
-                    .with("durationMs", between(sql.submissionTime, sql.completionTime))
-                    .with("error", sql.error)
+                    .with("completionTime", end.time())
+                    .with("durationMs", between(sql.submissionTime, end.time()))
+                    .with("error", end.error())
                     .with("operators", sql.operators)
                     .with("dataSources", sql.dataSources)
                     .with("plan", withPlan ? sql.plan : null)

@@ -21,13 +21,14 @@ final class Work {
     private Work() {}
 
     /** The time in which at least one job ran. One without an end counts until the run's latest time. */
-    static long jobTimeMs(List<JobProfile> jobs, long latest) {
+    static long jobTimeMs(List<JobProfile> jobs, Endings endings, long latest) {
         long total = 0;
         long coveredUntil = 0;
         for (JobProfile job : jobs.stream()
                 .sorted(Comparator.comparingLong(each -> each.submissionTime))
                 .toList()) {
-            long end = Math.min(latest, job.completionTime == null ? latest : job.completionTime);
+            long end =
+                    Math.min(latest, Objects.requireNonNullElse(endings.of(job).time(), latest));
             total += Math.max(0, end - Math.max(coveredUntil, job.submissionTime));
             coveredUntil = Math.max(coveredUntil, end);
         }

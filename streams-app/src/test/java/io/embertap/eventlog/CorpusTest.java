@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CorpusTest {
     @TestFactory
@@ -22,6 +24,18 @@ class CorpusTest {
             return all.stream()
                     .map(log -> DynamicTest.dynamicTest(log.getFileName().toString(), () -> check(log)));
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"emr_attempt_1_eventlog.zstd,final_results", "db_subExecution_id.zstd,default.people_large"})
+    void aTableThatAQueryCreatesIsAmongTheDataWritten(String log, String table) {
+        JsonNode app =
+                Profiles.of(Profiles.corpus().resolve("logs").resolve(log)).only();
+
+        assertThat(app.path("dataSources"))
+                .filteredOn(source -> source.path("written").asBoolean())
+                .extracting(source -> source.path("location").asText())
+                .contains(table);
     }
 
     private static void check(Path log) throws IOException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.luben.zstd.ZstdOutputStream;
 import com.ning.compress.lzf.LZFOutputStream;
+import io.embertap.report.OutputDirectory;
 import io.embertap.testing.Profiles;
 import io.embertap.testing.SampleLog;
 import java.io.ByteArrayOutputStream;
@@ -126,6 +127,61 @@ class LogFormsTest {
     }
 
     @Test
+    void aRolledFileOfDatabricksIsMissedByItsNumber() throws IOException {
+        String head = "{\"Event\":\"DBCEventLoggingListenerMetadata\",\"Rollover Number\":%d}";
+        write(
+                "db/eventlog-2024-01-09--23-00",
+                SampleLog.bytes(Stream.concat(Stream.of(head.replace("%d", "0")), LINES.stream())
+                        .toList()));
+        write("db/eventlog", SampleLog.bytes(List.of(head.replace("%d", "1"))));
+        assertThat(Profiles.of(directory.resolve("db")).only()).isEqualTo(clean);
+
+        write("db/eventlog", SampleLog.bytes(List.of(head.replace("%d", "3"))));
+        assertThat(Profiles.of(directory.resolve("db"))
+                        .only()
+                        .at("/missing/inLog")
+                        .asInt())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void logsThatAreAllCalledEventlogStayApart() throws IOException {
+        write("clean/eventlog", SampleLog.bytes(SampleLog.lines("app-2")));
+        write("clean/eventlog.gz", pack(CODECS.get("gzip"), SampleLog.lines("app-3")));
+
+        assertThat(Profiles.of(directory.resolve("clean")).apps()).hasSize(3);
+    }
+
+    @Test
+    void markersOurOwnOutputAndASecondNameForAFileArePassedOver() throws IOException {
+        write("clean/_SUCCESS", new byte[0]);
+        assertThat(Profiles.of(directory + "/clean/*", directory + "/clean/../clean/log")
+                        .only())
+                .isEqualTo(clean);
+
+        new OutputDirectory(directory.resolve("clean/report")).write(clean);
+        assertThat(Profiles.of(directory.resolve("clean")).only()).isEqualTo(clean);
+    }
+
+    @Test
+    void workWhoseEndIsMissingEndsWithItsLastPart() throws IOException {
+        JsonNode app = without(".*(JobEnd|SQLExecutionEnd).*");
+
+        assertThat(app.at("/missing/inLog").asInt()).isEqualTo(2);
+        assertThat(app.path("jobTimeMs")).isEqualTo(clean.path("jobTimeMs"));
+        assertThat(app.path("jobs").findValuesAsText("status")).containsExactly("ended", "ended");
+        assertThat(app.at("/sqlExecutions/0/durationMs").asLong()).isEqualTo(4100);
+    }
+
+    @Test
+    void aJobWhoseStageStillRanCountsToTheEnd() throws IOException {
+        JsonNode app = without(".*(JobEnd|SQLExecutionEnd|StageCompleted).*");
+
+        assertThat(app.path("jobTimeMs").asLong()).isEqualTo(5000);
+        assertThat(app.at("/sqlExecutions/0/status").asText()).isEqualTo("running");
+    }
+
+    @Test
     void aZipGivesEachAttempt() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
@@ -189,6 +245,15 @@ class LogFormsTest {
                         "dbfs:/no/such: there is no such",
                         "hdfs://nn/logs: only local",
                         "x*: nothing matches");
+    }
+
+    private JsonNode without(String pattern) throws IOException {
+        return Profiles.of(write(
+                        "gaps",
+                        SampleLog.bytes(LINES.stream()
+                                .filter(line -> !line.matches(pattern))
+                                .toList())))
+                .only();
     }
 
     private Path write(String name, byte[] bytes) throws IOException {

@@ -43,6 +43,10 @@ final class NodeCosts {
             Pattern.compile("(?!Local|InMemory)\\w*Scan (?!Existing|OneRow)(\\w+)([^\\s\\[(]*)\\s*([^\\s\\[(]*)");
     private static final Pattern WRITE =
             Pattern.compile("(?:Execute )?(?:Gpu)?(?:InsertInto|SaveIntoDataSource|AppendData|Overwrite(?:By|Part))");
+    private static final Pattern CREATE_TABLE = Pattern.compile("Execute \\w*Create\\w*TableAsSelect");
+    private static final Pattern CREATE_IN_CATALOG = Pattern.compile("\\w*(?:Create|Replace)TableAsSelect");
+    private static final Pattern NEW_TABLE =
+            Pattern.compile("AsSelectCommand (`[^\\s,]+)|(?:@\\p{XDigit}+,|TableName:) ([^\\s,]+)");
     private static final Pattern FIRST_PATH = Pattern.compile("(?:^|Location: )\\w+(?:\\([^)]*\\))? ?\\[([^\\],]+)");
     private static final Pattern TARGET =
             Pattern.compile("InsertInto\\w+ ([^\\s,]+)|(?:table|path)(?:=| -> )([^\\s,)\\]]+)");
@@ -87,6 +91,10 @@ final class NodeCosts {
             source.written = true;
             source.format = format == null ? null : format.toLowerCase(Locale.ROOT);
             source.location = found(TARGET, node.text);
+        } else if (createsTable()) {
+            String table = found(NEW_TABLE, node.text);
+            source.written = true;
+            source.location = table == null ? null : table.replace("`", "");
         } else {
             return null;
         }
@@ -94,6 +102,12 @@ final class NodeCosts {
         source.bytes = first(BYTES);
         source.files = first(FILES);
         return source;
+    }
+
+    /** From Spark 3.4 on, the command has no metrics and leaves the writing to an execution of its own. */
+    private boolean createsTable() {
+        return CREATE_IN_CATALOG.matcher(node.name).lookingAt()
+                || (CREATE_TABLE.matcher(node.name).lookingAt() && !node.metrics.isEmpty());
     }
 
     private static @Nullable String found(Pattern pattern, String text) {

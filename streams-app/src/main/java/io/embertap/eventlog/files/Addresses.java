@@ -96,6 +96,11 @@ public final class Addresses {
         return wildcard.find() ? path.lastIndexOf('/', wildcard.start()) + 1 : path.length();
     }
 
+    /** Hadoop's markers start with an underscore. */
+    private static boolean isHidden(String name, String pattern) {
+        return name.startsWith(".") || (name.startsWith("_") && !pattern.startsWith("_"));
+    }
+
     private static List<LogFile> expand(List<LogFile> start, String pattern) throws IOException {
         List<LogFile> matches = start;
         for (String segment : Pattern.compile("/+")
@@ -107,7 +112,7 @@ public final class Addresses {
             for (LogFile directory : matches) {
                 if (directory.isDirectory()) {
                     directory.children().stream()
-                            .filter(child -> !child.name().startsWith(".") && glob.matches(Path.of(child.name())))
+                            .filter(child -> !isHidden(child.name(), segment) && glob.matches(Path.of(child.name())))
                             .forEach(deeper::add);
                 }
             }

@@ -5,9 +5,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * The files of one attempt of one app, in order.
@@ -18,6 +20,7 @@ public record EventLog(String address, List<LogFile> parts, int missingParts) {
     private static final Pattern ROLLING = Pattern.compile("events_(\\d{1,9})_.*");
     private static final Pattern DATABRICKS = Pattern.compile(
             "eventlog(-\\d{4}-\\d\\d-\\d\\d--\\d\\d-\\d\\d(?:-\\d+)?)?(\\.(?:gz|zstd|zst|lz4|lzf|snappy))?");
+    private static final String NEWEST = "newest";
 
     public long size() {
         return parts.stream().mapToLong(LogFile::size).sum();
@@ -26,17 +29,26 @@ public record EventLog(String address, List<LogFile> parts, int missingParts) {
     /** Puts the rolled files of each directory together. Any other file is a log by itself. */
     static List<EventLog> among(List<LogFile> files) {
         Map<String, List<LogFile>> groups = new TreeMap<>();
+        // With no dated file beside them, files that are just called eventlog may be of different apps.
+        Set<String> rolledByDate = files.stream()
+                .filter(file -> DATABRICKS.matcher(file.name()).matches()
+                        && !position(file).equals(NEWEST))
+                .map(EventLog::directory)
+                .collect(Collectors.toSet());
         for (LogFile file : files) {
             boolean rolled = ROLLING.matcher(file.name()).matches()
-                    || DATABRICKS.matcher(file.name()).matches();
-            String directory = file.address().substring(0, file.address().lastIndexOf('/') + 1);
-            groups.computeIfAbsent(rolled ? directory : file.address(), absent -> new ArrayList<>())
+                    || (DATABRICKS.matcher(file.name()).matches() && rolledByDate.contains(directory(file)));
+            groups.computeIfAbsent(rolled ? directory(file) : file.address(), absent -> new ArrayList<>())
                     .add(file);
         }
         List<EventLog> logs = new ArrayList<>();
         groups.forEach((address, parts) ->
                 logs.add(of(parts.size() == 1 ? parts.get(0).address() : address.isEmpty() ? "." : address, parts)));
         return logs;
+    }
+
+    private static String directory(LogFile file) {
+        return file.address().substring(0, file.address().lastIndexOf('/') + 1);
     }
 
     private static EventLog of(String address, List<LogFile> files) {
@@ -61,6 +73,6 @@ public record EventLog(String address, List<LogFile> parts, int missingParts) {
             return "0".repeat(9 - rolling.group(1).length()) + rolling.group(1);
         }
         Matcher databricks = DATABRICKS.matcher(file.name());
-        return databricks.matches() && databricks.group(1) != null ? databricks.group(1) : "newest";
+        return databricks.matches() && databricks.group(1) != null ? databricks.group(1) : NEWEST;
     }
 }

@@ -16,6 +16,15 @@ record LocalFile(Path path, String address) implements LogFile {
     }
 
     @Override
+    public String identity() {
+        try {
+            return path.toRealPath().toUri().toString();
+        } catch (IOException aPipeOrGone) {
+            return address;
+        }
+    }
+
+    @Override
     public boolean isDirectory() {
         return Files.isDirectory(path);
     }

@@ -10,6 +10,11 @@ public interface LogFile {
 
     String address();
 
+    /** The same however the file was named. */
+    default String identity() {
+        return address();
+    }
+
     boolean isDirectory();
 
     long size();

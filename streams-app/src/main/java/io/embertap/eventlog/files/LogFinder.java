@@ -79,7 +79,11 @@ public final class LogFinder {
             if (depth == MAX_DEPTH) {
                 throw new IOException("it is more than " + MAX_DEPTH + " directories deep");
             }
-            for (LogFile child : directory.children()) {
+            List<LogFile> children = directory.children();
+            if (depth > 0 && isOwnOutput(directory, children)) {
+                return true;
+            }
+            for (LogFile child : children) {
                 if (NOT_A_LOG.matcher(child.name()).matches()) {
                     continue;
                 }
@@ -96,9 +100,14 @@ public final class LogFinder {
         }
     }
 
+    private static boolean isOwnOutput(LogFile directory, List<LogFile> children) {
+        return directory.name().equals("rapids_4_spark_profile")
+                || children.stream().map(LogFile::name).toList().containsAll(List.of("profile.json", "stages.csv"));
+    }
+
     private void visitAll(List<LogFile> files) {
         for (EventLog log : EventLog.among(
-                files.stream().filter(file -> visited.add(file.address())).toList())) {
+                files.stream().filter(file -> visited.add(file.identity())).toList())) {
             try {
                 visit(log);
             } catch (IOException e) {

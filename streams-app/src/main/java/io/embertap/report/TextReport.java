@@ -134,7 +134,7 @@ public final class TextReport {
                 top("failures", failure -> failure.path("count").asLong())
                         .map(failure -> String.format(
                                 Locale.ROOT,
-                                "%6d  %s: %s",
+                                "%6d  %s  %s",
                                 failure.path("count").asLong(),
                                 Plain.line(failure.path("cause"), 50),
                                 Plain.line(failure.path("message"), 100))));

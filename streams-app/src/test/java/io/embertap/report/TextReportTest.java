@@ -23,7 +23,7 @@ class TextReportTest {
                         + "ZeroDivisionError: division by zero\\n'";
 
         assertThat(report(line -> line.replace("\"Reason\":\"Success\"", failure.replace('\'', '"'))))
-                .contains("PythonException: ZeroDivisionError: division by zero");
+                .contains("PythonException  ZeroDivisionError: division by zero");
     }
 
     @Test

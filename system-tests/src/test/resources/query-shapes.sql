@@ -41,6 +41,7 @@ SELECT count(*) FROM (SELECT k, count(*) FROM facts WHERE id * id < 0 GROUP BY k
 SELECT count(*), sum(id) FROM (SELECT /*+ REPARTITION(201) */ * FROM facts);
 SELECT name, count(*) FROM facts JOIN VALUES (1, 'one'), (2, NULL) AS names(k, name) USING (k) GROUP BY name;
 SELECT date_trunc('month', moment), CASE WHEN flag THEN upper(text) ELSE substr(text, 2) END, count(*) FROM facts GROUP BY 1, 2;
+SELECT k, count(nullif(id, 7)) FROM facts WHERE id BETWEEN 5 AND 900 AND text NOT LIKE '%1_' GROUP BY k;
 /* write */ SELECT /*+ REPARTITION(7) */ * FROM facts;
 /* write */ SELECT text, sum(real) FROM facts GROUP BY text;
 /* write */ SELECT id, text FROM facts ORDER BY text LIMIT 20;

@@ -77,7 +77,7 @@ class CorrectQueriesIT {
         runBothWays(
                 spark, adaptive, data -> Tpch.tables(data, 0.02, doubles ? "DOUBLE" : Tpch.DECIMAL), Tpch.queries());
 
-        JsonNode checks = bench.service().compared(bench.name, 2 * 22 + 8);
+        JsonNode checks = bench.service().compared(bench.name, 2 * (22 + 8));
         assertThat(checks.path("verified").asInt()).as(checks.toString()).isEqualTo(compared);
         JsonNode shuffles = bench.service().ended(bench.name).path("shuffleChecks");
         int verified = shuffles.path("verified").asInt();

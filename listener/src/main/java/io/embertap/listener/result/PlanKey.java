@@ -50,7 +50,7 @@ final class PlanKey {
             operator((LogicalPlan) part);
         } else if (part instanceof Expression) {
             expression((Expression) part);
-        } else if (part instanceof ExprId) {
+        } else if (part instanceof ExprId || (part != null && Plans.kind(part).equals("CommonExpressionId"))) {
             id(part);
         } else if (part instanceof DataType) {
             type((DataType) part);
@@ -65,6 +65,7 @@ final class PlanKey {
             product((Product) part);
         } else if (part == null
                 || part instanceof String
+                || part instanceof Character
                 || part instanceof Number
                 || part instanceof Boolean
                 || part instanceof Enum

@@ -69,10 +69,10 @@ class CorrectQueriesIT {
         shapes(spark, adaptive);
     }
 
-    /** With doubles for money, five queries compare a sum with something, which its last digits could tip. */
+    /** With doubles for money, queries 11, 15, 17, 18, 20 and 22 compare a sum, which its last digits could tip. */
     @Tag("full")
     @ParameterizedTest
-    @CsvSource({"4,true,false,22", "4,false,false,22", "3,true,false,22", "3,false,false,22", "4,true,true,17"})
+    @CsvSource({"4,true,false,22", "4,false,false,22", "3,true,false,22", "3,false,false,22", "4,true,true,16"})
     void tpch(int spark, boolean adaptive, boolean doubles, int compared) throws Exception {
         runBothWays(
                 spark, adaptive, data -> Tpch.tables(data, 0.02, doubles ? "DOUBLE" : Tpch.DECIMAL), Tpch.queries());

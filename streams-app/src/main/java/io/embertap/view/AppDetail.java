@@ -65,7 +65,7 @@ public final class AppDetail {
                 .with(
                         "streams",
                         profile.streams().stream().map(AppDetail::stream).toList())
-                .with("failures", profile.failures().byCause.values())
+                .with("failures", new TreeMap<>(profile.failures().byCause).values())
                 .with("windows", windows(profile))
                 .with("timeline", timeline(profile.timeline()))
                 .with("environment", environment == null ? null : environment(environment));

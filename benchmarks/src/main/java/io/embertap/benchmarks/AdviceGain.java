@@ -30,9 +30,8 @@ public final class AdviceGain {
             System.exit(2);
         }
         AdviceGain gains = new AdviceGain();
-        Path directory = Files.createTempDirectory("embertap-advice-");
-        try (Children children = new Children(directory)) {
-            TunableRuns runs = new TunableRuns(new Project(Path.of("").toAbsolutePath()), children, directory);
+        try (Workbench bench = new Workbench()) {
+            TunableRuns runs = new TunableRuns(bench.project, bench.children, bench.directory);
             runs.prepare();
             System.out.println("| Fault | Advice | Seconds | Time gain | Core-second gain | Result | Second pass |");
             for (Mistuned each : Mistuned.ALL) {
@@ -40,8 +39,6 @@ public final class AdviceGain {
                     gains.measure(runs, each, Integer.parseInt(arguments[0]));
                 }
             }
-        } finally {
-            Utils.delete(directory.toFile());
         }
         System.out.printf(
                 Locale.ROOT,

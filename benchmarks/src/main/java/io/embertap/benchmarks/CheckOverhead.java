@@ -22,31 +22,21 @@ public final class CheckOverhead {
     private CheckOverhead() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        if (arguments.length != 3) {
-            System.err.println("Usage: CheckOverhead 3|4 SCALE ROUNDS");
-            System.exit(2);
-        }
-        Project project = new Project(Path.of("").toAbsolutePath());
-        Path directory = Files.createTempDirectory("embertap-overhead-");
-        try (Children children = new Children(directory)) {
-            String tables = Tpch.tables(directory.resolve("tpch"), Double.parseDouble(arguments[1]), Tpch.DECIMAL);
+        Workbench.requireArguments(arguments, 3, "CheckOverhead 3|4 SCALE ROUNDS");
+        try (Workbench bench = new Workbench()) {
+            String tables = Tpch.tables(bench.directory.resolve("tpch"), Double.parseDouble(arguments[1]), Tpch.DECIMAL);
             // No broker listens there. Only the driver would talk to one, so executors do the same work.
-            ExampleJob job = new ExampleJob(project, "CheckCost", "overhead", Ports.LOOPBACK + ":" + Ports.free())
+            ExampleJob job = new ExampleJob(bench.project, "CheckCost", "overhead", Ports.LOOPBACK + ":" + Ports.free())
                     .checkingShuffles()
                     .checkingResults()
                     .set("spark.master", "local[1]")
                     .arguments(
                             arguments[2],
-                            Launches.script(directory, "tables", tables),
-                            Launches.script(directory, "narrow-shuffle", NARROW),
-                            Launches.script(directory, "wide-shuffle", WIDE),
-                            Launches.script(directory, "tpc-h", Tpch.queries()));
-            ProcessBuilder spark =
-                    job.submit(arguments[0].equals("3") ? project.spark3() : project.spark4(), directory);
-            System.out.print(
-                    children.start("spark", Launches.atFullSpeed(spark)).finish(Duration.ofHours(2)));
-        } finally {
-            Utils.delete(directory.toFile());
+                            bench.script("tables", tables),
+                            bench.script("narrow-shuffle", NARROW),
+                            bench.script("wide-shuffle", WIDE),
+                            bench.script("tpc-h", Tpch.queries()));
+System.out.print(bench.run(job, arguments[0].equals("3") ? bench.project.spark3() : bench.project.spark4()));
         }
     }
 }

@@ -46,21 +46,20 @@ public final class LogSpeed {
     private LogSpeed() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Path directory = Files.createTempDirectory("embertap-speed-");
-        try (Children children = new Children(directory)) {
+        try (Workbench bench = new Workbench()) {
             List<Path> logs = new ArrayList<>();
-            each(List.of(arguments), log -> logs.add(unpack(log, directory)));
+            each(List.of(arguments), log -> logs.add(unpack(log, bench.directory)));
             if (logs.isEmpty()) {
                 System.err.println("Usage: LogSpeed LOG...");
                 return;
             }
-            againstSpark(logs, children, directory);
+            againstSpark(logs, bench);
             logs.sort(Comparator.comparingLong(log -> -log.toFile().length()));
             Path large = enlarge(logs.get(0));
             // The first launch may have to build.
-            launch(logs.get(0), children);
-            double once = launch(logs.get(0), children);
-            double tenfold = launch(large, children);
+            launch(logs.get(0), bench.children);
+            double once = launch(logs.get(0), bench.children);
+            double tenfold = launch(large, bench.children);
             System.out.printf(
                     Locale.ROOT,
                     "In a 256 MB heap: %d MB in %.1f s, and %d MB in %.1f s, which is %.1f times as long%n",
@@ -69,20 +68,16 @@ public final class LogSpeed {
                     Files.size(large) / 1_000_000,
                     tenfold,
                     tenfold / once);
-        } finally {
-            Utils.delete(directory.toFile());
         }
     }
 
-    private static void againstSpark(List<Path> logs, Children children, Path directory)
+    private static void againstSpark(List<Path> logs, Workbench bench)
             throws IOException, InterruptedException {
-        Project project = new Project(Path.of("").toAbsolutePath());
-        ExampleJob job = new ExampleJob(project, "ReplayCost", "replay", "unused").arguments(String.valueOf(ROUNDS));
+        ExampleJob job = new ExampleJob(bench.project, "ReplayCost", "replay", "unused").arguments(String.valueOf(ROUNDS));
         logs.forEach(log -> job.arguments(log.toString()));
         List<List<String>> sparks = new ArrayList<>();
-        for (SparkRuntime runtime : List.of(project.spark3(), project.spark4())) {
-            sparks.add(children.start("spark", Launches.atFullSpeed(job.submit(runtime, directory)))
-                    .finish(Duration.ofHours(1))
+        for (SparkRuntime runtime : List.of(bench.project.spark3(), bench.project.spark4())) {
+            sparks.add(bench.run(job, runtime)
                     .lines()
                     .toList());
         }

@@ -21,16 +21,11 @@ public final class SamplingOverhead {
     private SamplingOverhead() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        if (arguments.length != 2) {
-            System.err.println("Usage: SamplingOverhead SCALE ROUNDS");
-            System.exit(2);
-        }
-        Project project = new Project(Path.of("").toAbsolutePath());
-        Path directory = Files.createTempDirectory("embertap-sampling-");
-        try (Children children = new Children(directory)) {
-            String tables = Tpch.tables(directory.resolve("tpch"), Double.parseDouble(arguments[0]), Tpch.DECIMAL);
+        Workbench.requireArguments(arguments, 2, "SamplingOverhead SCALE ROUNDS");
+        try (Workbench bench = new Workbench()) {
+            String tables = Tpch.tables(bench.directory.resolve("tpch"), Double.parseDouble(arguments[0]), Tpch.DECIMAL);
             // No broker listens there. Only the driver would talk to one, so the executor does the same work.
-            ExampleJob job = new ExampleJob(project, "SamplingCost", "sampling", Ports.LOOPBACK + ":" + Ports.free())
+            ExampleJob job = new ExampleJob(bench.project, "SamplingCost", "sampling", Ports.LOOPBACK + ":" + Ports.free())
                     .set("spark.master", "local-cluster[1,2,4096]")
                     .set("spark.executor.memory", "4g")
                     .unset("spark.executor.extraJavaOptions")
@@ -39,14 +34,11 @@ public final class SamplingOverhead {
                     .set("spark.sql.shuffle.partitions", "4")
                     .arguments(
                             arguments[1],
-                            Launches.script(directory, "tables", tables),
-                            Launches.script(directory, "hashing", SCAN),
-                            Launches.script(directory, "shuffle", CheckOverhead.NARROW),
-                            Launches.script(directory, "tpc-h", Tpch.queries()));
-            System.out.print(children.start("spark", Launches.atFullSpeed(job.submit(project.spark4(), directory)))
-                    .finish(Duration.ofHours(2)));
-        } finally {
-            Utils.delete(directory.toFile());
+                            bench.script("tables", tables),
+                            bench.script("hashing", SCAN),
+                            bench.script("shuffle", CheckOverhead.NARROW),
+                            bench.script("tpc-h", Tpch.queries()));
+            System.out.print(bench.run(job, bench.project.spark4()));
         }
     }
 }

@@ -37,9 +37,8 @@ public final class WhatIfError {
             System.err.println("Usage: WhatIfError ROUNDS");
             System.exit(2);
         }
-        Path directory = Files.createTempDirectory("embertap-what-if-");
-        try (Children children = new Children(directory)) {
-            TunableRuns runs = new TunableRuns(new Project(Path.of("").toAbsolutePath()), children, directory);
+        try (Workbench bench = new Workbench()) {
+            TunableRuns runs = new TunableRuns(bench.project, bench.children, bench.directory);
             runs.prepare();
             System.out.println("| Job | Cores | Ran, s | Own error | Predicted, s | Rerun, s | Error |");
             for (Case each : CASES) {
@@ -52,8 +51,6 @@ public final class WhatIfError {
                 compare(each.job, few, each.few, many, each.many);
                 compare(each.job, many, each.many, few, each.few);
             }
-        } finally {
-            Utils.delete(directory.toFile());
         }
     }
 

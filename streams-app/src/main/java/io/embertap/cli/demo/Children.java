@@ -32,6 +32,15 @@ public final class Children implements AutoCloseable {
             return output();
         }
 
+        /** Waits until it has printed the text. */
+        public void awaitOutput(String text) throws IOException, InterruptedException {
+            while (!output().contains(text)) {
+                if (process.waitFor(100, TimeUnit.MILLISECONDS) && !output().contains(text)) {
+                    throw new SetupException(logFile.getFileName() + " shows a process that ended early:\n" + log());
+                }
+            }
+        }
+
         public String output() throws IOException {
             return new String(Files.readAllBytes(outputFile), UTF_8);
         }

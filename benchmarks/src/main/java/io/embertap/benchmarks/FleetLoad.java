@@ -1,0 +1,123 @@
+package io.embertap.benchmarks;
+
+/**
+ * Runs a fleet against one replica with a 1 GB heap, and then adds an app that floods. The arguments are the number of
+ * apps, and the seconds for which each of the two is watched.
+ */
+public final class FleetLoad {
+    private static final long WARM_UP_MS = 90_000;
+    private static final long CLUE_EVERY_MS = 370;
+    private static final long SCRAPE_PAUSE_MS = 150;
+    private static final double CLUE_PATIENCE_SECONDS = 30;
+    private static final String FLOOD_TASKS_PER_SECOND = "100000";
+
+    private final LiveFleet fleet;
+    private final int port;
+
+    private FleetLoad(LiveFleet fleet, int port) {
+        this.fleet = fleet;
+        this.port = port;
+    }
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        Workbench.requireArguments(arguments, 2, "FleetLoad APPS SECONDS");
+        int seconds = Integer.parseInt(arguments[1]);
+        try (Workbench bench = new Workbench()) {
+            BrokerProcess broker = bench.broker();
+            int port = Ports.free();
+            ProcessBuilder serve = new ProcessBuilder(
+                    "bin/embertap", "serve", "--bootstrap-servers", broker.address(), "--http-port", String.valueOf(port),
+                    "--data-dir", bench.directory.resolve("service").toString(), "--set", "metrics.max.apps=100000");
+            serve.environment().merge("JAVA_OPTS", "-Xmx1g", (own, ours) -> own + " " + ours);
+            Children.Child service = bench.children.start("serve", serve);
+            service.awaitOutput("ready");
+            try (LiveFleet fleet = new LiveFleet(broker.address(), Integer.parseInt(arguments[0]))) {
+                FleetLoad load = new FleetLoad(fleet, port);
+                for (long left = WARM_UP_MS; left > 0; left -= 1000) {
+                    Scrapes.fetch(port);
+                    Thread.sleep(1000);
+                }
+                fleet.plantClues(CLUE_EVERY_MS);
+                System.out.println("The fleet alone");
+                load.watch(seconds);
+                ExampleJob flood = new ExampleJob(bench.project, "Flood", "flood", broker.address())
+                        .unset("spark.extraListeners")
+                        .set("spark.log.level", "WARN")
+                        .arguments(FLOOD_TASKS_PER_SECOND);
+                bench.children.start("flood", flood.submit(bench.project.spark4(), bench.directory)).awaitOutput("flooding");
+                fleet.clues.clear();
+                System.out.println("With an app that ends " + FLOOD_TASKS_PER_SECOND + " tasks a second");
+                load.watch(seconds);
+                System.out.printf(
+                        Locale.ROOT,
+                        "  its listener dropped %,.0f events%n",
+                        Scrapes.value(Scrapes.fetch(port), "embertap_app_dropped_events_total{app_id=\"local-"));
+            }
+            Path status = Path.of("/proc", String.valueOf(service.process().pid()), "status");
+            if (Files.exists(status)) {
+                Files.readAllLines(status).stream().filter(line -> line.startsWith("VmHWM")).forEach(System.out::println);
+            }
+        }
+    }
+
+    private void watch(int seconds) throws IOException, InterruptedException {
+        List<Double> lags = new ArrayList<>();
+        List<Double> scrapes = new ArrayList<>();
+        List<Double> heaps = new ArrayList<>();
+        Map<String, List<Double>> delays = new TreeMap<>();
+        long start = System.nanoTime();
+        long tasksBefore = fleet.tasks.get();
+        String first = Scrapes.fetch(port);
+        String latest = first;
+        while (secondsSince(start) < seconds) {
+            Thread.sleep(SCRAPE_PAUSE_MS);
+            long asked = System.nanoTime();
+            latest = Scrapes.fetch(port);
+            scrapes.add(secondsSince(asked));
+            lags.add(Scrapes.value(latest, "embertap_lag_seconds"));
+            heaps.add(Scrapes.value(latest, "embertap_heap_used_bytes") / Sizes.MIB);
+            for (Iterator<LiveFleet.Clue> each = fleet.clues.iterator(); each.hasNext(); ) {
+                LiveFleet.Clue clue = each.next();
+                double delay = secondsSince(clue.happenedAtNanos());
+                if (clue.shownBy().test(latest) || delay > CLUE_PATIENCE_SECONDS) {
+                    delays.computeIfAbsent(clue.kind(), kind -> new ArrayList<>()).add(delay);
+                    each.remove();
+                }
+            }
+        }
+        double elapsed = secondsSince(start);
+        System.out.printf(
+                Locale.ROOT,
+                "  %,.0f batches and %,.0f of the fleet's tasks a second, on %.2f cores; heap in use from %.0f to %.0f MB%n",
+                rise(first, latest, "embertap_batches_total") / elapsed,
+                (fleet.tasks.get() - tasksBefore) / elapsed,
+                rise(first, latest, "embertap_cpu_seconds_total") / elapsed,
+                Collections.min(heaps),
+                Collections.max(heaps));
+        print("lag, first third", lags.subList(0, lags.size() / 3));
+        print("lag, last third", lags.subList(2 * lags.size() / 3, lags.size()));
+        print("a scrape of " + latest.lines().filter(line -> !line.startsWith("#")).count() + " series", scrapes);
+        delays.forEach((kind, measured) -> print("from " + kind, measured));
+        print("from any evidence", delays.values().stream().flatMap(List::stream).toList());
+    }
+
+    private static double rise(String first, String latest, String series) {
+        return Scrapes.value(latest, series) - Scrapes.value(first, series);
+    }
+
+    private static double secondsSince(long nanos) {
+        return (System.nanoTime() - nanos) / 1e9;
+    }
+
+    private static void print(String name, List<Double> seconds) {
+        double[] sorted = seconds.stream().mapToDouble(Double::doubleValue).sorted().toArray();
+        System.out.printf(
+                Locale.ROOT,
+                "  %s: median %.2f s, p99 %.2f s, most %.2f s, of %d%n",
+                name,
+                sorted[sorted.length / 2],
+                sorted[(int) Math.ceil(0.99 * sorted.length) - 1],
+                sorted[sorted.length - 1],
+                sorted.length);
+    }
+}

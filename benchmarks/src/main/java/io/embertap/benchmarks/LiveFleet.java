@@ -1,0 +1,103 @@
+package io.embertap.benchmarks;
+
+/**
+ * Synthetic apps that run in real time. A tenth end 100 tasks a second, four tenths 2.5, and the others only send
+ * heartbeats, until one of them is asked for a piece of evidence.
+ */
+final class LiveFleet implements AutoCloseable {
+    /** The longest that a listener holds an event back. */
+    private static final long LISTENER_PAUSE_MS = 500;
+
+    private static final long STARVED_MS = 130_000;
+
+    /** Evidence that was sent, and how to tell that a scrape shows it. */
+    record Clue(String kind, long happenedAtNanos, Predicate<String> shownBy) {}
+
+    final Queue<Clue> clues = new ConcurrentLinkedQueue<>();
+    final AtomicLong tasks = new AtomicLong();
+
+    private final ScheduledExecutorService drivers = Executors.newSingleThreadScheduledExecutor();
+    private final Random random = new Random(1);
+    private final Deque<SyntheticApp> quiet = new ArrayDeque<>();
+    private final Publisher publisher;
+    private int cluesMade;
+
+    LiveFleet(String servers, int apps) {
+        publisher = new Publisher(servers, "embertap.events", Map.of());
+        for (int number = 0; number < apps; number++) {
+            RunKey run = RunKey.of("cluster-" + number % 7, "app-" + number, null, System.currentTimeMillis());
+            if (number % 10 == 0) {
+                drive(new SyntheticApp(run, number, 50, 2000), LISTENER_PAUSE_MS, 50);
+            } else if (number % 10 < 5) {
+                drive(new SyntheticApp(run, number, 4, 200), 2000, 5);
+            } else {
+                quiet.add(drive(new SyntheticApp(run, number, 2, 200), SyntheticApp.HEARTBEAT_MS, 0));
+            }
+        }
+    }
+
+    /** From now on, sends a task end, a damaged shuffle or a deadlock every so often. */
+    void plantClues(long everyMs) {
+        every(everyMs, () -> {
+            switch (cluesMade++ % 3) {
+                case 0 -> endTask(quiet.remove());
+                case 1 -> damageShuffle(quiet.remove());
+                default -> deadlock("stuck-" + cluesMade);
+            }
+        });
+    }
+
+    private SyntheticApp drive(SyntheticApp app, long periodMs, int tasksPerBatch) {
+        AtomicLong sinceBeat = new AtomicLong(SyntheticApp.HEARTBEAT_MS);
+        every(periodMs, () -> {
+            app.pass(periodMs).work(tasksPerBatch);
+            tasks.addAndGet(tasksPerBatch);
+            if (sinceBeat.addAndGet(periodMs) >= SyntheticApp.HEARTBEAT_MS) {
+                sinceBeat.set(0);
+                app.beat();
+            }
+            publisher.send(app);
+        });
+        return app;
+    }
+
+    private void endTask(SyntheticApp app) {
+        String series = "embertap_app_input_bytes_total{app_id=\"" + app.run.appId + "\"";
+        clues.add(new Clue("a task's end", heldBack(), scrape -> Scrapes.value(scrape, series) > 0));
+        publisher.send(app.work(1));
+    }
+
+    private void damageShuffle(SyntheticApp app) {
+        String series = "embertap_finding_firing{app_ids=\"" + app.run.appId + "\"";
+        clues.add(new Clue("a damaged shuffle", heldBack(), scrape -> scrape.contains(series)));
+        publisher.send(app.shuffle(0, true));
+    }
+
+    /** A heartbeat is made as it is sent, so this evidence does not wait in the listener. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void deadlock(String cluster) {
+        String labels = "cluster=\"" + cluster + "\",confidence=";
+        clues.add(new Clue("a deadlock", System.nanoTime(), scrape -> scrape.contains(labels)));
+        for (String name : List.of("a", "b")) {
+            SyntheticApp app = new SyntheticApp(RunKey.of(cluster, name, null, System.currentTimeMillis()), 0, 0, 1);
+            publisher.send(app.starve(STARVED_MS));
+            drivers.schedule(() -> publisher.send(app.end()), 8, TimeUnit.SECONDS);
+        }
+    }
+
+    /** Always the worst case: the event came just after the listener's last batch. */
+    private static long heldBack() {
+        return System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(LISTENER_PAUSE_MS);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void every(long periodMs, Runnable step) {
+        drivers.scheduleAtFixedRate(step, random.nextLong(periodMs), periodMs, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public void close() {
+        drivers.shutdownNow();
+        publisher.close();
+    }
+}

@@ -1,0 +1,65 @@
+package io.embertap.benchmarks;
+
+import io.embertap.benchmarks.FullTopology.Work;
+
+/**
+ * Measures what ten times the apps, stages or tasks cost the service, and the state of a very long app. The argument is
+ * the number of rounds.
+ */
+public final class Scaling {
+    private static final long MONTH_MS = Duration.ofDays(30).toMillis();
+    private static final int TASKS_PER_SHORT_STAGE = 10;
+
+    private Scaling() {}
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        Workbench.requireArguments(arguments, 1, "Scaling ROUNDS");
+        int rounds = Integer.parseInt(arguments[0]);
+        try (Workbench bench = new Workbench()) {
+            BrokerProcess broker = bench.broker();
+            try (FullTopology topology = new FullTopology(bench, broker)) {
+                for (int stages : List.of(10_000, 100_000)) {
+                    printState(topology, broker, stages);
+                }
+                compare(topology, "apps", rounds, scale -> new Work(200 * scale, 4, 200, 100, 500));
+                // Both sizes are past the number of stages that are kept.
+                compare(topology, "stages", rounds, scale -> new Work(2, 2000 * scale, TASKS_PER_SHORT_STAGE, 50, 500));
+                compare(topology, "tasks", rounds, scale -> new Work(10, 4, 5000 * scale, 500, 500));
+            }
+        }
+    }
+
+    private static void compare(FullTopology topology, String what, int rounds, IntFunction<Work> atScale)
+            throws InterruptedException {
+        double once = 0;
+        double tenfold = 0;
+        // The first run of a kind pays for the compiler.
+        topology.cpuSeconds(atScale.apply(10));
+        for (int round = 0; round < rounds; round++) {
+            once += topology.cpuSeconds(atScale.apply(1)) / rounds;
+            tenfold += topology.cpuSeconds(atScale.apply(10)) / rounds;
+        }
+        System.out.printf(
+                Locale.ROOT, "ten times the %s: %.2f CPU seconds become %.2f, %.1f times%n", what, once, tenfold, tenfold / once);
+    }
+
+    /** The changelog's latest value of each key is what the store holds. */
+    private static void printState(FullTopology topology, BrokerProcess broker, int stages) throws InterruptedException {
+        int stagesPerBatch = 5;
+        topology.cpuSeconds(new Work(
+                1, stages, TASKS_PER_SHORT_STAGE, stagesPerBatch * TASKS_PER_SHORT_STAGE, MONTH_MS / 100_000 * stagesPerBatch));
+        Map<String, Integer> sizes = new HashMap<>();
+        broker.read("embertap.service-runs-v1-changelog", row -> {
+            if (row.key().contains(topology.latestGroup())) {
+                sizes.compute(row.key(), (key, before) -> row.value() == null ? null : key.length() + row.value().length);
+            }
+        });
+        System.out.printf(
+                Locale.ROOT,
+                "%,d stages in %d days: %,d rows of %.2f MB%n",
+                stages,
+                30L * stages / 100_000,
+                sizes.size(),
+                sizes.values().stream().mapToLong(Integer::longValue).sum() / 1e6);
+    }
+}

@@ -1,0 +1,115 @@
+package io.embertap.benchmarks.load;
+
+import io.embertap.broker.EmbeddedBroker;
+import io.embertap.cli.demo.Children;
+import io.embertap.cli.demo.Project;
+import io.embertap.setup.Ports;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+
+/** A real Kafka broker in a process of its own, so that it can be killed and its CPU is counted apart. */
+public final class BrokerProcess {
+    private static final String READY = "ready";
+
+    private final Project project;
+    private final Children children;
+    private final Path data;
+    private final int port = Ports.free();
+    private Children.Child child;
+
+    public BrokerProcess(Project project, Children children, Path data) throws IOException, InterruptedException {
+        this.project = project;
+        this.children = children;
+        this.data = data;
+        child = launch();
+    }
+
+    public static void main(String[] arguments) throws InterruptedException {
+        EmbeddedBroker.start(Path.of(arguments[0]), Integer.parseInt(arguments[1]), Map.of());
+        System.out.println(READY);
+        Thread.currentThread().join();
+    }
+
+    public String address() {
+        return Ports.LOOPBACK + ":" + port;
+    }
+
+    public void kill() {
+        child.kill();
+    }
+
+    /** Starts it again, on the same port and data. */
+    public void restart() throws IOException, InterruptedException {
+        child = launch();
+    }
+
+    /** Makes a topic as the service makes its events topic. */
+    public void createTopic(String name, int partitions) throws ExecutionException, InterruptedException {
+        try (Admin admin = Admin.create(Map.of(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, address()))) {
+            admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)
+                            .configs(Map.of("message.timestamp.type", "LogAppendTime"))))
+                    .all()
+                    .get();
+        }
+    }
+
+    /** Visits every committed record that a topic holds now. */
+    public void read(String topic, Consumer<ConsumerRecord<String, byte[]>> visitor) {
+        Map<String, Object> settings = Map.of(
+                "bootstrap.servers", address(), "isolation.level", "read_committed", "auto.offset.reset", "earliest");
+        try (KafkaConsumer<String, byte[]> consumer =
+                new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer())) {
+            consumer.assign(consumer.partitionsFor(topic).stream()
+                    .map(partition -> new TopicPartition(topic, partition.partition()))
+                    .toList());
+            Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
+            while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+                consumer.poll(Duration.ofMillis(100)).forEach(visitor);
+            }
+        }
+    }
+
+    /** The size of the segments of a topic's first partition. */
+    public long storedBytes(String topic) throws IOException {
+        try (Stream<Path> files = Files.list(data.resolve(topic + "-0"))) {
+            return files.filter(file -> file.toString().endsWith(".log"))
+                    .mapToLong(file -> file.toFile().length())
+                    .sum();
+        }
+    }
+
+    private Children.Child launch() throws IOException, InterruptedException {
+        Path built = project.root().resolve("benchmarks/target");
+        Children.Child started = children.start(
+                "broker",
+                new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx1g",
+                        // Its optimising compiler would take the cores from what is being measured.
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        built.resolve("classes") + File.pathSeparator + built.resolve("lib") + File.separator + "*",
+                        BrokerProcess.class.getName(),
+                        data.toString(),
+                        String.valueOf(port)));
+        started.awaitOutput(READY);
+        return started;
+    }
+}

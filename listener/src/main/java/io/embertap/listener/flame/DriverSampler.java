@@ -28,14 +28,14 @@ public final class DriverSampler {
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     private final StageStacks stacks = new StageStacks();
     private final ReportSink link;
-    private final Runnable afterShipping;
+    private final Runnable everyFewSeconds;
     private final SamplingThread thread;
     private Map<Long, Long> cpuNanos = new HashMap<>();
     private long lookedAt = System.nanoTime();
 
-    private DriverSampler(long intervalMs, ReportSink link, Runnable afterShipping) {
+    private DriverSampler(long intervalMs, ReportSink link, Runnable everyFewSeconds) {
         this.link = link;
-        this.afterShipping = afterShipping;
+        this.everyFewSeconds = everyFewSeconds;
         thread = new SamplingThread(intervalMs, this::sample, this::ship);
     }
 
@@ -89,7 +89,7 @@ public final class DriverSampler {
         report.stacks = stacks.drain(driver -> true);
         link.send(report);
         if (all) {
-            afterShipping.run();
+            everyFewSeconds.run();
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.embertap.listener.flame;
 
-import io.embertap.listener.support.Log;
+import io.embertap.listener.support.Daemon;
 import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
@@ -19,7 +19,7 @@ final class SamplingThread {
     private final long intervalNanos;
     private final Runnable sampler;
     private final Shipper shipper;
-    private final Thread thread = new Thread(this::runGuarded, "embertap-flames");
+    private final Daemon thread = new Daemon("embertap-flames", "Embertap has stopped sampling stacks", this::run);
 
     /** Sends the stacks that are finished, or all. */
     interface Shipper {
@@ -33,30 +33,18 @@ final class SamplingThread {
     }
 
     void start() {
-        thread.setDaemon(true);
         thread.start();
     }
 
     void stop() {
-        thread.interrupt();
-    }
-
-    private void runGuarded() {
-        try {
-            run();
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-        } catch (Throwable fault) {
-            // An executor exits on any uncaught exception.
-            Log.warn("Embertap has stopped sampling stacks: " + Log.describe(fault));
-        }
+        thread.stop();
     }
 
     private void run() throws InterruptedException, IOException {
         long sampleAt = System.nanoTime();
         long shippedAt = sampleAt;
         PauseBudget budget = new PauseBudget(sampleAt);
-        while (!thread.isInterrupted()) {
+        while (!Thread.currentThread().isInterrupted()) {
             TimeUnit.NANOSECONDS.sleep(
                     Math.min(TimeUnit.MILLISECONDS.toNanos(MAX_SLEEP_MS), sampleAt - System.nanoTime()));
             long now = System.nanoTime();

@@ -1,6 +1,7 @@
 package io.embertap.listener.gpu;
 
 import io.embertap.client.ListenerSettings;
+import io.embertap.listener.support.Daemon;
 import io.embertap.listener.support.Log;
 import io.embertap.listener.support.ReportSink;
 import io.embertap.listener.support.TaskWatcher;
@@ -33,7 +34,7 @@ public final class GpuWatch implements TaskWatcher {
     private final List<String> addresses;
     private final long intervalMs;
     private final ReportSink sink;
-    private final Thread thread = new Thread(this::runGuarded, "embertap-gpu");
+    private final Daemon thread = new Daemon("embertap-gpu", "Embertap has stopped sampling the GPU", this::run);
 
     GpuWatch(NvidiaSmi smi, String executorId, List<String> addresses, long intervalMs, ReportSink sink) {
         this.smi = smi;
@@ -60,7 +61,6 @@ public final class GpuWatch implements TaskWatcher {
                         : addresses,
                 settings.gpuIntervalMs,
                 sink);
-        watch.thread.setDaemon(true);
         watch.thread.start();
         return watch;
     }
@@ -77,7 +77,7 @@ public final class GpuWatch implements TaskWatcher {
 
     @Override
     public void stop() {
-        thread.interrupt();
+        thread.stop();
         smi.kill();
     }
 
@@ -109,31 +109,23 @@ public final class GpuWatch implements TaskWatcher {
         return stages.values().stream().limit(MAX_STAGES).collect(Collectors.toList());
     }
 
-    private void runGuarded() {
+    private void run() throws InterruptedException {
         long pauseMs = intervalMs;
         boolean warned = false;
-        try {
-            while (true) {
-                Thread.sleep(pauseMs);
-                try {
-                    PluginReport report = new PluginReport();
-                    report.gpus = look();
-                    sink.send(report);
-                    pauseMs = intervalMs;
-                } catch (IOException failure) {
-                    if (!warned && !thread.isInterrupted()) {
-                        Log.warn("Embertap cannot sample the GPU, and will try ever more rarely: "
-                                + failure.getMessage());
-                    }
-                    warned = true;
-                    pauseMs = Math.min(MAX_PAUSE_MS, 2 * pauseMs);
+        while (true) {
+            Thread.sleep(pauseMs);
+            try {
+                PluginReport report = new PluginReport();
+                report.gpus = look();
+                sink.send(report);
+                pauseMs = intervalMs;
+            } catch (IOException failure) {
+                if (!warned && !Thread.currentThread().isInterrupted()) {
+                    Log.warn("Embertap cannot sample the GPU, and will try ever more rarely: " + failure.getMessage());
                 }
+                warned = true;
+                pauseMs = Math.min(MAX_PAUSE_MS, 2 * pauseMs);
             }
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-        } catch (Throwable fault) {
-            // An executor exits on any uncaught exception.
-            Log.warn("Embertap has stopped sampling the GPU: " + Log.describe(fault));
         }
     }
 }

@@ -3,6 +3,7 @@ package io.embertap.listener.link;
 import io.embertap.client.ListenerSettings;
 import io.embertap.listener.flame.TaskSampler;
 import io.embertap.listener.gpu.GpuWatch;
+import io.embertap.listener.support.Daemon;
 import io.embertap.listener.support.Log;
 import io.embertap.listener.support.ReportSink;
 import io.embertap.listener.support.Settings;
@@ -48,20 +49,11 @@ public final class InExecutor implements ExecutorPlugin {
             watchers.add(TaskSampler.start(settings.flameIntervalMs, driver));
             started.withFlames = 1;
         }
+        PluginReport greeting = new PluginReport();
+        greeting.started = started;
         // The first message looks up the driver, which the executor's start should not wait for.
-        Thread greeter = new Thread(() -> greet(driver, started), "embertap-greeting");
-        greeter.setDaemon(true);
-        greeter.start();
-    }
-
-    private static void greet(ReportSink driver, PartsInUse started) {
-        try {
-            PluginReport report = new PluginReport();
-            report.started = started;
-            driver.send(report);
-        } catch (Throwable fault) {
-            Log.warn("Embertap's plugin cannot reach the driver: " + Log.describe(fault));
-        }
+        new Daemon("embertap-greeting", "Embertap's plugin cannot reach the driver", () -> driver.send(greeting))
+                .start();
     }
 
     @Override

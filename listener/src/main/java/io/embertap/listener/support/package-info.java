@@ -1,2 +1,2 @@
-/** What every part of the jar needs inside Spark: settings, logging, and calls that work across Scala versions. */
+/** What every part of the jar needs inside Spark: settings, logging, threads, and calls that work across Scala versions. */
 package io.embertap.listener.support;

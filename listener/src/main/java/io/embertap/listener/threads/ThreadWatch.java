@@ -1,12 +1,13 @@
 package io.embertap.listener.threads;
 
 import io.embertap.client.ListenerSettings;
-import io.embertap.listener.support.Log;
+import io.embertap.listener.support.Daemon;
 import io.embertap.listener.support.ReportSink;
 import io.embertap.listener.support.TaskWatcher;
 import io.embertap.protocol.PluginReport;
 import io.embertap.protocol.ThreadSample;
 import io.embertap.protocol.text.Scrubber;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
@@ -36,7 +37,7 @@ public final class ThreadWatch implements TaskWatcher {
     private final String executorId;
     private final long intervalMs;
     private final ReportSink sink;
-    private final Thread thread = new Thread(this::runGuarded, "embertap-threads");
+    private final Daemon thread = new Daemon("embertap-threads", "Embertap has stopped watching threads", this::run);
     private Map<Long, Long> suspects = Collections.emptyMap();
     private long stillMs;
     private long reportAtMs;
@@ -49,7 +50,6 @@ public final class ThreadWatch implements TaskWatcher {
 
     public static ThreadWatch start(ListenerSettings settings, String executorId, ReportSink sink) {
         ThreadWatch watch = new ThreadWatch(executorId, Math.max(1000, settings.heartbeatMs), sink);
-        watch.thread.setDaemon(true);
         watch.thread.start();
         return watch;
     }
@@ -66,24 +66,17 @@ public final class ThreadWatch implements TaskWatcher {
 
     @Override
     public void stop() {
-        thread.interrupt();
+        thread.stop();
     }
 
-    private void runGuarded() {
-        try {
-            while (true) {
-                Thread.sleep(intervalMs);
-                PluginReport report = new PluginReport();
-                report.threads = look();
-                if (!report.threads.isEmpty()) {
-                    sink.send(report);
-                }
+    private void run() throws InterruptedException, IOException {
+        while (true) {
+            Thread.sleep(intervalMs);
+            PluginReport report = new PluginReport();
+            report.threads = look();
+            if (!report.threads.isEmpty()) {
+                sink.send(report);
             }
-        } catch (InterruptedException stopped) {
-            Thread.currentThread().interrupt();
-        } catch (Throwable fault) {
-            // An executor exits on any uncaught exception.
-            Log.warn("Embertap has stopped watching threads: " + Log.describe(fault));
         }
     }
 

@@ -4,7 +4,7 @@ import io.embertap.client.ListenerSettings;
 import io.embertap.listener.support.Daemon;
 import io.embertap.listener.support.Log;
 import io.embertap.listener.support.ReportSink;
-import io.embertap.listener.support.TaskWatcher;
+import io.embertap.listener.support.RunningTasks;
 import io.embertap.protocol.GpuSample;
 import io.embertap.protocol.PluginReport;
 import io.embertap.protocol.app.Platforms;
@@ -15,7 +15,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.plugin.PluginContext;
@@ -23,12 +22,12 @@ import org.apache.spark.resource.ResourceInformation;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one executor's GPUs every few seconds, and notes which stages it was running. */
-public final class GpuWatch implements TaskWatcher {
+public final class GpuWatch {
     private static final long TIMEOUT_MS = 10_000;
     private static final long MAX_PAUSE_MS = 600_000;
     private static final int MAX_STAGES = 16;
 
-    private final Map<Long, TaskContext> tasks = new ConcurrentHashMap<>();
+    private final RunningTasks tasks;
     private final NvidiaSmi smi;
     private final String executorId;
     private final List<String> addresses;
@@ -36,16 +35,24 @@ public final class GpuWatch implements TaskWatcher {
     private final ReportSink sink;
     private final Daemon thread = new Daemon("embertap-gpu", "Embertap has stopped sampling the GPU", this::run);
 
-    GpuWatch(NvidiaSmi smi, String executorId, List<String> addresses, long intervalMs, ReportSink sink) {
+    GpuWatch(
+            NvidiaSmi smi,
+            String executorId,
+            List<String> addresses,
+            long intervalMs,
+            RunningTasks tasks,
+            ReportSink sink) {
         this.smi = smi;
         this.executorId = executorId;
         this.addresses = addresses;
         this.intervalMs = intervalMs;
+        this.tasks = tasks;
         this.sink = sink;
     }
 
     /** Returns null if sampling is off. The GPUs of a machine say nothing of an app that uses none. */
-    public static @Nullable GpuWatch start(ListenerSettings settings, PluginContext context, ReportSink sink) {
+    public static @Nullable GpuWatch start(
+            ListenerSettings settings, PluginContext context, RunningTasks tasks, ReportSink sink) {
         ResourceInformation gpus = context.resources().get("gpu");
         List<String> addresses = gpus == null ? Collections.emptyList() : Arrays.asList(gpus.addresses());
         boolean usesGpu = !addresses.isEmpty() || Platforms.runsRapids(settings.spark);
@@ -60,22 +67,12 @@ public final class GpuWatch implements TaskWatcher {
                         ? Collections.singletonList(visible)
                         : addresses,
                 settings.gpuIntervalMs,
+                tasks,
                 sink);
         watch.thread.start();
         return watch;
     }
 
-    @Override
-    public void taskStarted(TaskContext context) {
-        tasks.put(Thread.currentThread().getId(), context);
-    }
-
-    @Override
-    public void taskEnded() {
-        tasks.remove(Thread.currentThread().getId());
-    }
-
-    @Override
     public void stop() {
         thread.stop();
         smi.kill();
@@ -100,7 +97,7 @@ public final class GpuWatch implements TaskWatcher {
 
     private List<GpuSample.Stage> runningStages() {
         Map<Integer, GpuSample.Stage> stages = new TreeMap<>();
-        for (TaskContext task : tasks.values()) {
+        for (TaskContext task : tasks.byThread().values()) {
             GpuSample.Stage stage = new GpuSample.Stage();
             stage.stageId = task.stageId();
             stage.attemptId = task.stageAttemptNumber();

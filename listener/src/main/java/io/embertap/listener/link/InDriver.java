@@ -4,6 +4,7 @@ import io.embertap.client.ListenerSettings;
 import io.embertap.client.Part;
 import io.embertap.listener.flame.DriverSampler;
 import io.embertap.listener.support.Log;
+import io.embertap.listener.support.RunningTasks;
 import io.embertap.listener.support.Settings;
 import io.embertap.listener.threads.ThreadWatch;
 import io.embertap.protocol.BatchCodec;
@@ -43,7 +44,7 @@ public final class InDriver implements DriverPlugin {
         app.count(started);
         // In local mode the executor's watch is in this same JVM.
         if (!local) {
-            stops.add(ThreadWatch.start(settings, "driver", app::receive)::stop);
+            stops.add(ThreadWatch.start(settings, "driver", new RunningTasks(), app::receive)::stop);
         }
         if (settings.flames) {
             stops.add(DriverSampler.start(settings.flameIntervalMs, app::receive, app::forwardStacks)::stop);

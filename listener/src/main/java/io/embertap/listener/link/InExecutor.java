@@ -6,8 +6,8 @@ import io.embertap.listener.gpu.GpuWatch;
 import io.embertap.listener.support.Daemon;
 import io.embertap.listener.support.Log;
 import io.embertap.listener.support.ReportSink;
+import io.embertap.listener.support.RunningTasks;
 import io.embertap.listener.support.Settings;
-import io.embertap.listener.support.TaskWatcher;
 import io.embertap.listener.threads.ThreadWatch;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.PartsInUse;
@@ -22,7 +22,8 @@ import org.apache.spark.api.plugin.PluginContext;
 
 /** The plugin's half in each executor. Spark ends the executor when a plugin's start throws, and logs all else. */
 public final class InExecutor implements ExecutorPlugin {
-    private final List<TaskWatcher> watchers = new CopyOnWriteArrayList<>();
+    private final RunningTasks tasks = new RunningTasks();
+    private final List<Runnable> stops = new CopyOnWriteArrayList<>();
 
     @Override
     public void init(PluginContext context, Map<String, String> fromDriver) {
@@ -38,15 +39,15 @@ public final class InExecutor implements ExecutorPlugin {
 
     private void start(ListenerSettings settings, PluginContext context, ReportSink driver) {
         PartsInUse started = new PartsInUse();
-        watchers.add(ThreadWatch.start(settings, context.executorID(), driver));
+        stops.add(ThreadWatch.start(settings, context.executorID(), tasks, driver)::stop);
         started.withPlugin = 1;
-        GpuWatch gpu = GpuWatch.start(settings, context, driver);
+        GpuWatch gpu = GpuWatch.start(settings, context, tasks, driver);
         if (gpu != null) {
-            watchers.add(gpu);
+            stops.add(gpu::stop);
             started.withGpuSampling = 1;
         }
         if (settings.flames) {
-            watchers.add(TaskSampler.start(settings.flameIntervalMs, driver));
+            stops.add(TaskSampler.start(settings.flameIntervalMs, tasks, driver)::stop);
             started.withFlames = 1;
         }
         PluginReport greeting = new PluginReport();
@@ -58,23 +59,23 @@ public final class InExecutor implements ExecutorPlugin {
 
     @Override
     public void onTaskStart() {
-        for (TaskWatcher watcher : watchers) {
-            watcher.taskStarted(TaskContext.get());
+        if (!stops.isEmpty()) {
+            tasks.started(TaskContext.get());
         }
     }
 
     @Override
     public void onTaskSucceeded() {
-        watchers.forEach(TaskWatcher::taskEnded);
+        tasks.ended();
     }
 
     @Override
     public void onTaskFailed(TaskFailedReason reason) {
-        watchers.forEach(TaskWatcher::taskEnded);
+        tasks.ended();
     }
 
     @Override
     public void shutdown() {
-        watchers.forEach(TaskWatcher::stop);
+        stops.forEach(Runnable::run);
     }
 }

@@ -3,7 +3,7 @@ package io.embertap.listener.threads;
 import io.embertap.client.ListenerSettings;
 import io.embertap.listener.support.Daemon;
 import io.embertap.listener.support.ReportSink;
-import io.embertap.listener.support.TaskWatcher;
+import io.embertap.listener.support.RunningTasks;
 import io.embertap.protocol.PluginReport;
 import io.embertap.protocol.ThreadSample;
 import io.embertap.protocol.text.Scrubber;
@@ -19,13 +19,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import org.apache.spark.TaskContext;
 import org.apache.spark.executor.TaskMetrics;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at one JVM's threads every few seconds, and reports deadlocks and tasks that stand still. */
-public final class ThreadWatch implements TaskWatcher {
+public final class ThreadWatch {
     static final int MAX_SAMPLES = 4;
 
     private static final int MAX_FRAMES = 30;
@@ -33,7 +33,7 @@ public final class ThreadWatch implements TaskWatcher {
     private static final long MAX_REPORT_GAP_MS = 60_000;
 
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-    private final Map<Long, Task> tasks = new ConcurrentHashMap<>();
+    private final RunningTasks tasks;
     private final String executorId;
     private final long intervalMs;
     private final ReportSink sink;
@@ -42,29 +42,22 @@ public final class ThreadWatch implements TaskWatcher {
     private long stillMs;
     private long reportAtMs;
 
-    ThreadWatch(String executorId, long intervalMs, ReportSink sink) {
+    /** By task id, as of the last look. */
+    private Map<Long, Progress> progress = Collections.emptyMap();
+
+    ThreadWatch(String executorId, long intervalMs, RunningTasks tasks, ReportSink sink) {
         this.executorId = executorId;
         this.intervalMs = intervalMs;
+        this.tasks = tasks;
         this.sink = sink;
     }
 
-    public static ThreadWatch start(ListenerSettings settings, String executorId, ReportSink sink) {
-        ThreadWatch watch = new ThreadWatch(executorId, Math.max(1000, settings.heartbeatMs), sink);
+    public static ThreadWatch start(ListenerSettings settings, String executorId, RunningTasks tasks, ReportSink sink) {
+        ThreadWatch watch = new ThreadWatch(executorId, Math.max(1000, settings.heartbeatMs), tasks, sink);
         watch.thread.start();
         return watch;
     }
 
-    @Override
-    public void taskStarted(TaskContext context) {
-        tasks.put(Thread.currentThread().getId(), new Task(context));
-    }
-
-    @Override
-    public void taskEnded() {
-        tasks.remove(Thread.currentThread().getId());
-    }
-
-    @Override
     public void stop() {
         thread.stop();
     }
@@ -82,11 +75,7 @@ public final class ThreadWatch implements TaskWatcher {
 
     /** Returns what is to be reported now. A deadlock is reported at every look, so that its end shows. */
     List<ThreadSample> look() {
-        boolean allStill = !tasks.isEmpty();
-        for (Map.Entry<Long, Task> task : tasks.entrySet()) {
-            allStill &= task.getValue()
-                    .standsStill(threads.isThreadCpuTimeSupported() ? threads.getThreadCpuTime(task.getKey()) : -1);
-        }
+        boolean allStill = allStandStill();
         stillMs = allStill ? stillMs + intervalMs : 0;
         reportAtMs = allStill ? reportAtMs : 0;
 
@@ -98,7 +87,21 @@ public final class ThreadWatch implements TaskWatcher {
         }
         // Taking stacks pauses the JVM, so it is done ever more rarely.
         reportAtMs = stillMs + Math.min(stillMs, MAX_REPORT_GAP_MS);
-        return sample(tasks.keySet(), false);
+        return sample(tasks.byThread().keySet(), false);
+    }
+
+    private boolean allStandStill() {
+        Map<Long, Progress> before = progress;
+        progress = new HashMap<>();
+        boolean still = true;
+        for (Map.Entry<Long, TaskContext> running : tasks.byThread().entrySet()) {
+            TaskContext task = running.getValue();
+            Progress known = before.getOrDefault(task.taskAttemptId(), new Progress());
+            long cpuNanos = threads.isThreadCpuTimeSupported() ? threads.getThreadCpuTime(running.getKey()) : -1;
+            still &= known.standsStill(task.taskMetrics(), cpuNanos);
+            progress.put(task.taskAttemptId(), known);
+        }
+        return still && !progress.isEmpty();
     }
 
     /** The JVM also counts waits with a time-out, which end by themselves. A real cycle is the same at two looks. */
@@ -121,8 +124,8 @@ public final class ThreadWatch implements TaskWatcher {
             owners.values().retainAll(new HashSet<>(owners.keySet()));
         }
         List<Long> tasksFirst = new ArrayList<>(owners.keySet());
-        tasksFirst.sort(
-                Comparator.comparing((Long id) -> !tasks.containsKey(id)).thenComparing(id -> id));
+        Set<Long> inTask = new HashSet<>(tasks.byThread().keySet());
+        tasksFirst.sort(Comparator.comparing((Long id) -> !inTask.contains(id)).thenComparing(id -> id));
         return tasksFirst;
     }
 
@@ -144,20 +147,19 @@ public final class ThreadWatch implements TaskWatcher {
             for (StackTraceElement frame : info.getStackTrace()) {
                 sample.stack.add(Scrubber.clip(frame.toString(), MAX_FRAME_LENGTH));
             }
-            Task task = tasks.get(info.getThreadId());
+            TaskContext task = tasks.byThread().get(info.getThreadId());
             if (task != null) {
-                sample.taskId = task.context.taskAttemptId();
-                sample.stageId = task.context.stageId();
-                sample.cpuShare = task.cpuShare;
+                Progress known = progress.get(task.taskAttemptId());
+                sample.taskId = task.taskAttemptId();
+                sample.stageId = task.stageId();
+                sample.cpuShare = known == null ? null : known.cpuShare;
             }
             samples.add(sample);
         }
         return samples;
     }
 
-    private static final class Task {
-        final TaskContext context;
-
+    private static final class Progress {
         @Nullable
         Double cpuShare;
 
@@ -165,18 +167,13 @@ public final class ThreadWatch implements TaskWatcher {
         private long cpuNanos = -1;
         private long lookedAt;
 
-        Task(TaskContext context) {
-            this.context = context;
-        }
-
-        boolean standsStill(long cpuNanosNow) {
+        boolean standsStill(TaskMetrics metrics, long cpuNanosNow) {
             long now = System.nanoTime();
             if (cpuNanos >= 0 && cpuNanosNow >= 0) {
                 cpuShare = Math.min(1, Math.round(100.0 * (cpuNanosNow - cpuNanos) / (now - lookedAt)) / 100.0);
             }
             cpuNanos = cpuNanosNow;
             lookedAt = now;
-            TaskMetrics metrics = context.taskMetrics();
             long before = records;
             records = metrics.inputMetrics().recordsRead()
                     + metrics.shuffleReadMetrics().recordsRead()

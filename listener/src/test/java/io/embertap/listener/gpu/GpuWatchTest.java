@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.embertap.listener.support.RunningTasks;
 import io.embertap.protocol.GpuSample;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -102,6 +103,7 @@ class GpuWatchTest {
         Path command = Files.createTempFile(directory, "nvidia-smi", "");
         Files.write(command, ("#!/bin/sh\n" + script + "\n").getBytes(UTF_8));
         assertThat(command.toFile().setExecutable(true)).isTrue();
-        return new GpuWatch(new NvidiaSmi(command.toString(), 3000), "1", Arrays.asList(addresses), 1000, sent -> {});
+        NvidiaSmi smi = new NvidiaSmi(command.toString(), 3000);
+        return new GpuWatch(smi, "1", Arrays.asList(addresses), 1000, new RunningTasks(), sent -> {});
     }
 }

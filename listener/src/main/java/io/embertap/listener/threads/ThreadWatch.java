@@ -33,12 +33,12 @@ public final class ThreadWatch {
     private static final long MAX_REPORT_GAP_MS = 60_000;
 
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    private final Deadlocks deadlocks = new Deadlocks();
     private final RunningTasks tasks;
     private final String executorId;
     private final long intervalMs;
     private final ReportSink sink;
     private final Daemon thread = new Daemon("embertap-threads", "Embertap has stopped watching threads", this::run);
-    private Map<Long, Long> suspects = Collections.emptyMap();
     private long stillMs;
     private long reportAtMs;
 
@@ -79,9 +79,9 @@ public final class ThreadWatch {
         stillMs = allStill ? stillMs + intervalMs : 0;
         reportAtMs = allStill ? reportAtMs : 0;
 
-        List<Long> deadlocked = deadlocked();
+        Set<Long> deadlocked = deadlocks.look();
         if (!deadlocked.isEmpty()) {
-            return sample(deadlocked, true);
+            return sample(tasksFirst(deadlocked), true);
         } else if (!allStill || stillMs < reportAtMs) {
             return Collections.emptyList();
         }
@@ -104,29 +104,11 @@ public final class ThreadWatch {
         return still && !progress.isEmpty();
     }
 
-    /** The JVM also counts waits with a time-out, which end by themselves. A real cycle is the same at two looks. */
-    private List<Long> deadlocked() {
-        long[] ids = threads.findDeadlockedThreads();
-        Map<Long, Long> before = suspects;
-        Map<Long, Long> owners = new HashMap<>();
-        suspects = new HashMap<>();
-        for (ThreadInfo info : ids == null ? new ThreadInfo[0] : threads.getThreadInfo(ids)) {
-            if (info != null && info.getThreadState() != Thread.State.TIMED_WAITING) {
-                Long waits = info.getBlockedCount() + info.getWaitedCount();
-                suspects.put(info.getThreadId(), waits);
-                if (waits.equals(before.get(info.getThreadId()))) {
-                    owners.put(info.getThreadId(), info.getLockOwnerId());
-                }
-            }
-        }
-        for (int size = -1; size != owners.size(); ) {
-            size = owners.size();
-            owners.values().retainAll(new HashSet<>(owners.keySet()));
-        }
-        List<Long> tasksFirst = new ArrayList<>(owners.keySet());
+    private List<Long> tasksFirst(Set<Long> ids) {
         Set<Long> inTask = new HashSet<>(tasks.byThread().keySet());
-        tasksFirst.sort(Comparator.comparing((Long id) -> !inTask.contains(id)).thenComparing(id -> id));
-        return tasksFirst;
+        List<Long> sorted = new ArrayList<>(ids);
+        sorted.sort(Comparator.comparing((Long id) -> !inTask.contains(id)).thenComparing(id -> id));
+        return sorted;
     }
 
     private List<ThreadSample> sample(Collection<Long> ids, boolean deadlocked) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.embertap.finding.Severity;
 import io.embertap.protocol.Event;
 import io.embertap.testing.FakeDriver;
+import io.embertap.testing.SampleLog;
 import io.embertap.testing.ScriptedRun;
 import java.time.Duration;
 import java.util.Arrays;
@@ -91,6 +92,32 @@ class RegressionTest {
             run(next().set("spark.app.name", "Spark shell"), seconds, 100);
         }
         assertThat(cluster.findingRecords).isEmpty();
+    }
+
+    @Test
+    void aDriverWhoseClockIsAYearAheadDoesNotHideTheRunsAfterIt() {
+        history(10, 10, 10);
+        run(new ScriptedRun().onDay(today() + 365), 10, 100);
+        cluster.jump(Duration.ofDays(2));
+        ScriptedRun slow = run(new ScriptedRun().onDay(today()), 40, 100);
+
+        assertThat(cluster.firing())
+                .singleElement()
+                .satisfies(finding ->
+                        assertThat(finding.runIds()).containsExactly(slow.key().runId()));
+    }
+
+    @Test
+    void oneThatIsAYearBehindNeitherEndsAFindingNorHidesTheNextRun() {
+        history(10, 10, 10, 40);
+        run(new ScriptedRun().onDay(-365), 10, 100);
+        assertThat(cluster.firing()).hasSize(1);
+        history(10);
+        assertThat(cluster.firing()).isEmpty();
+    }
+
+    private int today() {
+        return (int) Duration.ofMillis(cluster.now() - SampleLog.START).toDays();
     }
 
     private void history(int... joinSeconds) {

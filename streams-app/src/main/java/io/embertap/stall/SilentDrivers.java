@@ -10,9 +10,12 @@ import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
 import io.embertap.protocol.FindingTypes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** A driver whose heartbeats stop with no end event is lost. Many that stop together are one lost route. */
@@ -36,17 +39,18 @@ final class SilentDrivers implements ClusterRule {
         boolean routeIsDown =
                 !oneCameBack && !cluster.firing(FindingTypes.TELEMETRY_LOST).isEmpty();
 
+        Silence silence = new Silence(cluster);
         List<Verdict> verdicts = new ArrayList<>();
         for (Demand app : lost) {
             // The others' last heartbeats came up to an interval later, and their silence must have had time to show.
             if (cutOff.containsKey(app.runId()) || cluster.now() < app.signs().silenceKnownAt()) {
                 continue;
             }
-            if (!reported.contains(app.runId()) && fellSilentWithMany(app, cluster)) {
+            if (!reported.contains(app.runId()) && silence.cameWithMany(app)) {
                 cutOff.put(app.runId(), app.signs().heardAt());
                 routeIsDown = true;
             } else {
-                verdicts.add(driverLost(app, cluster));
+                verdicts.add(driverLost(app, silence.isReplaced(app)));
             }
         }
         // Those that stay away once the route is back have most likely ended meanwhile, and raise nothing.
@@ -57,26 +61,7 @@ final class SilentDrivers implements ClusterRule {
         return verdicts;
     }
 
-    private static boolean fellSilentWithMany(Demand app, ClusterState cluster) {
-        long at = app.signs().heardAt();
-        int silent = 0;
-        int heard = 0;
-        for (Demand other : cluster.apps()) {
-            boolean quiet =
-                    other.presence() == Demand.Presence.LOST || other.signs().silent();
-            if (quiet && Math.abs(other.signs().heardAt() - at) <= TOGETHER_MS) {
-                silent++;
-            } else if (!quiet && other.presence() != Demand.Presence.GONE) {
-                heard++;
-            }
-        }
-        return silent >= ALWAYS_MANY || (silent >= 2 && silent > heard) || cluster.fleetSilentAt() >= at;
-    }
-
-    private static Verdict driverLost(Demand app, ClusterState cluster) {
-        boolean replaced = cluster.apps().stream()
-                .anyMatch(other -> other.member().appId().equals(app.member().appId())
-                        && other.signs().startTime() > app.signs().startTime());
+    private static Verdict driverLost(Demand app, boolean replaced) {
         String excuse = null;
         if (replaced) {
             excuse = "Its next attempt has started.";
@@ -120,5 +105,47 @@ final class SilentDrivers implements ClusterRule {
                                         .orElseThrow())
                         .build(),
                 "Check that the cluster is up, and that its drivers can reach Kafka: each logs why it cannot publish.");
+    }
+
+    /** When the cluster's runs were last heard. It goes by the broker's time, as drivers' clocks need not agree. */
+    private static final class Silence {
+        private final NavigableMap<Long, Integer> silentByTime = new TreeMap<>();
+        private final Map<String, Long> lastHeardByAppId = new HashMap<>();
+        private final long fleetSilentAt;
+        private int heard;
+
+        Silence(ClusterState cluster) {
+            fleetSilentAt = cluster.fleetSilentAt();
+            for (Demand app : cluster.apps()) {
+                long at = app.signs().heardAt();
+                if (app.presence() == Demand.Presence.LOST || app.signs().silent()) {
+                    silentByTime.merge(at, 1, Integer::sum);
+                } else if (app.presence() != Demand.Presence.GONE) {
+                    heard++;
+                }
+                // The report of a run that goes on can be a minute old.
+                lastHeardByAppId.merge(app.member().appId(), app.left() ? at : Long.MAX_VALUE, Math::max);
+            }
+        }
+
+        boolean cameWithMany(Demand app) {
+            long at = app.signs().heardAt();
+            int silent = 0;
+            for (int runs : silentByTime
+                    .subMap(at - TOGETHER_MS, true, at + TOGETHER_MS, true)
+                    .values()) {
+                silent += runs;
+                if (silent >= ALWAYS_MANY) {
+                    return true;
+                }
+            }
+            return (silent >= 2 && silent > heard) || fleetSilentAt >= at;
+        }
+
+        /** Whether another attempt of its app has outlived it. */
+        boolean isReplaced(Demand app) {
+            return lastHeardByAppId.getOrDefault(app.member().appId(), 0L)
+                    > app.signs().heardAt();
+        }
     }
 }

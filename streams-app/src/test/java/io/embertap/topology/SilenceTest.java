@@ -53,6 +53,27 @@ class SilenceTest {
     }
 
     @Test
+    void aNextAttemptCountsThoughItsClockIsAYearBehind() {
+        vanish(30, busy("etl"));
+        cluster.driver(RunKey.of(
+                "prod", "etl", "2", cluster.now() - Duration.ofDays(365).toMillis()));
+        cluster.pass(100);
+
+        assertFiring("driver_lost", Severity.INFO);
+    }
+
+    @Test
+    void anEarlierAttemptWhoseClockWasAYearAheadIsNoExcuse() {
+        FakeDriver first = cluster.driver(RunKey.of(
+                "prod", "etl", "1", cluster.now() + Duration.ofDays(365).toMillis()));
+        cluster.pass(10);
+        cluster.end(first);
+        vanish(130, busy("etl"));
+
+        assertFiring("driver_lost", Severity.CRITICAL);
+    }
+
+    @Test
     void oneThatMayHaveEndedDuringAnOutageIsInfo() {
         vanish(0, busy("etl"));
         cluster.jump(Duration.ofMinutes(6));

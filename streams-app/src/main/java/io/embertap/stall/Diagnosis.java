@@ -42,7 +42,7 @@ public final class Diagnosis {
     final Deadlocks deadlocks;
 
     private final ClusterMemory memory;
-    private final Room now;
+    private final Room currentRoom;
     private final long[][] empty;
     private final Set<Integer> deadlocked = new HashSet<>();
     private final Map<String, Integer> byRunId = new HashMap<>();
@@ -56,7 +56,7 @@ public final class Diagnosis {
         occupants = Occupants.join(cluster, capacity);
         builder = new GraphBuilder(capacity, occupants);
         graph = builder.graph();
-        now = new Room(graph, app -> false);
+        currentRoom = new Room(graph, app -> false);
         empty = builder.empty();
         afterWork = new Reduction(graph, false);
         afterIdle = new Reduction(graph, true);
@@ -85,7 +85,8 @@ public final class Diagnosis {
     }
 
     boolean explains(Demand demand) {
-        return isHeldByDeadlock(demand) || explain(demand).isPresent();
+        Integer app = byRunId.get(demand.runId());
+        return isHeldByDeadlock(demand) || (app != null && causeOf(app) != null);
     }
 
     Optional<Explanation> explain(Demand demand) {
@@ -93,9 +94,8 @@ public final class Diagnosis {
         if (app == null) {
             return Optional.empty();
         }
-        Occupant occupant = occupants.get(app);
-        Cause cause = occupant.role() == Role.WAITING ? causeOf(app) : occupant.cause();
-        return Optional.ofNullable(cause).map(known -> new Explanation(known, occupant, holders(app, known)));
+        return Optional.ofNullable(causeOf(app))
+                .map(cause -> new Explanation(cause, occupants.get(app), holders(app, cause)));
     }
 
     /** Whether the cluster has itself refused the app for lack of room, or its quota's figures show that it must. */
@@ -103,12 +103,15 @@ public final class Diagnosis {
         Tenant.Wait state = occupants.get(app).request().state();
         return state == Tenant.Wait.REFUSED
                 || (state == Tenant.Wait.UNCREATED
-                        && !now.passesQuotas(graph.app(app).need()));
+                        && !currentRoom.passesQuotas(graph.app(app).need()));
     }
 
     private @Nullable Cause causeOf(int app) {
+        if (occupants.get(app).role() != Role.WAITING) {
+            return occupants.get(app).cause();
+        }
         Need need = graph.app(app).need();
-        if (!isRefused(app) || now.fits(need)) {
+        if (!isRefused(app) || currentRoom.fits(need)) {
             // Between an executor that crashed and the next, the app has none.
             return memory.startingAt.containsKey(occupants.get(app).id()) ? Cause.START_FAILURE : null;
         } else if (!afterWork.isStuck(app)) {
@@ -133,8 +136,10 @@ public final class Diagnosis {
         }
         Need need = graph.app(waiter).need();
         BitSet places = new BitSet();
-        Arrays.stream(need.quotas()).filter(quota -> !now.fitsAt(need, quota)).forEach(places::set);
-        if (now.firstNode(need) < 0) {
+        Arrays.stream(need.quotas())
+                .filter(quota -> !currentRoom.fitsAt(need, quota))
+                .forEach(places::set);
+        if (currentRoom.firstNode(need) < 0) {
             places.or(need.nodes());
         }
         IntPredicate stays =

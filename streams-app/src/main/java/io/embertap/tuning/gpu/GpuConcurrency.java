@@ -54,7 +54,7 @@ public final class GpuConcurrency implements TuningRule {
                                         : "This version of RAPIDS lets one task at a time onto the GPU.")
                                 + (run.shape.gpuMemoryBytes() == null ? " Even a 16 GB GPU" : " It")
                                 + " has the memory for " + wanted + ".",
-                        Rapids.shape(run, advice)
+                        Rapids.evidence(run, advice)
                                 .with("semaphoreWaitMs", measured ? waitMs : null)
                                 .with("maxDeviceMemoryBytes", peak == 0 ? null : peak)
                                 .with("gpuMemoryBytes", run.shape.gpuMemoryBytes()))

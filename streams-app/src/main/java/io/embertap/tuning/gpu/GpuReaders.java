@@ -37,7 +37,7 @@ public final class GpuReaders implements TuningRule {
         Change change = new Change(
                 "The app read " + Words.bytes(read) + " on executors of " + cores
                         + " cores, which can keep more reads under way.",
-                Rapids.shape(run, advice).with("inputBytes", read));
+                Rapids.evidence(run, advice).with("inputBytes", read));
         if (run.settings.number(THREADS, Math.max(cores, DEFAULT_THREADS)) < threads) {
             change.set(THREADS, threads);
         }

@@ -6,6 +6,7 @@ import static io.embertap.protocol.TaskColumn.SHUFFLE_WRITE_BYTES;
 import io.embertap.protocol.FindingTypes;
 import io.embertap.protocol.app.SettingHints;
 import io.embertap.tuning.rule.Advice;
+import io.embertap.tuning.rule.Keys;
 import io.embertap.tuning.rule.TunedRun;
 import io.embertap.tuning.rule.TuningRule;
 import java.util.LinkedHashMap;
@@ -34,15 +35,15 @@ public final class GpuSetup implements TuningRule {
                     "Unless the GPU is shared, remove spark.rapids.memory.gpu.allocFraction and maxAllocFraction.");
         }
         if (run.shape.executorsPerHost() > 1
-                && !run.limits.forbids("spark.executor.resource.gpu.amount")
-                && advice.settings().fraction("spark.executor.resource.gpu.amount", 0) == 0) {
+                && !run.limits.forbids(Keys.EXECUTOR_GPUS)
+                && advice.settings().fraction(Keys.EXECUTOR_GPUS, 0) == 0) {
             remedies.put(
                     "Executors share hosts and ask for no GPU, so two of them can land on one.",
                     "Set spark.executor.resource.gpu.amount=1 and spark.executor.resource.gpu.discoveryScript.");
         }
         if (run.total(SHUFFLE_WRITE_BYTES) >= GIB
-                && run.settings.text("spark.shuffle.manager") == null
-                && !run.limits.forbids("spark.shuffle.manager")
+                && run.settings.text(Keys.SHUFFLE_MANAGER) == null
+                && !run.limits.forbids(Keys.SHUFFLE_MANAGER)
                 && !managerWouldLoad(run)) {
             remedies.put(
                     "Executors fetch the RAPIDS jar too late to use its shuffle manager.",
@@ -59,7 +60,7 @@ public final class GpuSetup implements TuningRule {
             advice.report(
                     FindingTypes.GPU_SETUP,
                     String.join(" ", remedies.keySet()),
-                    Rapids.shape(run, advice).with("platform", run.shape.platform()),
+                    Rapids.evidence(run, advice).with("platform", run.shape.platform()),
                     String.join(" ", remedies.values()));
         }
     }

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Switches on RAPIDS' own shuffle, and gives it threads in step with the cores. */
 public final class GpuShuffle implements TuningRule {
-    private static final String MANAGER = "spark.shuffle.manager";
     private static final String THREADS = "spark.rapids.shuffle.multiThreaded.";
     private static final long MIN_SHUFFLED_BYTES = 64 * MIB;
     private static final int DEFAULT_THREADS = 20;
@@ -33,19 +32,19 @@ public final class GpuShuffle implements TuningRule {
         if (!run.rapids() || shuffled < MIN_SHUFFLED_BYTES || !Rapids.atLeast(run, 22, 12)) {
             return;
         }
-        Evidence evidence = Rapids.shape(run, advice).with("shuffleWriteBytes", shuffled);
+        Evidence evidence = Rapids.evidence(run, advice).with("shuffleWriteBytes", shuffled);
         String shim = shim(run);
         if (shim != null
-                && run.settings.textOr(MANAGER, "sort").equalsIgnoreCase("sort")
+                && run.settings.textOr(Keys.SHUFFLE_MANAGER, "sort").equalsIgnoreCase("sort")
                 && GpuSetup.managerWouldLoad(run)) {
             advice.propose(new Change(
                             "The app shuffled " + Words.bytes(shuffled)
                                     + " through Spark's own manager. RAPIDS' reads and writes in parallel.",
                             evidence)
-                    .set(MANAGER, "com.nvidia.spark.rapids.spark" + shim + ".RapidsShuffleManager"));
+                    .set(Keys.SHUFFLE_MANAGER, "com.nvidia.spark.rapids.spark" + shim + ".RapidsShuffleManager"));
         }
         Footprint executor = Footprint.ofExecutor(run, advice);
-        if (!advice.settings().textOr(MANAGER, "").endsWith("RapidsShuffleManager")
+        if (!advice.settings().textOr(Keys.SHUFFLE_MANAGER, "").endsWith("RapidsShuffleManager")
                 || !run.settings
                         .textOr("spark.rapids.shuffle.mode", "MULTITHREADED")
                         .equalsIgnoreCase("MULTITHREADED")) {

@@ -107,8 +107,7 @@ public final class GpuTaskSize implements TuningRule {
                 .filter(stage -> exchange != null
                         && Objects.equals(stage.stage.sqlId, exchange.sqlId())
                         && stage.readsSqlShuffle())
-                .filter(stage -> !stage.keepsStreamingState()
-                        && needed > stage.settings.number(stage.sqlPartitionSetting(), 200))
+                .filter(stage -> !stage.keepsStreamingState() && needed > stage.sqlPartitions())
                 .findFirst()
                 .ifPresent(stage -> advice.propose(new Change(
                                 "A shuffle of "

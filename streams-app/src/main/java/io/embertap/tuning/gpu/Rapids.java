@@ -58,7 +58,7 @@ final class Rapids {
                         > 0;
     }
 
-    static Evidence shape(TunedRun run, Advice advice) {
+    static Evidence evidence(TunedRun run, Advice advice) {
         return new Evidence()
                 .with("executorCores", Footprint.ofExecutor(run, advice).cores)
                 .with(

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 public final class MissedBroadcast implements TuningRule {
     private static final long MIN_LARGE_BYTES = 256 * MIB;
     private static final int MIN_RATIO = 10;
-    private static final long DEFAULT_THRESHOLD = 10 * MIB;
+    static final long DEFAULT_THRESHOLD = 10 * MIB;
 
     /** A hash table takes several times the size of its rows, in the driver and in each executor. */
     private static final int HEAP_PER_BYTE = 32;

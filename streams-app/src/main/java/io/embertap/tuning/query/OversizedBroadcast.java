@@ -1,7 +1,7 @@
 package io.embertap.tuning.query;
 
 import static io.embertap.protocol.Sizes.GIB;
-import static io.embertap.protocol.Sizes.MIB;
+import static io.embertap.tuning.query.MissedBroadcast.DEFAULT_THRESHOLD;
 
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
@@ -17,8 +17,6 @@ import java.util.List;
 
 /** Stops broadcasting a table that every executor must then hold whole. */
 public final class OversizedBroadcast implements TuningRule {
-    private static final long DEFAULT_THRESHOLD = 10 * MIB;
-
     @Override
     public void judge(TunedRun run, Advice advice) {
         boolean failed = run.faults.byKind.containsKey(MemoryFaults.Kind.BROADCAST);

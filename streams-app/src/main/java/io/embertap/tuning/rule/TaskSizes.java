@@ -27,7 +27,7 @@ public final class TaskSizes {
         } else if (stage.readsAdaptively()) {
             smallerSize(stage.advisoryBytes(), stage.median(SHUFFLE_READ_BYTES), factor)
                     .ifPresent(size -> changes.put(Keys.ADVISORY_SIZE, size));
-            if (!changes.isEmpty() && stage.tasks * factor > stage.settings.number(stage.sqlPartitionSetting(), 200)) {
+            if (!changes.isEmpty() && stage.tasks * factor > stage.sqlPartitions()) {
                 changes.put(stage.sqlPartitionSetting(), String.valueOf(stage.tasks * factor));
             }
         } else if (stage.scansFiles()) {

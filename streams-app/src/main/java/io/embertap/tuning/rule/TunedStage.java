@@ -102,12 +102,16 @@ public final class TunedStage {
                 : Keys.SHUFFLE_PARTITIONS;
     }
 
+    public long sqlPartitions() {
+        return settings.number(sqlPartitionSetting(), 200);
+    }
+
     /** Returns the setting that gave this stage its task count, or null if its code or AQE did. */
     public @Nullable String partitionCountSetting() {
         if (keepsStreamingState()) {
             return null;
         } else if (readsSqlShuffle()) {
-            return settings.number(sqlPartitionSetting(), 200) == tasks ? sqlPartitionSetting() : null;
+            return sqlPartitions() == tasks ? sqlPartitionSetting() : null;
         }
         return readsRddShuffle() && settings.number(Keys.DEFAULT_PARALLELISM, 0) == tasks
                 ? Keys.DEFAULT_PARALLELISM

@@ -44,9 +44,9 @@ public final class IdleCores implements TuningRule {
             Keys.MAX_PARTITION_BYTES,
             Keys.EXECUTOR_CORES,
             Keys.TASK_CPUS,
-            "spark.sql.files.minPartitionNum",
-            "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes",
-            "spark.task.resource.gpu.amount");
+            Keys.MIN_FILE_PARTITIONS,
+            Keys.SKEW_THRESHOLD,
+            Keys.TASK_GPUS);
 
     @Override
     public void judge(TunedRun run, Advice advice) {

@@ -16,7 +16,6 @@ import java.util.Map;
 /** Lets adaptive execution split a join's skewed partition. Other skew needs a change of code. */
 public final class SkewedStage implements TuningRule {
     private static final String SKEW_JOIN = "spark.sql.adaptive.skewJoin.enabled";
-    private static final String THRESHOLD = "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes";
     private static final String FORCE = "spark.sql.adaptive.forceOptimizeSkewedJoin";
     private static final int MIN_PIECES = 4;
     private static final int MAX_PIECES = 32;
@@ -59,8 +58,8 @@ public final class SkewedStage implements TuningRule {
         // Spark measures each side alone, and the larger side has at least half of what the task read.
         long skewedSide = skew.slowestBytes() / 2;
         long piece = Long.highestOneBit(skew.slowestBytes() / Math.max(MIN_PIECES, Math.min(MAX_PIECES, run.slots)));
-        if (stage.settings.bytes(THRESHOLD, 1, 256 * MIB) >= skewedSide) {
-            changes.put(THRESHOLD, Sizes.format(piece));
+        if (stage.settings.bytes(Keys.SKEW_THRESHOLD, 1, 256 * MIB) >= skewedSide) {
+            changes.put(Keys.SKEW_THRESHOLD, Sizes.format(piece));
         }
         if (stage.advisoryBytes() > skewedSide) {
             changes.put(Keys.ADVISORY_SIZE, Sizes.format(piece));

@@ -25,7 +25,6 @@ import java.util.Map;
 
 /** Divides a long stage that left most cores idle. */
 public final class TooFewTasks implements TuningRule {
-    private static final String MIN_FILE_PARTITIONS = "spark.sql.files.minPartitionNum";
     private static final long MIN_TASK_MS = 5000;
     private static final long MIN_TASK_MS_FOR_FINDING = 60_000;
     private static final long MIN_RECORDS_PER_TASK = 1000;
@@ -78,13 +77,13 @@ public final class TooFewTasks implements TuningRule {
             }
         }
         // Spark cuts files for the cores that it has when it plans. If it had them all, these files cannot be cut.
-        long plannedFor =
-                stage.settings.number(MIN_FILE_PARTITIONS, stage.settings.number(Keys.DEFAULT_PARALLELISM, run.slots));
+        long plannedFor = stage.settings.number(
+                Keys.MIN_FILE_PARTITIONS, stage.settings.number(Keys.DEFAULT_PARALLELISM, run.slots));
         if (stage.scansFiles()
                 && run.sparkAtLeast(3, 1)
                 && plannedFor < run.slots
                 && stage.median(INPUT_BYTES) >= MIN_SPLITTABLE_BYTES) {
-            changes.put(MIN_FILE_PARTITIONS, String.valueOf(wanted));
+            changes.put(Keys.MIN_FILE_PARTITIONS, String.valueOf(wanted));
         }
         return changes;
     }

@@ -13,7 +13,7 @@ public final class ConfLines {
                 comment(app.path("name").asText() + " (" + app.path("appId").asText() + ")"));
         app.at("/resources/notes").forEach(note -> text.append(comment(note.asText())));
         if (app.path("recommendations").isEmpty()) {
-            text.append(comment("Embertap has no change of settings to recommend."));
+            text.append(comment(TextReport.NO_ADVICE));
         }
         AppJson.byReason(app).forEach((reason, settings) -> {
             text.append(comment(reason));

@@ -19,6 +19,8 @@ import org.apache.commons.text.WordUtils;
 
 /** One screen about an app: what it cost, where the time went, and what to change. */
 public final class TextReport {
+    static final String NO_ADVICE = "Embertap has no change of settings to recommend.";
+
     private static final int WIDTH = 110;
     private static final int TOP = 3;
 
@@ -197,7 +199,7 @@ public final class TextReport {
         section(
                 "Recommended",
                 advice.isEmpty()
-                        ? Stream.of("Embertap has no change of settings to recommend.")
+                        ? Stream.of(NO_ADVICE)
                         : AppJson.byReason(app).entrySet().stream()
                                 .map(change -> change.getValue().stream()
                                                 .map(TextReport::setting)

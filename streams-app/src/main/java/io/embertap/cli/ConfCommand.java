@@ -3,7 +3,6 @@ package io.embertap.cli;
 import static io.embertap.client.ListenerSettings.PREFIX;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.embertap.cli.settings.RawSettings;
 import io.embertap.cli.settings.ServiceSettings;
 import io.embertap.cli.settings.SettingException;
 import io.embertap.client.ClientFile;
@@ -123,10 +122,7 @@ final class ConfCommand implements Runnable {
         String named = servers == null ? conf.get(SERVERS) : servers;
         String file = PREFIX + "kafka." + ClientFile.KEY;
         if (named != null) {
-            if (ServiceSettings.from(new RawSettings().set(ServiceSettings.SERVERS, named, "--bootstrap-servers"), true)
-                    .usesBuiltInBroker()) {
-                throw new SettingException("--bootstrap-servers must be HOST:PORT, and is empty");
-            }
+            SettingOptions.requireServers(named);
             given.put(SERVERS, named.replace(" ", ""));
         } else if (!conf.containsKey(file) && !defaults.containsKey(file) && !defaults.containsKey(SERVERS)) {
             given.put(SERVERS, platform == Platform.ONPREM ? ProducerSettings.DEFAULT_SERVERS : NO_SERVERS);

@@ -2,9 +2,7 @@ package io.embertap.cli;
 
 import io.embertap.cli.demo.Demo;
 import io.embertap.cli.demo.Project;
-import io.embertap.cli.settings.RawSettings;
 import io.embertap.cli.settings.ServiceSettings;
-import io.embertap.cli.settings.SettingException;
 import io.embertap.setup.SetupException;
 import io.embertap.topology.KafkaAccess;
 import io.embertap.topology.ReplayPublisher;
@@ -32,11 +30,7 @@ final class DemoCommand implements Callable<Integer> {
         }
         if (servers != null) {
             // The listener would let the jobs run for minutes, to no one.
-            ServiceSettings checked = ServiceSettings.from(
-                    new RawSettings().set(ServiceSettings.SERVERS, servers, "--bootstrap-servers"), true);
-            if (checked.usesBuiltInBroker()) {
-                throw new SettingException("--bootstrap-servers must be HOST:PORT, and is empty");
-            }
+            ServiceSettings checked = SettingOptions.requireServers(servers);
             try (ReplayPublisher publisher = new ReplayPublisher(
                     new KafkaAccess(checked.kafka(), checked.topics(), checked.partitions(), null))) {
                 publisher.requireTopic();

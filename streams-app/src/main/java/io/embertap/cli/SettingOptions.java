@@ -1,6 +1,8 @@
 package io.embertap.cli;
 
 import io.embertap.cli.settings.RawSettings;
+import io.embertap.cli.settings.ServiceSettings;
+import io.embertap.cli.settings.SettingException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,6 +19,16 @@ final class SettingOptions {
             paramLabel = "KEY=VALUE",
             description = "One setting. It wins over the file and EMBERTAP_* variables.")
     private Map<String, String> assignments = new LinkedHashMap<>();
+
+    /** The default settings with the Kafka of {@code --bootstrap-servers}, for a command that cannot start its own. */
+    static ServiceSettings requireServers(String servers) {
+        ServiceSettings checked = ServiceSettings.from(
+                new RawSettings().set(ServiceSettings.SERVERS, servers, "--bootstrap-servers"), true);
+        if (checked.usesBuiltInBroker()) {
+            throw new SettingException("--bootstrap-servers must be HOST:PORT, and is empty");
+        }
+        return checked;
+    }
 
     RawSettings read() {
         RawSettings raw = new RawSettings();

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Translator {
     private static final String TASK_END = "SparkListenerTaskEnd";
     private static final String JOB = "job ";
-    private static final int MAX_RUNNING_STAGES = 10_000;
+    private static final int MAX_REMEMBERED_STAGES = 10_000;
 
     private final RunWriter run;
     private final Sequencer sequencer;
@@ -182,11 +182,9 @@ final class Translator {
         JobStart job = CoreLines.jobStart(line, time(line, "Submission Time"));
         // Old logs give a stage no properties of its own.
         if (sequencer.start(JOB + job.jobId, job) && job.sqlId != null) {
-            if (executionOfStage.size() > MAX_RUNNING_STAGES) {
-                executionOfStage
-                        .keySet()
-                        .removeIf(stageId -> stageId
-                                < job.stageIds.stream().min(Integer::compare).orElse(0) - MAX_RUNNING_STAGES / 2);
+            if (executionOfStage.size() > MAX_REMEMBERED_STAGES) {
+                int oldestKept = job.stageIds.stream().min(Integer::compare).orElse(0) - MAX_REMEMBERED_STAGES / 2;
+                executionOfStage.keySet().removeIf(stageId -> stageId < oldestKept);
             }
             for (Integer stageId : job.stageIds) {
                 executionOfStage.put(stageId, job.sqlId);

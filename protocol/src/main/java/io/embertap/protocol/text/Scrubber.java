@@ -35,7 +35,7 @@ public final class Scrubber {
         if (text == null) {
             return null;
         }
-        String withoutPython = PYTHON_FRAMES.matcher(clip(text, INPUT_LIMIT)).replaceAll("");
+        String withoutPython = PYTHON_FRAMES.matcher(wholeWords(text)).replaceAll("");
         return scrub(STACK_FRAME.matcher(withoutPython).replaceAll(""), true);
     }
 
@@ -69,6 +69,18 @@ public final class Scrubber {
             return text;
         }
         return text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
+    }
+
+    /** With its frames gone, even the end of a long message is sent, and half a secret there would not be known. */
+    private static String wholeWords(String text) {
+        if (text.length() < INPUT_LIMIT - 1) {
+            return text;
+        }
+        int end = Math.min(text.length(), INPUT_LIMIT);
+        while (end > 0 && !Character.isWhitespace(text.charAt(end - 1))) {
+            end--;
+        }
+        return end == 0 ? clip(text, INPUT_LIMIT) : text.substring(0, end);
     }
 
     private @Nullable String scrub(String text, boolean keepSmallNumbers) {

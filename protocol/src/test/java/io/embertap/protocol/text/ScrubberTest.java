@@ -13,6 +13,15 @@ class ScrubberTest {
     private static final Scrubber PLAIN = new Scrubber(TextMode.PLAIN, KNOWN);
     private static final Scrubber MASKED = new Scrubber(TextMode.MASKED, KNOWN);
 
+    @Test
+    void halfASecretAtTheCutIsNotSent() {
+        String text = "failed\n\tat " + "x".repeat(Scrubber.INPUT_LIMIT - 30) + "\nCaused by: lanternfish";
+
+        assertThat(PLAIN.error(Scrubber.clip(text, Scrubber.INPUT_LIMIT)))
+                .contains("Caused by")
+                .doesNotContain("lant");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

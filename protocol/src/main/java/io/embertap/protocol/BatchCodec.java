@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -57,15 +58,14 @@ public final class BatchCodec {
         try {
             batch = JSON.readValue(record, Batch.class);
         } catch (IOException e) {
+            // A later version may have any shape.
+            requireKnown(versionOf(record));
             throw explain(e);
         }
         if (batch == null || batch.version < 1) {
             throw new InvalidBatchException("the record has no version");
         }
-        if (batch.version > VERSION) {
-            throw new InvalidBatchException("the record has version " + batch.version + " and this service reads "
-                    + VERSION + ": upgrade the service");
-        }
+        requireKnown(batch.version);
         if (batch.run.appId.isEmpty()
                 || batch.run.cluster.isEmpty()
                 || batch.producer.isEmpty()
@@ -81,6 +81,29 @@ public final class BatchCodec {
 
     public static PluginReport decodeReport(byte[] json) throws IOException {
         return JSON.readValue(json, PluginReport.class);
+    }
+
+    private static void requireKnown(int version) throws InvalidBatchException {
+        if (version > VERSION) {
+            throw new InvalidBatchException("the record has version " + version + " and this service reads " + VERSION
+                    + ": upgrade the service");
+        }
+    }
+
+    private static int versionOf(byte[] record) {
+        try (JsonParser json = JSON.createParser(record)) {
+            json.nextToken();
+            for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
+                json.nextToken();
+                if (field.equals("version")) {
+                    return json.getValueAsInt();
+                }
+                json.skipChildren();
+            }
+            return 0;
+        } catch (IOException unreadable) {
+            return 0;
+        }
     }
 
     private static InvalidBatchException explain(IOException failure) {

@@ -13,11 +13,14 @@ public final class TaskEnds implements Event {
     /** Marks a value that Spark did not report. */
     public static final long UNKNOWN = -1;
 
-    public static final int MAX_TASKS = 10_000;
+    /** In one batch. A column of equal values is one number, so a short record could otherwise fill the heap. */
+    public static final int MAX_TASKS = 20_000;
 
     private final int count;
     private final List<String> executorIds;
     private final long[] @Nullable [] columns = new long[TaskColumn.ALL.size()][];
+
+    private long @Nullable [] zeroes;
 
     /** Starts with every value unknown. */
     public TaskEnds(int count, List<String> executorIds) {
@@ -68,6 +71,11 @@ public final class TaskEnds implements Event {
         return columns[column.slot()];
     }
 
+    /** Whether the column is known to hold nothing but zeroes, as most do. False says nothing. */
+    public boolean isZero(TaskColumn column) {
+        return zeroes != null && columns[column.slot()] == zeroes;
+    }
+
     /** A copy of the tasks from one position up to another. */
     public TaskEnds slice(int from, int to) {
         TaskEnds part = new TaskEnds(to - from, executorIds);
@@ -78,6 +86,18 @@ public final class TaskEnds implements Event {
             }
         }
         return part;
+    }
+
+    /** The columns of zeroes share one array, so they must not be changed afterwards. */
+    void fill(TaskColumn column, long value) {
+        if (value == 0) {
+            zeroes = zeroes == null ? new long[count] : zeroes;
+            setColumn(column, zeroes);
+        } else {
+            long[] values = new long[count];
+            Arrays.fill(values, value);
+            setColumn(column, values);
+        }
     }
 
     void setColumn(TaskColumn column, long[] values) {

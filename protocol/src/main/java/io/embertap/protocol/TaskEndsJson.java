@@ -15,8 +15,11 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** The JSON form of {@link TaskEnds}: an array per column, or one number where every task has the same value. */
+/** The JSON form of {@link TaskEnds}: for each column one number if all values are equal, else an array or a {@link PackedColumn}. */
 final class TaskEndsJson {
+    /** Fewer values stay readable, as packing them gains little. */
+    private static final int PACKED_FROM = 64;
+
     private TaskEndsJson() {}
 
     static final class Writer extends JsonSerializer<TaskEnds> {
@@ -42,6 +45,8 @@ final class TaskEndsJson {
                 json.writeFieldName(column.wireName);
                 if (allEqual(values)) {
                     json.writeNumber(values[0]);
+                } else if (values.length >= PACKED_FROM) {
+                    PackedColumn.write(values, json);
                 } else {
                     json.writeArray(values, 0, values.length);
                 }
@@ -81,15 +86,16 @@ final class TaskEndsJson {
                     json.skipChildren();
                 }
             }
-            if (count < 0 || count > TaskEnds.MAX_TASKS) {
-                throw new InvalidBatchException("a tasks event needs a count from 0 to " + TaskEnds.MAX_TASKS);
+            // The context lasts as long as the batch is being read.
+            Object earlier = context.getAttribute(Reader.class);
+            long inBatch = (long) count + (earlier == null ? 0 : (Long) earlier);
+            if (count < 0 || inBatch > TaskEnds.MAX_TASKS) {
+                throw new InvalidBatchException(
+                        "each tasks event needs a count, and a batch may have " + TaskEnds.MAX_TASKS + " tasks");
             }
+            context.setAttribute(Reader.class, inBatch);
             TaskEnds tasks = new TaskEnds(count, executorIds);
-            for (Map.Entry<TaskColumn, Long> constant : constants.entrySet()) {
-                long[] values = new long[count];
-                Arrays.fill(values, constant.getValue());
-                tasks.setColumn(constant.getKey(), values);
-            }
+            constants.forEach(tasks::fill);
             for (Map.Entry<TaskColumn, long[]> array : arrays.entrySet()) {
                 if (array.getValue().length != count) {
                     throw new InvalidBatchException(
@@ -113,6 +119,8 @@ final class TaskEndsJson {
                     json.skipChildren();
                 } else if (value == JsonToken.START_ARRAY) {
                     arrays.put(column, context.readValue(json, long[].class));
+                } else if (value == JsonToken.START_OBJECT) {
+                    arrays.put(column, PackedColumn.read(json));
                 } else {
                     constants.put(column, json.getLongValue());
                 }

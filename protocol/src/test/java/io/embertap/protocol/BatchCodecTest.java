@@ -6,49 +6,79 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import net.jqwik.api.constraints.LongRange;
-import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
 class BatchCodecTest {
     private static final String HEAD = """
             {"version":1,"run":{"cluster":"prod","appId":"app-1","startTime":5},"producer":"p","sequence":0,""";
 
-    @Property
-    void taskColumnsSurviveTheWire(@ForAll @Size(min = 1, max = 200) List<@LongRange(min = -1) Long> values)
-            throws IOException {
-        TaskEnds sent = new TaskEnds(values.size(), List.of("1"));
-        for (int task = 0; task < values.size(); task++) {
-            for (TaskColumn column : List.of(
-                    TaskColumn.STAGE_ID, TaskColumn.STAGE_ATTEMPT_ID, TaskColumn.EXECUTOR, TaskColumn.OUTCOME)) {
-                sent.set(column, task, 0);
-            }
-            sent.set(TaskColumn.INPUT_BYTES, task, values.get(task));
-            sent.set(TaskColumn.LAUNCH_TIME, task, values.get(values.size() - 1 - task));
-        }
+    private static final List<String> TOKENS = List.of(
+            "null",
+            "-1",
+            "1e999",
+            "99999999999999999999",
+            "true",
+            "\"x\"",
+            "\"\"",
+            "[]",
+            "{}",
+            "[null]",
+            "[[1]]",
+            "{\"width\":0}");
+    private static final Pattern VALUE = Pattern.compile("(?<=:)(-?\\d+|\"[\\w+/=]*\"|true|false|\\[[^\\[\\]{}]*])");
 
-        Batch received = BatchCodec.decode(
-                BatchCodec.encode(Batch.of(RunKey.of("prod", "app", null, 1), "p", 0, List.of(sent))));
+    @Property(seed = "9", tries = 300)
+    void everyBatchSurvivesTheWire(@ForAll long seed) throws Exception {
+        Batch sent = new RandomBatches(seed).next();
 
-        assertThat(received.events).singleElement().usingRecursiveComparison().isEqualTo(sent);
+        assertThat(BatchCodec.decode(BatchCodec.encode(sent)))
+                .usingRecursiveComparison()
+                .ignoringFieldsMatchingRegexes(".*zeroes")
+.withEqualsForType(Object::equals, Map.class).withEqualsForType(Object::equals, Set.class)
+                .isEqualTo(sent);
     }
 
-    @Property
-    void aDamagedRecordIsReadOrRefusedButNeverBreaksTheReader(@ForAll int position, @ForAll byte replacement) {
-        TaskEnds tasks = new TaskEnds(2, List.of("1"));
-        tasks.set(TaskColumn.INPUT_BYTES, 1, 77);
-        byte[] record =
-                BatchCodec.encode(Batch.of(RunKey.of("prod", "app", null, 1), "p", 0, List.of(tasks, new Heartbeat())));
-        record[Math.floorMod(position, record.length)] = replacement;
+    @Property(seed = "9", tries = 300)
+    void aRecordThatIsCutShortIsRefused(@ForAll long seed) throws Exception {
+        byte[] record = BatchCodec.encode(new RandomBatches(seed).next());
 
-        Throwable failure = catchThrowable(() -> BatchCodec.decode(record));
+        assertThatThrownBy(() -> BatchCodec.decode(Arrays.copyOf(record, new Random(seed).nextInt(record.length))))
+                .isInstanceOf(InvalidBatchException.class);
+    }
 
-        assertThat(failure == null || failure instanceof InvalidBatchException)
-                .as(String.valueOf(failure))
-                .isTrue();
+    @Property(seed = "9", tries = 2000)
+    void damagedBytesAreReadOrRefused(@ForAll long seed) throws Exception {
+        Random random = new Random(seed);
+        byte[] record = BatchCodec.encode(new RandomBatches(seed).next());
+        for (int left = random.nextInt(3); left >= 0; left--) {
+            int length = 1 + random.nextInt(20);
+            record[random.nextInt(record.length)] ^= (byte) (1 << random.nextInt(8));
+            System.arraycopy(
+                    record,
+                    random.nextInt(record.length - length),
+                    record,
+                    random.nextInt(record.length - length),
+                    length * random.nextInt(2));
+        }
+
+        assertReadOrRefused(record);
+    }
+
+    /** The JSON stays well-formed, so the damage reaches the readers of the events. */
+    @Property(seed = "9", tries = 2000)
+    void valuesOfAnotherTypeAreReadOrRefused(@ForAll long seed) throws Exception {
+        Random random = new Random(seed);
+        String record = new String(BatchCodec.encode(new RandomBatches(seed).next()), UTF_8);
+
+        assertReadOrRefused(VALUE.matcher(record)
+                .replaceAll(value -> random.nextInt(300) == 0 ? TOKENS.get(random.nextInt(TOKENS.size())) : "$0")
+                .getBytes(UTF_8));
     }
 
     @Test
@@ -77,10 +107,31 @@ class BatchCodecTest {
                 .isInstanceOf(InvalidBatchException.class);
     }
 
+    @Test
+    void aShortRecordCannotStandForMillionsOfTasks() {
+        String tasks = "{\"kind\":\"tasks\",\"count\":10000,\"columns\":{\"stageId\":1}}";
+
+        assertThatThrownBy(() -> decode(HEAD + "\"events\":[" + String.join(",", tasks, tasks, tasks) + "]}"))
+                .hasMessageContaining("a batch may have 20000 tasks");
+    }
+
+    @Test
+    void aLaterVersionIsNamedWhateverItsShape() {
+        assertThatThrownBy(() -> decode("{\"run\":[7],\"version\":2}")).hasMessageContaining("upgrade the service");
+    }
+
     /** Run ids are record keys and store keys. The hash was worked out with sha256sum. */
     @Test
     void theRunIdNeverChanges() {
         assertThat(RunKey.of("prod", "app/1", "2", 5).runId()).isEqualTo("app-1-acf0f803a6dd");
+    }
+
+    private static void assertReadOrRefused(byte[] record) {
+        Throwable failure = catchThrowable(
+                () -> assertThat(BatchCodec.decode(record).events).doesNotContainNull());
+        if (failure != null) {
+            assertThat(failure).isInstanceOf(InvalidBatchException.class).hasNoCause();
+        }
     }
 
     private static Batch decode(String json) throws IOException {

@@ -49,9 +49,12 @@ public final class Platforms {
         return kubernetes ? "kubernetes" : "onprem";
     }
 
+    public static boolean loadsRapids(SparkSettings settings) {
+        return settings.textOr("spark.plugins", "").contains(RAPIDS_PLUGIN);
+    }
+
     public static boolean runsRapids(SparkSettings settings) {
-        return settings.textOr("spark.plugins", "").contains(RAPIDS_PLUGIN)
-                && settings.flag("spark.rapids.sql.enabled", true);
+        return loadsRapids(settings) && settings.flag("spark.rapids.sql.enabled", true);
     }
 
     private static boolean has(SparkSettings settings, String prefix) {

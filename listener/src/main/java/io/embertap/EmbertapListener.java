@@ -1,5 +1,6 @@
 package io.embertap;
 
+import io.embertap.listener.Inbox;
 import io.embertap.listener.Recorder;
 import io.embertap.listener.Startup;
 import io.embertap.listener.support.Log;
@@ -28,16 +29,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EmbertapListener extends SparkListener {
     private final @Nullable Recorder recorder;
-    private boolean faultLogged;
+    private final @Nullable Inbox inbox;
+    private volatile boolean faultLogged;
 
     public EmbertapListener(SparkConf conf) {
         Recorder started = null;
+        Inbox opened = null;
         try {
             started = Startup.start(conf);
+            if (started != null) {
+                opened = new Inbox();
+                opened.start();
+            }
         } catch (Throwable fault) {
             Log.warn("Embertap is off for this application, because it could not start: " + Log.describe(fault));
         }
         recorder = started;
+        inbox = opened;
     }
 
     @Override
@@ -47,6 +55,10 @@ public final class EmbertapListener extends SparkListener {
 
     @Override
     public void onApplicationEnd(SparkListenerApplicationEnd event) {
+        // The JVM may exit as soon as Spark's bus is empty.
+        if (inbox != null) {
+            inbox.close();
+        }
         guarded(event, Recorder::applicationEnd);
     }
 
@@ -101,19 +113,33 @@ public final class EmbertapListener extends SparkListener {
     }
 
     private <E> void guarded(E event, BiConsumer<Recorder, E> callback) {
-        if (recorder == null) {
+        Recorder reader = recorder;
+        if (reader == null || inbox == null) {
             return;
         }
         try {
-            callback.accept(recorder, event);
-            recorder.afterEvent();
+            inbox.add(() -> read(reader, event, callback));
         } catch (Throwable fault) {
-            recorder.countFault();
-            if (!faultLogged) {
-                faultLogged = true;
-                Log.warn("Embertap could not read an event, so this app's profile will be incomplete: "
-                        + Log.describe(fault));
-            }
+            note(reader, fault);
+        }
+    }
+
+    private <E> void read(Recorder reader, E event, BiConsumer<Recorder, E> callback) {
+        try {
+            reader.beforeEvent();
+            callback.accept(reader, event);
+            reader.afterEvent();
+        } catch (Throwable fault) {
+            note(reader, fault);
+        }
+    }
+
+    private void note(Recorder reader, Throwable fault) {
+        reader.countFault();
+        if (!faultLogged) {
+            faultLogged = true;
+            Log.warn("Embertap could not read an event, so this app's profile will be incomplete: "
+                    + Log.describe(fault));
         }
     }
 }

@@ -19,6 +19,7 @@ public final class ProducerSettings {
         // Batches carry their own numbers, and idempotence would need a further ACL on older brokers.
         settings.put("enable.idempotence", "false");
         settings.put("compression.type", "zstd");
+        settings.put("compression.zstd.level", "1");
         settings.put("buffer.memory", String.valueOf(4 * BatchCodec.MAX_BYTES));
         settings.put("max.block.ms", "10000");
         settings.put("metadata.recovery.strategy", "rebootstrap");

@@ -27,7 +27,7 @@ final class Heartbeats {
     private final BusDrops busDrops = new BusDrops();
     private final AtomicLong faults = new AtomicLong();
 
-    private volatile long lastBusEventAt = monotonicMs();
+    private final AtomicLong lastBusEventAt = new AtomicLong(monotonicMs());
     private long lostEventsSeen;
 
     Heartbeats(ListenerSettings settings, AppInfo app, EventBuffer buffer, AppLink link) {
@@ -43,8 +43,11 @@ final class Heartbeats {
         staleAfterMs = 3 * Math.max(DEFAULT_METRICS_INTERVAL_MS, metricsIntervalMs == null ? 0 : metricsIntervalMs);
     }
 
-    void busDelivered() {
-        lastBusEventAt = monotonicMs();
+    /** Returns the time, so that an event reads the clock only once. */
+    long busDelivered() {
+        long now = monotonicMs();
+        lastBusEventAt.lazySet(now);
+        return now;
     }
 
     void countFault() {
@@ -56,7 +59,7 @@ final class Heartbeats {
         heartbeat.time = System.currentTimeMillis();
         heartbeat.intervalMs = intervalMs;
         heartbeat.app = app;
-        heartbeat.stale = monotonicMs() - lastBusEventAt > staleAfterMs;
+        heartbeat.stale = monotonicMs() - lastBusEventAt.get() > staleAfterMs;
         heartbeat.droppedTasks = buffer.droppedTasks();
         heartbeat.droppedEvents = buffer.droppedEvents();
         heartbeat.busDroppedEvents = busDrops.count();

@@ -14,6 +14,7 @@ import io.embertap.protocol.text.Scrubber;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.apache.spark.ExceptionFailure;
 import org.apache.spark.TaskEndReason;
 import org.apache.spark.TaskFailedReason;
@@ -37,6 +38,7 @@ final class LifecycleEvents {
     private static final int MAX_RDDS = 50;
     private static final int MAX_WARNINGS = 20;
 
+    private static final Pattern SQL_ID = Pattern.compile("\\d{1,18}");
     private static final Getter STAGE_IDS = Getter.of(SparkListenerJobStart.class, "stageIds");
     private static final Getter PARENT_IDS = Getter.of(StageInfo.class, "parentIds");
     private static final Getter RDD_INFOS = Getter.of(StageInfo.class, "rddInfos");
@@ -153,7 +155,7 @@ final class LifecycleEvents {
 
     private static @Nullable Long sqlId(@Nullable Properties properties) {
         String id = property(properties, "spark.sql.execution.id");
-        return id != null && id.matches("\\d{1,18}") ? Long.valueOf(id) : null;
+        return id != null && SQL_ID.matcher(id).matches() ? Long.valueOf(id) : null;
     }
 
     private static @Nullable String property(@Nullable Properties properties, String key) {

@@ -17,11 +17,12 @@ final class MemoryPeaks {
     private final Map<String, long[]> peaks = new HashMap<>();
     private final Set<String> risen = new HashSet<>();
 
+    /** A task that ended between two polls reports zeroes. */
+    static boolean isMeasured(ExecutorMetrics metrics) {
+        return metrics.getMetricValue(METRICS[0]) > 0;
+    }
+
     void observe(String executorId, ExecutorMetrics metrics) {
-        // A task that ended between two polls reports zeroes.
-        if (metrics.getMetricValue(METRICS[0]) <= 0) {
-            return;
-        }
         long[] known = peaks.computeIfAbsent(executorId, id -> new long[METRICS.length]);
         for (int i = 0; i < METRICS.length; i++) {
             long value = metrics.getMetricValue(METRICS[i]);

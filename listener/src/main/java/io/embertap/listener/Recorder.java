@@ -18,6 +18,7 @@ import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskOutcome;
+import io.embertap.protocol.app.Platforms;
 import io.embertap.protocol.plan.CostTracker;
 import io.embertap.protocol.text.TextMode;
 import java.util.List;
@@ -57,9 +58,10 @@ public final class Recorder {
     private final IntegrityEvents integrity;
     private final CostTracker costs = new CostTracker();
     private final Map<Integer, Long> executionOfStage = new Newest<>();
-    private final TaskRow row = new TaskRow();
+    private final TaskRow row;
     private final MemoryPeaks memory = new MemoryPeaks();
 
+    private long eventAt;
     private boolean identified;
     private boolean ended;
     private long stageEndedAt = System.nanoTime();
@@ -82,6 +84,7 @@ public final class Recorder {
         this.sender = sender;
         this.link = link;
         this.mistakes = mistakes;
+        row = new TaskRow(Platforms.loadsRapids(settings.spark));
         integrity = new IntegrityEvents(app, buffer::addDetail);
     }
 
@@ -168,15 +171,15 @@ public final class Recorder {
     }
 
     public void taskStart(SparkListenerTaskStart event) {
-        scheduler.taskStarted(event.stageId(), event.stageAttemptId());
-        progress.taskStarted();
+        scheduler.taskStarted(event.stageId(), event.stageAttemptId(), eventAt);
+        progress.taskStarted(eventAt);
     }
 
     public void taskEnd(SparkListenerTaskEnd event) {
         TaskInfo task = event.taskInfo();
         TaskOutcome outcome = TaskRow.outcome(event.reason());
-        scheduler.taskEnded(event.stageId(), event.stageAttemptId(), task.index(), outcome);
-        progress.taskEnded(task.executorId(), task.taskId());
+        scheduler.taskEnded(event.stageId(), event.stageAttemptId(), task.index(), outcome, eventAt);
+        progress.taskEnded(task.executorId(), task.taskId(), eventAt);
         buffer.addTask(task.executorId(), row.fill(event, outcome));
         if (outcome == TaskOutcome.SUCCEEDED) {
             DigestAccumulator.collect(event.taskMetrics(), buffer::addDetail);
@@ -209,9 +212,12 @@ public final class Recorder {
         }
     }
 
+    public void beforeEvent() {
+        eventAt = heartbeats.busDelivered();
+    }
+
     /** The JVM may exit as soon as Spark's bus is empty, so each event from the end on is flushed before returning. */
     public void afterEvent() {
-        heartbeats.busDelivered();
         if (ended && stopBudgetNanos > 0) {
             long start = System.nanoTime();
             sender.flush(stopBudgetNanos);
@@ -237,7 +243,7 @@ public final class Recorder {
 
     /** Metrics can arrive after their executor's removal, and must not bring its entry back. */
     private void observeMemory(String executorId, ExecutorMetrics metrics) {
-        if (executorId.equals("driver") || scheduler.hasExecutor(executorId)) {
+        if (MemoryPeaks.isMeasured(metrics) && (executorId.equals("driver") || scheduler.hasExecutor(executorId))) {
             memory.observe(executorId, metrics);
         }
     }

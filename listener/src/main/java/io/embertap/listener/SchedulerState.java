@@ -58,17 +58,17 @@ final class SchedulerState {
         stages.remove(stageId);
     }
 
-    synchronized void taskStarted(int stageId, int attempt) {
+    synchronized void taskStarted(int stageId, int attempt, long now) {
         awaitsFirstExecutor = false;
-        lastTaskAt = monotonicMs.getAsLong();
+        lastTaskAt = now;
         Stage stage = stages.get(stageId);
         if (stage != null && stage.attempt == attempt) {
             stage.running++;
         }
     }
 
-    synchronized void taskEnded(int stageId, int attempt, int index, TaskOutcome outcome) {
-        lastTaskAt = monotonicMs.getAsLong();
+    synchronized void taskEnded(int stageId, int attempt, int index, TaskOutcome outcome, long now) {
+        lastTaskAt = now;
         Stage stage = stages.get(stageId);
         if (stage == null || stage.attempt != attempt) {
             return;

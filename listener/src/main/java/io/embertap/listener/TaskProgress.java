@@ -50,12 +50,12 @@ final class TaskProgress {
         endlessStages.remove(stageId);
     }
 
-    synchronized void taskStarted() {
-        movedAt = monotonicMs.getAsLong();
+    synchronized void taskStarted(long now) {
+        movedAt = now;
     }
 
-    synchronized void taskEnded(String executorId, long taskId) {
-        movedAt = monotonicMs.getAsLong();
+    synchronized void taskEnded(String executorId, long taskId, long now) {
+        movedAt = now;
         Map<Long, Reading> tasks = byExecutor.get(executorId);
         if (tasks != null) {
             tasks.remove(taskId);

@@ -22,8 +22,17 @@ import scala.Option;
 final class TaskRow {
     private static final Getter ACCUMULABLES = Getter.of(TaskInfo.class, "accumulables");
 
+    /** Walking a task's accumulables costs more than all the rest, so an app that shows no GPU is only spot-checked. */
+    private static final int GPU_SPOT_CHECK_EVERY = 256;
+
     private final long[] row = new long[TaskColumn.ALL.size()];
     private boolean hasMergedMetrics = true;
+    private boolean usesGpu;
+    private long tasks;
+
+    TaskRow(boolean usesGpu) {
+        this.usesGpu = usesGpu;
+    }
 
     /** Sorts the reasons as Spark's own status store does. */
     static TaskOutcome outcome(TaskEndReason reason) {
@@ -61,7 +70,9 @@ final class TaskRow {
             copyMetrics(event.taskMetrics());
             copyShuffleRead(event.taskMetrics().shuffleReadMetrics());
         }
-        copyGpu(task);
+        if (usesGpu || tasks++ % GPU_SPOT_CHECK_EVERY == 0) {
+            copyGpu(task);
+        }
         return row;
     }
 
@@ -124,6 +135,7 @@ final class TaskRow {
                     && accumulable.update().isDefined()) {
                 TaskColumn column = TaskColumn.named(name.get());
                 if (column != null) {
+                    usesGpu = true;
                     set(column, GpuValues.parse(accumulable.update().get()));
                 }
             }

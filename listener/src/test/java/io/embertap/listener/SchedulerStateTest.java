@@ -33,10 +33,10 @@ class SchedulerStateTest {
     void losingTheLastExecutorRestartsTheClock() {
         eager.executorAdded("1", 1, 0);
         eager.stageSubmitted(0, 0, 2, 0);
-        eager.taskStarted(0, 0);
+        eager.taskStarted(0, 0, now);
         assertThat(after(eager, 9000).starvedMs).as("a long task").isNull();
 
-        eager.taskEnded(0, 0, 0, TaskOutcome.FAILED);
+        eager.taskEnded(0, 0, 0, TaskOutcome.FAILED, now);
         eager.executorRemoved("1");
         assertThat(after(eager, 500).starvedMs).isEqualTo(500);
     }
@@ -64,7 +64,7 @@ class SchedulerStateTest {
         eager.stageSubmitted(0, 0, 2, 0);
         assertThat(after(eager, 500)).extracting("unscheduledMs", "starvedMs").containsExactly(500L, null);
 
-        eager.taskStarted(0, 0);
+        eager.taskStarted(0, 0, now);
         assertThat(after(eager, 500).unscheduledMs).isNull();
     }
 

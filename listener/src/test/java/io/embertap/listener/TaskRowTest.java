@@ -26,7 +26,7 @@ class TaskRowTest {
                 accumulable("inputBytes", "5"))));
         SparkListenerTaskEnd end = new SparkListenerTaskEnd(3, 0, "ResultTask", Success$.MODULE$, task, null, null);
 
-        long[] row = new TaskRow().fill(end, TaskOutcome.SUCCEEDED);
+        long[] row = new TaskRow(false).fill(end, TaskOutcome.SUCCEEDED);
 
         assertThat(row[TaskColumn.GPU_SEMAPHORE_WAIT.slot()]).isEqualTo(1250);
         assertThat(row[TaskColumn.STAGE_ID.slot()]).isEqualTo(3);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Holds events until Kafka takes them, within a fixed number of bytes. Adding never waits for the sender. Detail may
- * fill only three quarters of the room, so that lifecycle events outlast it when Kafka is away.
+ * fill only three quarters of the room, and gives that up too before a lifecycle event is dropped.
  */
 public final class EventBuffer {
     private static final int CHUNK_WEIGHT = 256;
@@ -35,6 +35,9 @@ public final class EventBuffer {
 
     /** Adds a lifecycle event, behind every task that ended before it. */
     public synchronized void add(Event event) {
+        if (weight >= capacity && detailWeight > 0) {
+            dropNewerDetail();
+        }
         // Without its end, a finished app would be taken for a lost one.
         if (weight >= capacity && !(event instanceof ApplicationEnd)) {
             droppedEvents++;
@@ -125,6 +128,24 @@ public final class EventBuffer {
             taken.add(entry);
         }
         return taken;
+    }
+
+    /** Half at a time, so that few events ever pay for the walk. What stays has no gap in it. */
+    private void dropNewerDetail() {
+        sealChunk();
+        long keptWeight = detailWeight / 2;
+        Deque<Entry> passed = new ArrayDeque<>();
+        while (detailWeight > keptWeight) {
+            Entry entry = entries.removeLast();
+            if (entry.detail) {
+                droppedTasks += entry.tasks == null ? 0 : entry.tasks.count();
+                droppedEvents += entry.tasks == null ? 1 : 0;
+                charge(entry, -entry.weight);
+            } else {
+                passed.addFirst(entry);
+            }
+        }
+        entries.addAll(passed);
     }
 
     private boolean hasRoomForDetail() {

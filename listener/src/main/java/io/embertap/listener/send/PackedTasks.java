@@ -2,6 +2,7 @@ package io.embertap.listener.send;
 
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
+import io.embertap.protocol.Varints;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,11 +12,11 @@ import java.util.Map;
 /** Task rows as variable-length integers. As plain longs, a full buffer would take five times the driver's memory. */
 final class PackedTasks {
     private static final int MAX_TASKS = 1000;
-    private static final int MAX_ROW_BYTES = 10 * (TaskColumn.ALL.size() + 1);
+    private static final int MAX_ROW_BYTES = Varints.MAX_BYTES * (TaskColumn.ALL.size() + 1);
     private static final int EXECUTOR_ENTRY_BYTES = 96;
 
     private final Map<String, Integer> executors = new LinkedHashMap<>();
-    private byte[] bytes = new byte[MAX_ROW_BYTES];
+    private byte[] bytes = new byte[8 * MAX_ROW_BYTES];
     private int length;
     private int count;
 
@@ -29,10 +30,11 @@ final class PackedTasks {
         while (width > 0 && row[width - 1] < 0) {
             width--;
         }
-        write(width);
+        int end = Varints.write(width, bytes, length);
         for (int slot = 0; slot < width; slot++) {
-            write(Math.max(row[slot], TaskEnds.UNKNOWN) + 1);
+            end = Varints.write(Math.max(row[slot], TaskEnds.UNKNOWN) + 1, bytes, end);
         }
+        length = end;
         count++;
     }
 
@@ -56,32 +58,15 @@ final class PackedTasks {
     TaskEnds unpack() {
         TaskEnds tasks = new TaskEnds(count, new ArrayList<>(executors.keySet()));
         ByteBuffer source = ByteBuffer.wrap(bytes);
+        long[] row = new long[TaskColumn.ALL.size()];
         for (int task = 0; task < count; task++) {
-            long width = read(source);
+            int width = (int) Varints.read(source);
             for (int slot = 0; slot < width; slot++) {
-                tasks.set(TaskColumn.ALL.get(slot), task, read(source) - 1);
+                row[slot] = Varints.read(source) - 1;
             }
+            Arrays.fill(row, width, row.length, TaskEnds.UNKNOWN);
+            tasks.setRow(task, row);
         }
         return tasks;
-    }
-
-    private void write(long value) {
-        long rest = value;
-        while ((rest & ~0x7fL) != 0) {
-            bytes[length++] = (byte) (rest | 0x80);
-            rest >>>= 7;
-        }
-        bytes[length++] = (byte) rest;
-    }
-
-    private static long read(ByteBuffer source) {
-        long value = 0;
-        for (int shift = 0; ; shift += 7) {
-            byte next = source.get();
-            value |= (next & 0x7fL) << shift;
-            if (next >= 0) {
-                return value;
-            }
-        }
     }
 }

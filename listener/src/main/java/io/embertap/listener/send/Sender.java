@@ -24,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class Sender {
     private static final long BATCH_WEIGHT = 128 * 1024;
     private static final long PAUSE_MS = 500;
+
+    /** Caps what one app can ask of the service, where others share its partition. Only the last flush goes faster. */
+    private static final long BACKLOG_PAUSE_MS = 50;
+
     private static final long MAX_RETRY_PAUSE_MS = 5000;
     private static final long WARN_EVERY_NANOS = TimeUnit.MINUTES.toNanos(10);
 
@@ -129,8 +133,8 @@ public final class Sender {
             RunKey key = run;
             if (key == null) {
                 backOff(PAUSE_MS);
-            } else if (sendBuffered(key)) {
-                pause(PAUSE_MS);
+            } else {
+                pause(sendBuffered(key) ? PAUSE_MS : BACKLOG_PAUSE_MS);
             }
         } catch (RuntimeException | Error fault) {
             // Even a lack of memory can pass. The skipped number tells the service that events were lost.

@@ -2,7 +2,7 @@ package io.embertap.listener.support;
 
 import java.io.IOException;
 
-/** A thread of the plugin. Nothing escapes it, since an executor exits on any uncaught exception. */
+/** A thread of ours. Nothing escapes it, since executors and some drivers exit on any uncaught exception. */
 public final class Daemon {
     private final Thread thread;
 

@@ -49,7 +49,14 @@ class EventBufferTest {
         assertThat(buffer.droppedTasks()).isPositive();
         assertThat(buffer.droppedEvents()).isZero();
 
+        // These need nine tenths of the room, most of which the tasks must give up.
+        long droppedAtFirst = buffer.droppedTasks();
+        IntStream.range(0, 5900).forEach(job -> buffer.add(new JobEnd()));
+        assertThat(buffer.droppedTasks()).isGreaterThan(droppedAtFirst);
+        assertThat(buffer.droppedEvents()).isZero();
+
         IntStream.range(0, 50_000).forEach(job -> buffer.add(new JobEnd()));
+        assertThat(buffer.droppedTasks()).isEqualTo(50_000);
         buffer.add(new ApplicationEnd());
 
         assertThat(buffer.droppedEvents()).isPositive();

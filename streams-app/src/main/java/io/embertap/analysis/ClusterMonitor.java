@@ -27,6 +27,9 @@ public final class ClusterMonitor {
     /** How long a run that left still counts as movement, at the least. */
     private static final long MIN_DEPARTURE_MEMORY_MS = 3_600_000;
 
+    /** One round of ticks moves the slowest partition's time once for each partition, by a moment each. */
+    private static final long JUDGE_INTERVAL_MS = 400;
+
     /** Where each app has a cluster to itself, a lost route shows only across clusters. */
     private static final int MIN_SILENT_FLEET = 5;
 
@@ -103,7 +106,8 @@ public final class ClusterMonitor {
                 && silent > flows.values().stream().mapToInt(Flow::heardRuns).sum()) {
             fleetSilentAt = now;
         }
-        if (now == judgedUpTo || now - since < Math.min(MAX_SETTLE_MS, settings.stallAfterMs())) {
+        if (Math.abs(now - judgedUpTo) < JUDGE_INTERVAL_MS
+                || now - since < Math.min(MAX_SETTLE_MS, settings.stallAfterMs())) {
             return;
         }
         judgedUpTo = now;

@@ -6,6 +6,8 @@ import io.embertap.profile.Sighting;
 
 /** Keeps the results of one partition's queries, and compares each new one with them. */
 public final class ResultMonitor {
+    private static final Table<ResultHistory> HISTORY = new Table<>("history", ResultHistory.class);
+
     /** With a few kilobytes to a history, this bounds a partition's store. */
     static final int MAX_HISTORIES = 100_000;
 
@@ -17,7 +19,7 @@ public final class ResultMonitor {
         this.steps = steps;
         this.settings = settings;
         histories = new Histories<>(
-                new Table<>("history", ResultHistory.class),
+                HISTORY,
                 history -> history.lastSeenAt,
                 MAX_HISTORIES,
                 settings.resultRetentionMs());

@@ -11,6 +11,7 @@ import java.util.List;
 
 /** Keeps the history of one partition's workloads, and compares each finished run with it. */
 public final class WorkloadMonitor {
+    private static final Table<WorkloadHistory> WORKLOAD = new Table<>("workload", WorkloadHistory.class);
     private static final int MAX_WORKLOADS = 20_000;
 
     /** Long enough to give a monthly job a history. */
@@ -21,7 +22,7 @@ public final class WorkloadMonitor {
     private final Steps steps;
     private final AnalysisSettings settings;
     private final Histories<WorkloadHistory> histories = new Histories<>(
-            new Table<>("workload", WorkloadHistory.class), history -> history.lastSeenAt, MAX_WORKLOADS, RETENTION_MS);
+            WORKLOAD, history -> history.lastSeenAt, MAX_WORKLOADS, RETENTION_MS);
 
     public WorkloadMonitor(Steps steps, AnalysisSettings settings) {
         this.steps = steps;

@@ -1,23 +1,23 @@
 package io.embertap.profile;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import org.HdrHistogram.Histogram;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The distribution of one metric, in bounded space. Quantiles are within 1%; the extremes are exact. */
 public final class Sketch {
-    private static final int SIGNIFICANT_DIGITS = 2;
-    private static final long LARGEST_VALUE = 1L << 60;
-
     private long count;
     private long min;
     private long max;
 
     /** Absent while all values are equal, as the zeroes of an unused metric are. */
-    private byte @Nullable [] histogram;
+    private byte @Nullable [] buckets;
 
-    /** Takes many values at a time, since the histogram is unpacked and packed for each call. */
+    /** Many rules ask for them. */
+    private transient @Nullable Quantiles quantiles;
+
+    /** Takes many values at a time, none negative, since the buckets are unpacked and packed for each call. */
     public void addAll(long[] values) {
         if (values.length == 0) {
             return;
@@ -29,47 +29,46 @@ public final class Sketch {
             newMax = Math.max(newMax, value);
         }
         if (newMin != newMax) {
-            Histogram unpacked = unpack();
+            Buckets unpacked = unpack(newMin, newMax);
             for (long value : values) {
-                unpacked.recordValue(Math.min(value, LARGEST_VALUE));
+                unpacked.add(value, 1);
             }
-            ByteBuffer packed = ByteBuffer.allocate(unpacked.getNeededByteBufferCapacity());
-
-            int length = unpacked.encodeIntoByteBuffer(packed);
-            histogram = Arrays.copyOf(packed.array(), length);
+            buckets = unpacked.pack();
         }
+        quantiles = null;
         count += values.length;
         min = newMin;
         max = newMax;
     }
 
     public Quantiles quantiles() {
-        if (histogram == null) {
-            return new Quantiles(min, min, min, min, min, max);
+        if (quantiles == null) {
+            long[] points = at(DoubleStream.of(0.25, 0.5, 0.75, 0.95));
+            quantiles = new Quantiles(min, points[0], points[1], points[2], points[3], max);
         }
-        Histogram unpacked = unpack();
-        return new Quantiles(min, at(unpacked, 25), at(unpacked, 50), at(unpacked, 75), at(unpacked, 95), max);
+        return quantiles;
     }
 
     /** So many values that are spread as the real ones were, in rising order, with the largest last. */
     public long[] spread(int size) {
-        long[] values = new long[size];
-        Histogram unpacked = unpack();
-        Arrays.setAll(values, index -> index == size - 1 ? max : at(unpacked, 100 * (index + 0.5) / size));
+        return at(IntStream.range(0, size).mapToDouble(index -> index == size - 1 ? 1 : (index + 0.5) / size));
+    }
+
+    private long[] at(DoubleStream risingShares) {
+        long[] ranks = risingShares
+                .mapToLong(share -> (long) Math.ceil(Math.nextDown(share) * count))
+                .toArray();
+        long[] values = unpack(min, max).valuesAt(ranks);
+        Arrays.setAll(values, index -> Math.min(max, values[index]));
         return values;
     }
 
-    private long at(Histogram unpacked, double percentile) {
-        return Math.max(min, Math.min(max, unpacked.getValueAtPercentile(percentile)));
-    }
-
-    private Histogram unpack() {
-        Histogram unpacked = histogram == null
-                ? new Histogram(SIGNIFICANT_DIGITS)
-                : Histogram.decodeFromByteBuffer(ByteBuffer.wrap(histogram), 0);
-        unpacked.setAutoResize(true);
-        if (histogram == null && count > 0) {
-            unpacked.recordValueWithCount(Math.min(min, LARGEST_VALUE), count);
+    private Buckets unpack(long least, long greatest) {
+        Buckets unpacked = new Buckets(least, greatest);
+        if (buckets != null) {
+            unpacked.addPacked(buckets);
+        } else if (count > 0) {
+            unpacked.add(min, count);
         }
         return unpacked;
     }

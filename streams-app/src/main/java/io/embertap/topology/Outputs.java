@@ -140,6 +140,12 @@ final class Outputs {
     }
 
     private void send(Sink sink, String key, byte @Nullable [] value) {
+        // The producer would refuse it on every attempt, and so stop the whole partition.
+        if (value != null && value.length > BatchCodec.MAX_BYTES) {
+            meters.errors.increment();
+            warn("Left out a record of " + value.length + " bytes for " + sink.of(processor) + ": " + key, null);
+            return;
+        }
         context.forward(new Record<>(key.getBytes(UTF_8), value, context.currentSystemTimeMs()), sink.of(processor));
     }
 

@@ -6,6 +6,7 @@ import io.embertap.cluster.WatchedCluster;
 import io.embertap.setup.SetupException;
 import io.embertap.view.Fleet;
 import io.embertap.view.Processing;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Map;
@@ -68,6 +69,16 @@ public final class Pipeline implements Processing, AutoCloseable {
                     MonitorTopology.build(access.topics(), layout.eventPartitions(), settings, duty, meters),
                     streamsSettings(access, replica, layout.stateId()));
             streams.setUncaughtExceptionHandler(failure -> restartThread(failure, meters));
+            Gauge.builder(
+                            "embertap.standby.tasks",
+                            () -> streams.state().isRunningOrRebalancing()
+                                    ? streams.metadataForLocalThreads().stream()
+                                            .mapToInt(thread ->
+                                                    thread.standbyTasks().size())
+                                            .sum()
+                                    : 0)
+                    .description("Other replicas' tasks of whose state this one keeps a copy")
+                    .register(registry);
             Pipeline pipeline = new Pipeline(
                     streams,
                     new Ticker(access, layout.eventPartitions()),
@@ -86,7 +97,11 @@ public final class Pipeline implements Processing, AutoCloseable {
 
     static Properties streamsSettings(KafkaAccess access, Replica replica, String stateId) {
         Properties settings = new Properties();
-        settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500);
+        settings.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 200);
+        settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
+        settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksMemory.class);
+        // A poll is unpacked whole, and after an outage every batch is a large one.
+        settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 200);
         // Events and comparisons share a task, and neither need wait for the other.
         settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         settings.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");

@@ -13,7 +13,9 @@ import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.InvalidBatchException;
 import io.embertap.protocol.Probe;
+import java.time.Duration;
 import java.util.Arrays;
+import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -22,8 +24,11 @@ import org.apache.kafka.streams.processor.api.Record;
 final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     static final String NAME = "runs";
 
-    /** Every replica sends ticks, and a busy run sends many batches, but judging more often gains nothing. */
-    private static final long JUDGE_INTERVAL_MS = 500;
+    /** Every replica sends ticks, but more of them prove no more. */
+    private static final long TICK_INTERVAL_MS = 500;
+
+    /** By the wall clock, so that a backlog's many batches of one run are judged together. */
+    private static final Duration JUDGE_INTERVAL = Duration.ofMillis(200);
 
     private static final byte[] PROBE_KEY = Probe.KEY.getBytes(UTF_8);
 
@@ -35,7 +40,6 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     private Outputs outputs;
     private RunMonitor monitor;
     private long now;
-    private long judgedAt;
     private long tickedAt;
 
     @SuppressWarnings("NullAway.Init")
@@ -54,8 +58,8 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         monitor = new RunMonitor(new Steps(store, outcome -> outputs.publish(outcome, now), outputs::fault), settings);
         // Streams reuses a processor after an aborted transaction, and then feeds it the same records again.
         now = 0;
-        judgedAt = 0;
         tickedAt = 0;
+        context.schedule(JUDGE_INTERVAL, PunctuationType.WALL_CLOCK_TIME, time -> judge());
     }
 
     @Override
@@ -72,10 +76,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         now = record.timestamp();
         if (!Ticker.isTick(record.key())) {
             accept(record);
-            if (isDue(judgedAt)) {
-                judge();
-            }
-        } else if (isDue(tickedAt)) {
+        } else if (tickIsDue()) {
             tickedAt = now;
             Flow flow = monitor.tick(now);
             judge();
@@ -90,12 +91,15 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     }
 
     /** Also true when time has gone back, as it does when a broker with a slower clock takes the lead. */
-    private boolean isDue(long last) {
-        return Math.abs(now - last) >= JUDGE_INTERVAL_MS;
+    private boolean tickIsDue() {
+        return Math.abs(now - tickedAt) >= TICK_INTERVAL_MS;
     }
 
     private void judge() {
-        judgedAt = now;
+        // Before its first record, the partition has no time to give its reports.
+        if (now == 0) {
+            return;
+        }
         // A finding fires when it is found. Dated back, one from the backlog could be over before anyone saw it.
         monitor.judgeChanged(Math.max(now, context.currentSystemTimeMs()));
     }

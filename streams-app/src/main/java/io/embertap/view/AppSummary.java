@@ -49,6 +49,10 @@ public record AppSummary(
     /** What a running app held and wanted at its latest heartbeat. */
     public record Now(int executors, int cores, int runningTasks, int pendingTasks, long starvedMs) {}
 
+    public AppSummary {
+        totals = new Figures(totals);
+    }
+
     public static AppSummary of(StoredProfile profile) {
         RunProfile run = profile.run();
 

@@ -1,21 +1,36 @@
 package io.embertap.view;
 
 import io.embertap.finding.Finding;
+import io.embertap.profile.RunProfile;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Every run's summary and every finding, as the compacted topics hold them. Each replica has all of it. */
+/** The runs' summaries and the findings, as the compacted topics hold them. Each replica has all of it in its heap. */
 public final class Fleet {
-    private final Listing<AppSummary> apps = new Listing<>(app -> newestFirst(app.startTime()) + "-" + app.runId());
-    private final Listing<Finding> findings =
-            new Listing<>(finding -> (finding.state() == Finding.State.FIRING ? "0" : "1")
-                    + newestFirst(finding.firedAt()) + "-" + finding.id());
+    public static final int DEFAULT_MAX_OVER = 50_000;
 
+    private static final int TIME_DIGITS = 19;
+
+    private final Listing<AppSummary> apps;
+    private final Listing<Finding> findings;
     private volatile boolean loaded;
+
+    /** Keeps so many runs that no longer run, and as many resolved findings. */
+    public Fleet(int maxOver) {
+        apps = new Listing<>(
+                // A driver's clock may be far ahead, and its run must not stay the newest.
+                app -> newestFirst(Math.min(app.startTime(), app.heardAt())) + "-" + app.runId(),
+                app -> app.state() == RunProfile.State.RUNNING ? null : app.heardAt(),
+                maxOver);
+        findings = new Listing<>(
+                finding -> (finding.state() == Finding.State.FIRING ? "0" : "1") + newestFirst(finding.firedAt()) + "-"
+                        + finding.id(),
+                Finding::resolvedAt,
+                maxOver);
+    }
 
     /** By run id, newest first. */
     public Listing<AppSummary> apps() {
@@ -67,6 +82,7 @@ public final class Fleet {
     }
 
     private static String newestFirst(long time) {
-        return String.format(Locale.ROOT, "%019d", Long.MAX_VALUE - Math.max(0, time));
+        String digits = Long.toString(Long.MAX_VALUE - Math.max(0, time));
+        return "0".repeat(TIME_DIGITS - digits.length()) + digits;
     }
 }

@@ -1,5 +1,7 @@
 package io.embertap.view;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -12,11 +14,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.embertap.finding.Recommendation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 
 /** The JSON of the routes and of the output topics: unknown values are absent, and constants are lower-case. */
 public final class Json {
     /** Rises only with a change that an older reader of the output topics would misread. */
     public static final int RECORD_VERSION = 1;
+
+    private static final byte[] RECORD_START = ("{\"version\":" + RECORD_VERSION + ",").getBytes(UTF_8);
 
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -52,15 +57,19 @@ public final class Json {
 
     /** The value of a record in an output topic. */
     public static byte[] record(Object value) {
-        return bytes(MAPPER.createObjectNode().put("version", RECORD_VERSION).setAll(object(value)));
+        byte[] fields = bytes(value);
+        // The version takes the place of the opening brace.
+        byte[] record = Arrays.copyOf(RECORD_START, RECORD_START.length + fields.length - 1);
+        System.arraycopy(fields, 1, record, RECORD_START.length, fields.length - 1);
+        return record;
     }
 
     public static <T> T readRecord(byte[] record, Class<T> type) throws IOException {
-        JsonNode tree = parse(record);
-        if (tree.path("version").asInt() != RECORD_VERSION) {
+        boolean ours = Arrays.mismatch(record, RECORD_START) == RECORD_START.length;
+        if (!ours && parse(record).path("version").asInt() != RECORD_VERSION) {
             throw new IOException("the record's version is not " + RECORD_VERSION);
         }
-        return MAPPER.treeToValue(tree, type);
+        return MAPPER.readValue(record, type);
     }
 
     private interface UnsetIsNull {

@@ -1,12 +1,15 @@
 package io.embertap.view;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +17,20 @@ import org.jspecify.annotations.Nullable;
 /** Items by id, kept in the order of a text key. A page's cursor is such a key, so new items never shift a page. */
 public final class Listing<T> {
     private final Function<T, String> order;
+    private final Function<T, @Nullable Long> overSince;
+    private final int maxOver;
     private final Map<String, T> byId = new HashMap<>();
     private final NavigableMap<String, T> ordered = new TreeMap<>();
+    private final NavigableSet<Over> over =
+            new TreeSet<>(Comparator.comparingLong(Over::since).thenComparing(Over::id));
 
-    Listing(Function<T, String> order) {
+    private record Over(long since, String id) {}
+
+    /** Of the items that are over, such as ended runs, only so many of the latest are kept. */
+    Listing(Function<T, String> order, Function<T, @Nullable Long> overSince, int maxOver) {
         this.order = order;
+        this.overSince = overSince;
+        this.maxOver = maxOver;
     }
 
     /** Some items, and the cursor of the page after them if there is one. */
@@ -30,11 +42,20 @@ public final class Listing<T> {
         T old = byId.remove(id);
         if (old != null) {
             ordered.remove(order.apply(old));
+            over(id, old).ifPresent(over::remove);
         }
         if (item != null) {
             byId.put(id, item);
             ordered.put(key, item);
+            over(id, item).ifPresent(over::add);
         }
+        if (over.size() > maxOver) {
+            set(over.first().id, null);
+        }
+    }
+
+    private Optional<Over> over(String id, T item) {
+        return Optional.ofNullable(overSince.apply(item)).map(since -> new Over(since, id));
     }
 
     public synchronized Optional<T> get(String id) {

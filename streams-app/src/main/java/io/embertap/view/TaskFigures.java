@@ -33,7 +33,7 @@ public final class TaskFigures {
     static Map<String, Long> gpu(TaskTotals totals, @Nullable GpuReadings readings) {
         Map<String, Long> figures = new LinkedHashMap<>();
         for (TaskColumn column : TaskColumn.ALL) {
-            if (column.gpu && totals.metrics.containsKey(column.wireName)) {
+            if (totals.hasGpuMetric(column)) {
                 figures.put(nameOf(column), totals.get(column));
             }
         }

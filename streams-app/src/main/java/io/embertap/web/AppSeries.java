@@ -7,7 +7,6 @@ import io.embertap.protocol.TaskColumn;
 import io.embertap.view.AppSummary;
 import io.embertap.view.Checks;
 import io.embertap.view.TaskFigures;
-import io.micrometer.core.instrument.Tags;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,7 @@ final class AppSeries {
     private AppSeries() {}
 
     static void add(Series series, AppSummary app) {
-        Tags labels = Labels.ofOwner(app.labels())
+        Labels labels = Labels.ofOwner(app.labels())
                 .and(
                         "cluster",
                         app.cluster(),
@@ -80,7 +79,7 @@ final class AppSeries {
                 app.resultChecks());
     }
 
-    private static void addNow(Series series, Tags labels, AppSummary.@Nullable Now now) {
+    private static void addNow(Series series, Labels labels, AppSummary.@Nullable Now now) {
         if (now != null) {
             series.gauge("app_executors", "Executors held", labels, now.executors());
             series.gauge("app_cores", "Executor cores held", labels, now.cores());
@@ -94,7 +93,7 @@ final class AppSeries {
         }
     }
 
-    private static void addTotals(Series series, Tags labels, AppSummary app) {
+    private static void addTotals(Series series, Labels labels, AppSummary app) {
         Map<String, Long> totals = app.totals();
         Map.of("succeeded", TaskFigures.COMPLETE, "failed", TaskFigures.FAILED, "killed", TaskFigures.KILLED)
                 .forEach((outcome, figure) ->
@@ -109,7 +108,7 @@ final class AppSeries {
         }
     }
 
-    private static void addChecks(Series series, String name, String help, Tags labels, Checks checks) {
+    private static void addChecks(Series series, String name, String help, Labels labels, Checks checks) {
         long unchecked =
                 checks.unchecked().values().stream().mapToLong(Long::longValue).sum();
         if (checks.verified() + checks.mismatched() + unchecked > 0) {

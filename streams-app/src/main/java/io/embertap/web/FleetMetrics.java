@@ -6,10 +6,11 @@ import io.embertap.profile.RunProfile;
 import io.embertap.protocol.FindingTypes;
 import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
-import io.micrometer.core.instrument.Tags;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,30 +33,28 @@ public final class FleetMetrics {
         this.lingerMs = lingerMs;
     }
 
-    String scrape(long now) {
-        if (!fleet.loaded()) {
-            return "";
+    void scrape(long now, OutputStream out) throws IOException {
+        if (fleet.loaded()) {
+            Series series = new Series();
+            List<Finding> firing = fleet.findings().all(finding -> finding.state() == Finding.State.FIRING);
+            addFindings(series, firing);
+            addApps(series, fleet.apps().all(app -> isRunning(app) || now - app.heardAt() < lingerMs), firing);
+            series.writeTo(out);
         }
-        Series series = new Series();
-        List<Finding> firing = fleet.findings().all(finding -> finding.state() == Finding.State.FIRING);
-        addFindings(series, firing);
-        addApps(series, fleet.apps().all(app -> isRunning(app) || now - app.heardAt() < lingerMs), firing);
-        return series.text();
     }
 
     private void addFindings(Series series, List<Finding> firing) {
-        Map<Tags, Integer> counts = new HashMap<>();
+        Map<Kind, Integer> counts = new LinkedHashMap<>();
         for (String type : FindingTypes.ALL) {
             for (Severity severity : Severity.values()) {
-                counts.put(kind(type, severity), 0);
+                counts.put(new Kind(type, severity), 0);
             }
         }
         for (Finding finding : firing) {
-            Tags kind = kind(finding.type(), finding.severity());
+            Kind kind = new Kind(finding.type(), finding.severity());
             counts.merge(kind, 1, Integer::sum);
             String appIds = finding.appIds().stream().limit(MAX_APP_IDS).collect(Collectors.joining(","));
-            Tags labels = Labels.ofOwner(finding.labels())
-                    .and(kind)
+            Labels labels = kind.addTo(Labels.ofOwner(finding.labels()))
                     .and(
                             "id",
                             finding.id(),
@@ -69,7 +68,7 @@ public final class FleetMetrics {
             series.gauge(
                     "finding_info",
                     "The names of a firing finding's apps, and its page",
-                    Tags.of(
+                    Labels.of(
                             "id",
                             finding.id(),
                             "apps",
@@ -78,11 +77,14 @@ public final class FleetMetrics {
                             url + "/findings/" + finding.id()),
                     1);
         }
-        counts.forEach((kind, count) -> series.gauge("findings", "Findings that are firing", kind, count));
+        counts.forEach(
+                (kind, count) -> series.gauge("findings", "Findings that are firing", kind.addTo(Labels.NONE), count));
     }
 
-    private static Tags kind(String type, Severity severity) {
-        return Tags.of("type", type, "severity", Labels.valueOf(severity));
+    private record Kind(String type, Severity severity) {
+        Labels addTo(Labels labels) {
+            return labels.and("type", type, "severity", Labels.valueOf(severity));
+        }
     }
 
     private void addApps(Series series, List<AppSummary> apps, List<Finding> firing) {
@@ -90,11 +92,11 @@ public final class FleetMetrics {
                 .collect(Collectors.groupingBy(
                         AppSummary::cluster, Collectors.summingInt(app -> isRunning(app) ? 1 : 0)))
                 .forEach((cluster, running) ->
-                        series.gauge("apps_running", "Runs that are running", Tags.of("cluster", cluster), running));
+                        series.gauge("apps_running", "Runs that are running", Labels.of("cluster", cluster), running));
         series.gauge(
                 "apps_omitted",
                 "Runs that have no series because of metrics.max.apps",
-                Tags.empty(),
+                Labels.NONE,
                 Math.max(0, apps.size() - maxApps));
         Set<String> troubled = new HashSet<>();
         for (Finding finding : firing) {
@@ -103,7 +105,7 @@ public final class FleetMetrics {
                 series.gauge(
                         "finding_member",
                         "1 for each run of a firing finding",
-                        Tags.of("id", finding.id(), "run_id", runId),
+                        Labels.of("id", finding.id(), "run_id", runId),
                         1);
             }
         }

@@ -13,7 +13,6 @@ import io.embertap.protocol.TaskColumn;
 import io.embertap.view.AppSummary;
 import io.embertap.view.GpuDevice;
 import io.embertap.view.TaskFigures;
-import io.micrometer.core.instrument.Tags;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,14 +31,14 @@ final class GpuSeries {
     private record Figure(TaskColumn column, String name, double perUnit, String help) {}
 
     private final Series series;
-    private final Tags labels;
+    private final Labels labels;
 
-    private GpuSeries(Series series, Tags labels) {
+    private GpuSeries(Series series, Labels labels) {
         this.series = series;
         this.labels = labels;
     }
 
-    static void add(Series series, Tags labels, AppSummary app) {
+    static void add(Series series, Labels labels, AppSummary app) {
         for (Figure figure : TOTALS) {
             Long value = app.gpu() == null ? null : app.gpu().get(TaskFigures.nameOf(figure.column));
             if (value != null && figure.column.fold == TaskColumn.Fold.SUM) {
@@ -50,7 +49,7 @@ final class GpuSeries {
         }
         for (GpuDevice device : requireNonNullElse(app.gpuDevices(), List.<GpuDevice>of())) {
             if (device.current()) {
-                Tags own = labels.and(
+                Labels own = labels.and(
                         "gpu",
                         device.uuid(),
                         "executor",

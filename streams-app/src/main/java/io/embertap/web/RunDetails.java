@@ -7,6 +7,7 @@ import io.embertap.profile.Flames;
 import io.embertap.protocol.StackSamples;
 import io.embertap.protocol.StackTree;
 import io.embertap.view.AppDetail;
+import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
 import io.embertap.view.Json;
 import io.embertap.view.Processing;
@@ -14,10 +15,14 @@ import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
 import io.javalin.http.ServiceUnavailableResponse;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Finds a run in full, on this replica or on the one that owns it. */
 final class RunDetails {
+    private static final Pattern RUN_ID = Pattern.compile("[\\w-]{1,64}-[0-9a-f]{12}");
+
     private final Fleet fleet;
     private final Processing processing;
     private final OwnerClient owners;
@@ -51,8 +56,12 @@ final class RunDetails {
     private byte[] find(Context context, String below, Function<StoredProfile, byte[]> view)
             throws InterruptedException {
         String id = context.pathParam("id");
-        String runId =
-                Requests.loaded(fleet).find(id).orElseThrow(() -> unknown(id)).runId();
+        String runId = Requests.loaded(fleet)
+                .find(id)
+                .map(AppSummary::runId)
+                // A run that has left the list is still stored.
+                .or(() -> Optional.of(id).filter(RUN_ID.asMatchPredicate()))
+                .orElseThrow(() -> unknown(id));
         Processing.Lookup<byte[]> lookup = processing.lookUp(runId, view);
         if (lookup instanceof Processing.Lookup.Here<byte[]> here) {
             return here.detail();

@@ -1,6 +1,5 @@
 package io.embertap.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.setup.SetupException;
@@ -15,10 +14,12 @@ import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.UnauthorizedResponse;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +28,8 @@ public final class WebServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
     private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
+    private static final int SCRAPE_BUFFER_BYTES = 64 * 1024;
+
     /** A kubelet has no credentials. */
     private static final Set<String> PROBES = Set.of("/healthz", "/readyz");
 
@@ -34,9 +37,18 @@ public final class WebServer implements AutoCloseable {
     private final Processing processing;
     private final ApiRoutes api;
     private final PageRoutes pages;
+    private final FleetMetrics metrics;
+    private final PrometheusMeterRegistry health;
     private final Javalin server;
 
-    private WebServer(WebSettings settings, Fleet fleet, Processing processing, Supplier<String> scrape) {
+    private WebServer(
+            WebSettings settings,
+            Fleet fleet,
+            Processing processing,
+            FleetMetrics metrics,
+            PrometheusMeterRegistry health) {
+        this.metrics = metrics;
+        this.health = health;
         RunDetails details = new RunDetails(fleet, processing, settings.login());
         this.processing = processing;
         login = settings.login();
@@ -45,7 +57,7 @@ public final class WebServer implements AutoCloseable {
         server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
-            route(config.routes, scrape);
+            route(config.routes);
         });
     }
 
@@ -59,8 +71,7 @@ public final class WebServer implements AutoCloseable {
             FleetMetrics metrics,
             PrometheusMeterRegistry health) {
         ReplicaMeters.register(health, processing, url, requireNonNullElse(settings.runbooksUrl(), url + "/runbooks"));
-        WebServer web = new WebServer(
-                settings, fleet, processing, () -> health.scrape() + metrics.scrape(System.currentTimeMillis()));
+        WebServer web = new WebServer(settings, fleet, processing, metrics, health);
         try {
             web.server.start(settings.host(), port);
             return web;
@@ -70,17 +81,14 @@ public final class WebServer implements AutoCloseable {
         }
     }
 
-    private void route(RoutesConfig routes, Supplier<String> scrape) {
+    private void route(RoutesConfig routes) {
         routes.before(this::guard);
         routes.get(
                 "/healthz",
                 context ->
                         probe(context, processing.alive() ? Optional.empty() : Optional.of("processing has stopped")));
         routes.get("/readyz", context -> probe(context, processing.trouble()));
-        routes.get(
-                "/metrics",
-                context ->
-                        context.contentType(PROMETHEUS_TEXT).result(scrape.get().getBytes(UTF_8)));
+        routes.get("/metrics", this::scrape);
         routes.get("/api/v1/apps", api::apps);
         routes.get("/api/v1/apps/{id}", api::app);
         routes.get("/api/v1/apps/{id}/flames/{graph}", api::flameGraph);
@@ -100,6 +108,14 @@ public final class WebServer implements AutoCloseable {
                     HttpStatus.INTERNAL_SERVER_ERROR.getCode(),
                     "the request failed; the service's log has the cause");
         });
+    }
+
+    private void scrape(Context context) throws IOException {
+        OutputStream out =
+                new BufferedOutputStream(context.contentType(PROMETHEUS_TEXT).outputStream(), SCRAPE_BUFFER_BYTES);
+        health.scrape(out);
+        metrics.scrape(System.currentTimeMillis(), out);
+        out.flush();
     }
 
     private void guard(Context context) {

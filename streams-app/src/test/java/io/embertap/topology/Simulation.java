@@ -62,7 +62,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
 
     final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-    private final Fleet fleet = new Fleet();
+    private final Fleet fleet = new Fleet(Fleet.DEFAULT_MAX_OVER);
     private final Topics topics = new Topics("embertap");
     private final Set<FakeDriver> beating = new LinkedHashSet<>();
     private final Map<String, TestOutputTopic<String, byte[]>> outputs = new HashMap<>();

@@ -1,10 +1,13 @@
 package io.embertap.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.Scrape;
 import io.embertap.topology.Simulation;
+import java.io.ByteArrayOutputStream;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -79,7 +82,10 @@ class FleetMetricsTest {
     }
 
     private String scrape(int maxApps) {
-        return new FleetMetrics(cluster.fleet(), maxApps, LINGER_MS, "https://example.com/embertap")
-                .scrape(cluster.now());
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        assertThatCode(() -> new FleetMetrics(cluster.fleet(), maxApps, LINGER_MS, "https://example.com/embertap")
+                        .scrape(cluster.now(), text))
+                .doesNotThrowAnyException();
+        return text.toString(UTF_8);
     }
 }

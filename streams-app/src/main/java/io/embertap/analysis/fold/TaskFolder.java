@@ -1,7 +1,5 @@
 package io.embertap.analysis.fold;
 
-import static java.util.Objects.requireNonNull;
-
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.Sketch;
 import io.embertap.profile.StageProfile;
@@ -9,14 +7,13 @@ import io.embertap.profile.TaskTotals;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
 import io.embertap.protocol.TaskOutcome;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Adds task ends to the totals of their run, stage and executor, and to the timeline. */
 final class TaskFolder {
@@ -36,76 +33,98 @@ final class TaskFolder {
     }
 
     void add(TaskEnds tasks) {
-        Map<Attempt, IntStream.Builder> byStage = new LinkedHashMap<>();
-        Map<String, IntStream.Builder> byExecutor = new HashMap<>();
-        for (int task = 0; task < tasks.count(); task++) {
-            long stageId = tasks.get(TaskColumn.STAGE_ID, task);
-            if (stageId < 0 || outcome(tasks, task) == null) {
+        Map<Attempt, Integer> attempts = new LinkedHashMap<>();
+        int[] byAttempt = groupByAttempt(tasks, attempts);
+        addToStages(tasks, byAttempt, List.copyOf(attempts.keySet()));
+        addToExecutors(tasks, byAttempt);
+        for (int task = 0; task < byAttempt.length; task++) {
+            if (byAttempt[task] == GroupSums.NONE) {
                 run.losses.tasks++;
-                continue;
-            }
-            Attempt attempt =
-                    new Attempt((int) stageId, (int) Math.max(0, tasks.get(TaskColumn.STAGE_ATTEMPT_ID, task)));
-            byStage.computeIfAbsent(attempt, absent -> IntStream.builder()).add(task);
-            String executorId = executorId(tasks, task);
-            if (!executorId.isEmpty()) {
-                byExecutor
-                        .computeIfAbsent(executorId, absent -> IntStream.builder())
-                        .add(task);
-            }
-            timeline.addTask(tasks, task);
-        }
-        byStage.forEach((attempt, positions) -> {
-            int[] ofStage = positions.build().toArray();
-            StageProfile stage = stages.edit(attempt.stageId, attempt.attemptId);
-            sum(tasks, ofStage, stage.totals);
-            sum(tasks, ofStage, run.totals);
-            int[] succeeded = Arrays.stream(ofStage)
-                    .filter(task -> outcome(tasks, task) == TaskOutcome.SUCCEEDED)
-                    .toArray();
-            describe(tasks, succeeded, stage);
-            reruns.succeeded(stage, tasks, succeeded);
-        });
-        byExecutor.forEach(
-                (executorId, positions) -> sum(tasks, positions.build().toArray(), executors.edit(executorId).totals));
-        run.usesGpu |= TaskColumn.ALL.stream().anyMatch(column -> column.gpu && tasks.column(column) != null);
-    }
-
-    private static void sum(TaskEnds tasks, int[] positions, TaskTotals totals) {
-        for (int task : positions) {
-            switch (requireNonNull(outcome(tasks, task))) {
-                case SUCCEEDED -> totals.succeeded++;
-                case KILLED -> totals.killed++;
-                case FAILED, RESUBMITTED -> totals.failed++;
+            } else {
+                timeline.addTask(tasks, task);
             }
         }
         for (TaskColumn column : TaskColumn.ALL) {
-            long[] values = tasks.column(column);
-            if (values == null || column.fold == TaskColumn.Fold.NONE) {
-                continue;
-            }
-            long sum = 0;
-            long max = TaskEnds.UNKNOWN;
-            for (int task : positions) {
-                sum += Math.max(0, values[task]);
-                max = Math.max(max, values[task]);
-            }
-            if (max != TaskEnds.UNKNOWN) {
-                totals.fold(column, column.fold == TaskColumn.Fold.MAX ? max : sum);
-            }
+            run.usesGpu |= column.gpu && tasks.column(column) != null;
         }
     }
 
+    /** Numbers the attempts as they appear. A task with no stage or outcome is in no group. */
+    private static int[] groupByAttempt(TaskEnds tasks, Map<Attempt, Integer> attempts) {
+        int[] groups = new int[tasks.count()];
+        Attempt latest = new Attempt(-1, -1);
+        int group = GroupSums.NONE;
+        for (int task = 0; task < groups.length; task++) {
+            long stageId = tasks.get(TaskColumn.STAGE_ID, task);
+            int attemptId = (int) Math.max(0, tasks.get(TaskColumn.STAGE_ATTEMPT_ID, task));
+            if (stageId < 0 || TaskOutcome.ofCode(tasks.get(TaskColumn.OUTCOME, task)) == null) {
+                groups[task] = GroupSums.NONE;
+                continue;
+            }
+            if (latest.stageId != stageId || latest.attemptId != attemptId) {
+                latest = new Attempt((int) stageId, attemptId);
+                group = attempts.computeIfAbsent(latest, first -> attempts.size());
+            }
+            groups[task] = group;
+        }
+        return groups;
+    }
+
+    private void addToStages(TaskEnds tasks, int[] groups, List<Attempt> attempts) {
+        List<TaskTotals> sums =
+                Stream.generate(TaskTotals::new).limit(attempts.size()).toList();
+        GroupSums.add(tasks, groups, sums);
+        int[][] succeeded = new int[sums.size()][];
+        Arrays.setAll(succeeded, group -> new int[(int) sums.get(group).succeeded]);
+        int[] filled = new int[sums.size()];
+        for (int task = 0; task < groups.length; task++) {
+            if (groups[task] != GroupSums.NONE && tasks.get(TaskColumn.OUTCOME, task) == TaskOutcome.SUCCEEDED.code) {
+                succeeded[groups[task]][filled[groups[task]]++] = task;
+            }
+        }
+        for (int group = 0; group < succeeded.length; group++) {
+            StageProfile stage = stages.edit(attempts.get(group).stageId, attempts.get(group).attemptId);
+            stage.totals.add(sums.get(group));
+            run.totals.add(sums.get(group));
+            describe(tasks, succeeded[group], stage);
+            reruns.succeeded(stage, tasks, succeeded[group]);
+        }
+    }
+
+    private void addToExecutors(TaskEnds tasks, int[] byAttempt) {
+        List<TaskTotals> totals = new ArrayList<>();
+        int[] groupAt = new int[tasks.executorIds().size()];
+        Arrays.fill(groupAt, GroupSums.NONE);
+        int[] groups = new int[byAttempt.length];
+        for (int task = 0; task < groups.length; task++) {
+            String executorId = executorId(tasks, task);
+            if (byAttempt[task] == GroupSums.NONE || executorId.isEmpty()) {
+                groups[task] = GroupSums.NONE;
+                continue;
+            }
+            int position = (int) tasks.get(TaskColumn.EXECUTOR, task);
+            if (groupAt[position] == GroupSums.NONE) {
+                groupAt[position] = totals.size();
+                totals.add(executors.edit(executorId).totals);
+            }
+            groups[task] = groupAt[position];
+        }
+        GroupSums.add(tasks, groups, totals);
+    }
+
     private static void describe(TaskEnds tasks, int[] succeeded, StageProfile stage) {
+        long[] known = new long[succeeded.length];
         for (TaskColumn column : StageProfile.SKETCHED) {
-            long[] known = Arrays.stream(succeeded)
-                    .mapToLong(task -> tasks.get(column, task))
-                    .filter(value -> value >= 0)
-                    .toArray();
-            if (known.length > 0) {
+            long[] values = tasks.column(column);
+            int count = 0;
+            for (int next = 0; values != null && next < succeeded.length; next++) {
+                known[count] = values[succeeded[next]];
+                count += known[count] >= 0 ? 1 : 0;
+            }
+            if (count > 0) {
                 stage.sketches
                         .computeIfAbsent(column.wireName, name -> new Sketch())
-                        .addAll(known);
+                        .addAll(count == known.length ? known : Arrays.copyOf(known, count));
             }
         }
         for (int task : succeeded) {
@@ -137,10 +156,6 @@ final class TaskFolder {
         if (slowest.size() > StageProfile.SLOW_TASKS_KEPT) {
             slowest.remove(StageProfile.SLOW_TASKS_KEPT);
         }
-    }
-
-    private static @Nullable TaskOutcome outcome(TaskEnds tasks, int task) {
-        return TaskOutcome.ofCode(tasks.get(TaskColumn.OUTCOME, task));
     }
 
     private static String executorId(TaskEnds tasks, int task) {

@@ -8,6 +8,7 @@ import io.embertap.profile.Timeline;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
 import io.embertap.protocol.TaskOutcome;
+import java.util.Arrays;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class TimelineFolder {
     private static final long RECENT_MS = Minute.KEPT * Minute.LENGTH_MS;
 
+    private static final int STEPS_AT_HAND = 128;
+
     private final Transaction rows;
     private final RunProfile run;
-    private @Nullable Minute lastUsed;
+
+    // Each task asks for several steps, and mostly for those of the task before.
+    private final @Nullable Activity[] atHand = new Activity[STEPS_AT_HAND];
+    private final long[] stepsAtHand = new long[STEPS_AT_HAND];
 
     TimelineFolder(Transaction rows, RunProfile run) {
         this.rows = rows;
@@ -84,23 +90,30 @@ final class TimelineFolder {
     }
 
     private Activity at(long time) {
-        long start = time - Math.floorMod(time, Minute.LENGTH_MS);
-        if (lastUsed == null || lastUsed.start != start) {
-            String key = run.runId + "/" + Math.floorMod(start / Minute.LENGTH_MS, Minute.KEPT);
-            Minute minute = rows.get(RunTables.MINUTE, key);
-            if (minute != null && minute.start > start) {
-                return timeline().at(time);
-            }
-            if (minute == null || minute.start < start) {
-                if (minute != null) {
-                    timeline().absorb(minute);
-                }
-                minute = new Minute();
-                minute.start = start;
-            }
-            lastUsed = rows.put(RunTables.MINUTE, key, minute);
+        long step = Math.floorDiv(time, Minute.STEP_MS);
+        int slot = (int) (step & (STEPS_AT_HAND - 1));
+        Activity known = atHand[slot];
+        if (known != null && stepsAtHand[slot] == step) {
+            return known;
         }
-        return lastUsed.at(time);
+        long start = time - Math.floorMod(time, Minute.LENGTH_MS);
+        String key = run.runId + "/" + Math.floorMod(start / Minute.LENGTH_MS, Minute.KEPT);
+        Minute minute = rows.get(RunTables.MINUTE, key);
+        if (minute != null && minute.start > start) {
+            return timeline().at(time);
+        }
+        if (minute == null || minute.start < start) {
+            if (minute != null) {
+                timeline().absorb(minute);
+                Arrays.fill(atHand, null);
+            }
+            minute = new Minute();
+            minute.start = start;
+        }
+        Activity activity = rows.put(RunTables.MINUTE, key, minute).at(time);
+        stepsAtHand[slot] = step;
+        atHand[slot] = activity;
+        return activity;
     }
 
     private Timeline timeline() {

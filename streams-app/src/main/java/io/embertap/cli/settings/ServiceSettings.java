@@ -7,6 +7,7 @@ import io.embertap.cluster.WatchedCluster;
 import io.embertap.protocol.Durations;
 import io.embertap.setup.Ports;
 import io.embertap.topology.Topics;
+import io.embertap.view.Fleet;
 import io.embertap.web.WebSettings;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -32,6 +33,7 @@ public record ServiceSettings(
         int partitions,
         @Nullable Integer replicas,
         AnalysisSettings analysis,
+        int maxListed,
         int maxAppsInMetrics,
         long metricsLingerMs,
         Map<String, WatchedCluster> clusters) {
@@ -70,6 +72,7 @@ public record ServiceSettings(
                         millis(raw, "retention.results", defaults.resultRetentionMs()),
                         raw.get("result.tolerance", "a number from 1e-11 to 0.1", ServiceSettings::tolerance)
                                 .orElse(defaults.resultTolerance())),
+                raw.number("list.max", 1, 10_000_000).orElse(Fleet.DEFAULT_MAX_OVER),
                 raw.number("metrics.max.apps", 0, 100_000).orElse(2000),
                 millis(raw, "metrics.linger", Duration.ofMinutes(5).toMillis()),
                 ClusterSettings.from(raw));

@@ -41,6 +41,7 @@ class ServiceSettingsTest {
                         null,
                         new AnalysisSettings(
                                 120_000, 120_000, 3_600_000, 604_800_000, 2_592_000_000L, 3_024_000_000L, 1e-9),
+                        50_000,
                         2000,
                         300_000,
                         Map.of()));
@@ -76,6 +77,7 @@ class ServiceSettingsTest {
                 retention.findings=9s
                 retention.results=10s
                 result.tolerance=1e-6
+                list.max=77
                 metrics.max.apps=10
                 metrics.linger=11s
                 clusters.eu.west.standalone.url=a:8080, https://b/spark
@@ -102,6 +104,7 @@ class ServiceSettingsTest {
                         3,
                         4,
                         new AnalysisSettings(5000, 6000, 7000, 8000, 9000, 10_000, 1e-6),
+                        77,
                         10,
                         11_000,
                         Map.of(

@@ -1,14 +1,8 @@
 package io.embertap.benchmarks;
 
-import io.embertap.cli.demo.Children;
 import io.embertap.cli.demo.ExampleJob;
-import io.embertap.cli.demo.Project;
 import io.embertap.setup.Ports;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import org.apache.kafka.common.utils.Utils;
 
 /**
  * Measures what the shuffle and result checks together add to executors' CPU time. Run it from the project's root. The
@@ -24,7 +18,8 @@ public final class CheckOverhead {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Workbench.requireArguments(arguments, 3, "CheckOverhead 3|4 SCALE ROUNDS");
         try (Workbench bench = new Workbench()) {
-            String tables = Tpch.tables(bench.directory.resolve("tpch"), Double.parseDouble(arguments[1]), Tpch.DECIMAL);
+            String tables =
+                    Tpch.tables(bench.directory.resolve("tpch"), Double.parseDouble(arguments[1]), Tpch.DECIMAL);
             // No broker listens there. Only the driver would talk to one, so executors do the same work.
             ExampleJob job = new ExampleJob(bench.project, "CheckCost", "overhead", Ports.LOOPBACK + ":" + Ports.free())
                     .checkingShuffles()
@@ -36,7 +31,8 @@ public final class CheckOverhead {
                             bench.script("narrow-shuffle", NARROW),
                             bench.script("wide-shuffle", WIDE),
                             bench.script("tpc-h", Tpch.queries()));
-System.out.print(bench.run(job, arguments[0].equals("3") ? bench.project.spark3() : bench.project.spark4()));
+            System.out.print(
+                    bench.run(job, arguments[0].equals("3") ? bench.project.spark3() : bench.project.spark4()));
         }
     }
 }

@@ -1,11 +1,27 @@
 package io.embertap.benchmarks;
 
+import io.embertap.benchmarks.load.BrokerProcess;
+import io.embertap.cli.demo.Children;
+import io.embertap.cli.demo.ExampleJob;
+import io.embertap.protocol.Sizes;
+import io.embertap.setup.Ports;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
 /**
  * Runs a fleet against one replica with a 1 GB heap, and then adds an app that floods. The arguments are the number of
  * apps, and the seconds for which each of the two is watched.
  */
 public final class FleetLoad {
-    private static final long WARM_UP_MS = 90_000;
+    private static final long WARM_UP_MS = 75_000;
     private static final long CLUE_EVERY_MS = 370;
     private static final long SCRAPE_PAUSE_MS = 150;
     private static final double CLUE_PATIENCE_SECONDS = 30;
@@ -26,8 +42,16 @@ public final class FleetLoad {
             BrokerProcess broker = bench.broker();
             int port = Ports.free();
             ProcessBuilder serve = new ProcessBuilder(
-                    "bin/embertap", "serve", "--bootstrap-servers", broker.address(), "--http-port", String.valueOf(port),
-                    "--data-dir", bench.directory.resolve("service").toString(), "--set", "metrics.max.apps=100000");
+                    "bin/embertap",
+                    "serve",
+                    "--bootstrap-servers",
+                    broker.address(),
+                    "--http-port",
+                    String.valueOf(port),
+                    "--data-dir",
+                    bench.directory.resolve("service").toString(),
+                    "--set",
+                    "metrics.max.apps=100000");
             serve.environment().merge("JAVA_OPTS", "-Xmx1g", (own, ours) -> own + " " + ours);
             Children.Child service = bench.children.start("serve", serve);
             service.awaitOutput("ready");
@@ -37,14 +61,22 @@ public final class FleetLoad {
                     Scrapes.fetch(port);
                     Thread.sleep(1000);
                 }
+                List<Double> compressed = new ArrayList<>();
+                while (compressed.size() < 20) {
+                    compressed.add(Scrapes.secondsWithGzip(port));
+                    Thread.sleep(300);
+                }
                 fleet.plantClues(CLUE_EVERY_MS);
                 System.out.println("The fleet alone");
+                print("a scrape with gzip", compressed);
                 load.watch(seconds);
                 ExampleJob flood = new ExampleJob(bench.project, "Flood", "flood", broker.address())
                         .unset("spark.extraListeners")
                         .set("spark.log.level", "WARN")
                         .arguments(FLOOD_TASKS_PER_SECOND);
-                bench.children.start("flood", flood.submit(bench.project.spark4(), bench.directory)).awaitOutput("flooding");
+                bench.children
+                        .start("flood", flood.submit(bench.project.spark4(), bench.directory))
+                        .awaitOutput("flooding");
                 fleet.clues.clear();
                 System.out.println("With an app that ends " + FLOOD_TASKS_PER_SECOND + " tasks a second");
                 load.watch(seconds);
@@ -55,7 +87,9 @@ public final class FleetLoad {
             }
             Path status = Path.of("/proc", String.valueOf(service.process().pid()), "status");
             if (Files.exists(status)) {
-                Files.readAllLines(status).stream().filter(line -> line.startsWith("VmHWM")).forEach(System.out::println);
+                Files.readAllLines(status).stream()
+                        .filter(line -> line.startsWith("VmHWM"))
+                        .forEach(System.out::println);
             }
         }
     }
@@ -80,7 +114,8 @@ public final class FleetLoad {
                 LiveFleet.Clue clue = each.next();
                 double delay = secondsSince(clue.happenedAtNanos());
                 if (clue.shownBy().test(latest) || delay > CLUE_PATIENCE_SECONDS) {
-                    delays.computeIfAbsent(clue.kind(), kind -> new ArrayList<>()).add(delay);
+                    delays.computeIfAbsent(clue.kind(), kind -> new ArrayList<>())
+                            .add(delay);
                     each.remove();
                 }
             }
@@ -96,9 +131,14 @@ public final class FleetLoad {
                 Collections.max(heaps));
         print("lag, first third", lags.subList(0, lags.size() / 3));
         print("lag, last third", lags.subList(2 * lags.size() / 3, lags.size()));
-        print("a scrape of " + latest.lines().filter(line -> !line.startsWith("#")).count() + " series", scrapes);
+        print(
+                "a scrape of "
+                        + latest.lines().filter(line -> !line.startsWith("#")).count() + " series",
+                scrapes);
         delays.forEach((kind, measured) -> print("from " + kind, measured));
-        print("from any evidence", delays.values().stream().flatMap(List::stream).toList());
+        print(
+                "from any evidence",
+                delays.values().stream().flatMap(List::stream).toList());
     }
 
     private static double rise(String first, String latest, String series) {
@@ -110,7 +150,8 @@ public final class FleetLoad {
     }
 
     private static void print(String name, List<Double> seconds) {
-        double[] sorted = seconds.stream().mapToDouble(Double::doubleValue).sorted().toArray();
+        double[] sorted =
+                seconds.stream().mapToDouble(Double::doubleValue).sorted().toArray();
         System.out.printf(
                 Locale.ROOT,
                 "  %s: median %.2f s, p99 %.2f s, most %.2f s, of %d%n",

@@ -1,12 +1,30 @@
 package io.embertap.benchmarks;
 
+import io.embertap.benchmarks.load.Publisher;
+import io.embertap.benchmarks.load.SyntheticApp;
+import io.embertap.protocol.RunKey;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+
 /**
  * Synthetic apps that run in real time. A tenth end 100 tasks a second, four tenths 2.5, and the others only send
  * heartbeats, until one of them is asked for a piece of evidence.
  */
 final class LiveFleet implements AutoCloseable {
-    /** The longest that a listener holds an event back. */
     private static final long LISTENER_PAUSE_MS = 500;
+
+    /** The longest that a listener holds an event back: in its inbox, and then until its next batch. */
+    private static final long HELD_BACK_MS = 50 + LISTENER_PAUSE_MS;
 
     private static final long STARVED_MS = 130_000;
 
@@ -87,7 +105,7 @@ final class LiveFleet implements AutoCloseable {
 
     /** Always the worst case: the event came just after the listener's last batch. */
     private static long heldBack() {
-        return System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(LISTENER_PAUSE_MS);
+        return System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(HELD_BACK_MS);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")

@@ -5,7 +5,6 @@ import io.embertap.analysis.LogAnalysis;
 import io.embertap.analysis.store.MemoryStore;
 import io.embertap.cli.demo.Children;
 import io.embertap.cli.demo.ExampleJob;
-import io.embertap.cli.demo.Project;
 import io.embertap.cli.demo.SparkRuntime;
 import io.embertap.eventlog.LogReader;
 import io.embertap.eventlog.files.Compression;
@@ -31,7 +30,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.apache.kafka.common.utils.Utils;
 
 /**
  * Measures {@code profile} against Spark's own replay, and against itself on a log ten times the size. Run it from the
@@ -71,15 +69,13 @@ public final class LogSpeed {
         }
     }
 
-    private static void againstSpark(List<Path> logs, Workbench bench)
-            throws IOException, InterruptedException {
-        ExampleJob job = new ExampleJob(bench.project, "ReplayCost", "replay", "unused").arguments(String.valueOf(ROUNDS));
+    private static void againstSpark(List<Path> logs, Workbench bench) throws IOException, InterruptedException {
+        ExampleJob job =
+                new ExampleJob(bench.project, "ReplayCost", "replay", "unused").arguments(String.valueOf(ROUNDS));
         logs.forEach(log -> job.arguments(log.toString()));
         List<List<String>> sparks = new ArrayList<>();
         for (SparkRuntime runtime : List.of(bench.project.spark3(), bench.project.spark4())) {
-            sparks.add(bench.run(job, runtime)
-                    .lines()
-                    .toList());
+            sparks.add(bench.run(job, runtime).lines().toList());
         }
 
         OperatingSystemMXBean system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();

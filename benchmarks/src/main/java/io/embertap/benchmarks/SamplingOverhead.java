@@ -1,14 +1,8 @@
 package io.embertap.benchmarks;
 
-import io.embertap.cli.demo.Children;
 import io.embertap.cli.demo.ExampleJob;
-import io.embertap.cli.demo.Project;
 import io.embertap.setup.Ports;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import org.apache.kafka.common.utils.Utils;
 
 /**
  * Measures what sampling for flame graphs adds to the CPU time of a real executor with two cores. Run it from the
@@ -23,9 +17,11 @@ public final class SamplingOverhead {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Workbench.requireArguments(arguments, 2, "SamplingOverhead SCALE ROUNDS");
         try (Workbench bench = new Workbench()) {
-            String tables = Tpch.tables(bench.directory.resolve("tpch"), Double.parseDouble(arguments[0]), Tpch.DECIMAL);
+            String tables =
+                    Tpch.tables(bench.directory.resolve("tpch"), Double.parseDouble(arguments[0]), Tpch.DECIMAL);
             // No broker listens there. Only the driver would talk to one, so the executor does the same work.
-            ExampleJob job = new ExampleJob(bench.project, "SamplingCost", "sampling", Ports.LOOPBACK + ":" + Ports.free())
+            ExampleJob job = new ExampleJob(
+                            bench.project, "SamplingCost", "sampling", Ports.LOOPBACK + ":" + Ports.free())
                     .set("spark.master", "local-cluster[1,2,4096]")
                     .set("spark.executor.memory", "4g")
                     .unset("spark.executor.extraJavaOptions")

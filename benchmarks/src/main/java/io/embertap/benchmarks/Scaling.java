@@ -1,6 +1,14 @@
 package io.embertap.benchmarks;
 
 import io.embertap.benchmarks.FullTopology.Work;
+import io.embertap.benchmarks.load.BrokerProcess;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.IntFunction;
 
 /**
  * Measures what ten times the apps, stages or tasks cost the service, and the state of a very long app. The argument is
@@ -40,18 +48,29 @@ public final class Scaling {
             tenfold += topology.cpuSeconds(atScale.apply(10)) / rounds;
         }
         System.out.printf(
-                Locale.ROOT, "ten times the %s: %.2f CPU seconds become %.2f, %.1f times%n", what, once, tenfold, tenfold / once);
+                Locale.ROOT,
+                "ten times the %s: %.2f CPU seconds become %.2f, %.1f times%n",
+                what,
+                once,
+                tenfold,
+                tenfold / once);
     }
 
     /** The changelog's latest value of each key is what the store holds. */
-    private static void printState(FullTopology topology, BrokerProcess broker, int stages) throws InterruptedException {
+    private static void printState(FullTopology topology, BrokerProcess broker, int stages)
+            throws InterruptedException {
         int stagesPerBatch = 5;
         topology.cpuSeconds(new Work(
-                1, stages, TASKS_PER_SHORT_STAGE, stagesPerBatch * TASKS_PER_SHORT_STAGE, MONTH_MS / 100_000 * stagesPerBatch));
+                1,
+                stages,
+                TASKS_PER_SHORT_STAGE,
+                stagesPerBatch * TASKS_PER_SHORT_STAGE,
+                MONTH_MS / 100_000 * stagesPerBatch));
         Map<String, Integer> sizes = new HashMap<>();
         broker.read("embertap.service-runs-v1-changelog", row -> {
             if (row.key().contains(topology.latestGroup())) {
-                sizes.compute(row.key(), (key, before) -> row.value() == null ? null : key.length() + row.value().length);
+                sizes.compute(
+                        row.key(), (key, before) -> row.value() == null ? null : key.length() + row.value().length);
             }
         });
         System.out.printf(

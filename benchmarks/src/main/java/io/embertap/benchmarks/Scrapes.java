@@ -1,5 +1,14 @@
 package io.embertap.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.embertap.setup.Ports;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+
 /** Reads a service's {@code /metrics}. */
 final class Scrapes {
     private static final HttpClient CLIENT =
@@ -8,9 +17,19 @@ final class Scrapes {
     private Scrapes() {}
 
     static String fetch(int port) throws IOException, InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + Ports.LOOPBACK + ":" + port + "/metrics"))
-                .build();
-        return CLIENT.send(request, HttpResponse.BodyHandlers.ofString(UTF_8)).body();
+        return CLIENT.send(request(port).build(), HttpResponse.BodyHandlers.ofString(UTF_8))
+                .body();
+    }
+
+    /** Fetches it compressed, as Prometheus does, and returns the seconds that it took. */
+    static double secondsWithGzip(int port) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        CLIENT.send(request(port).header("Accept-Encoding", "gzip").build(), HttpResponse.BodyHandlers.discarding());
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    private static HttpRequest.Builder request(int port) {
+        return HttpRequest.newBuilder(URI.create("http://" + Ports.LOOPBACK + ":" + port + "/metrics"));
     }
 
     /** The value of the first line that starts with the text, or NaN. */

@@ -8,13 +8,9 @@ import java.util.concurrent.ExecutionException;
 
 /** Compares the service's tasks per CPU-second with those of a minimal topology. The argument is the number of rounds. */
 public final class TopologyRate {
-    private static final int WARM_UP_ROUNDS = 4;
+    private static final int WARM_UP_ROUNDS = 6;
     private static final FullTopology.Work BATCHED = new FullTopology.Work(50, 40, 1000, 500, 500);
-    private static final FullTopology.Work ONE_BY_ONE = new FullTopology.Work(50, 4, 1000, 1, 1);
-
-    private interface Round {
-        double cpuSeconds(FullTopology.Work work) throws InterruptedException;
-    }
+    private static final FullTopology.Work ONE_BY_ONE = new FullTopology.Work(50, 2, 1000, 1, 1);
 
     private TopologyRate() {}
 
@@ -23,31 +19,31 @@ public final class TopologyRate {
         int rounds = Integer.parseInt(arguments[0]);
         try (Workbench bench = new Workbench()) {
             BrokerProcess broker = bench.broker();
-            double full;
-            try (FullTopology topology = new FullTopology(bench, broker)) {
-                full = rate("the service", topology::cpuSeconds, BATCHED, rounds);
+            double[][] rates = new double[3][rounds];
+            try (FullTopology full = new FullTopology(bench, broker);
+                    MinimalTopology minimal = new MinimalTopology(bench, broker)) {
+                for (int number = -WARM_UP_ROUNDS; number < rounds; number++) {
+                    // In turns, since a shared machine's speed drifts.
+                    int round = Math.max(0, number);
+                    rates[0][round] = BATCHED.tasks() / full.cpuSeconds(BATCHED);
+                    rates[1][round] = ONE_BY_ONE.tasks() / minimal.cpuSeconds(ONE_BY_ONE);
+                    rates[2][round] = rates[0][round] / rates[1][round];
+                }
             }
-            try (MinimalTopology topology = new MinimalTopology(bench, broker)) {
-                double minimal = rate("a record per task", topology::cpuSeconds, ONE_BY_ONE, rounds);
-                System.out.printf(Locale.ROOT, "%.1f times more%n", full / minimal);
-            }
+            print("the service's tasks per CPU-second", rates[0]);
+            print("those of a record per task", rates[1]);
+            print("times more", rates[2]);
         }
     }
 
-    private static double rate(String name, Round round, FullTopology.Work work, int rounds)
-            throws InterruptedException {
-        double[] rates = new double[rounds];
-        for (int number = -WARM_UP_ROUNDS; number < rounds; number++) {
-            rates[Math.max(0, number)] = work.tasks() / round.cpuSeconds(work);
-        }
-        Arrays.sort(rates);
+    private static void print(String name, double[] values) {
+        Arrays.sort(values);
         System.out.printf(
                 Locale.ROOT,
-                "%s: median %,.0f tasks per CPU-second, from %,.0f to %,.0f%n",
+                "%s: median %,.1f, from %,.1f to %,.1f%n",
                 name,
-                rates[rounds / 2],
-                rates[0],
-                rates[rounds - 1]);
-        return rates[rounds / 2];
+                values[values.length / 2],
+                values[0],
+                values[values.length - 1]);
     }
 }

@@ -1,15 +1,10 @@
 package io.embertap.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.Project;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.apache.kafka.common.utils.Utils;
 
 /**
  * Compares the what-if with real reruns. Each job runs at two sizes, and each size's runs predict the other's. Run it from

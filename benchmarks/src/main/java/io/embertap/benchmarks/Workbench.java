@@ -17,7 +17,9 @@ final class Workbench implements AutoCloseable {
     final Path directory = Files.createTempDirectory("embertap-benchmark-");
     final Children children = new Children(directory);
 
-    Workbench() throws IOException {}
+    Workbench() throws IOException {
+        Runtime.getRuntime().addShutdownHook(new Thread(children::close));
+    }
 
     static void requireArguments(String[] arguments, int count, String usage) {
         if (arguments.length != count) {

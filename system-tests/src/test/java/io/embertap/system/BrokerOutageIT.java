@@ -84,6 +84,45 @@ class BrokerOutageIT {
     }
 
     @Tag("full")
+    @Test
+    void anOutageThatOutlastsTheBufferCostsOnlyTaskDetail() throws Exception {
+        long tasks = 30_000;
+        String[] options = {"--kafka-port", String.valueOf(Ports.free()), "--set", "stall.after=5s"};
+        RunningService service = bench.ownService(options);
+        Path gate = bench.directory.resolve("gate");
+        Children.Child job = bench.start(
+                bench.job("ManyTasks", service.kafka)
+                        .arguments(String.valueOf(tasks), gate.toString())
+                        .set("spark.embertap.buffer.size", "1m"),
+                4);
+
+        killMidJob(service, job);
+        job.awaitOutput("sum=");
+        RunningService restarted = bench.ownService(options);
+        await().atMost(RunningService.PATIENCE)
+                .until(() -> restarted
+                                .apps(bench.name)
+                                .get(0)
+                                .at("/jobCounts/succeeded")
+                                .asInt()
+                        == 1);
+        Files.createFile(gate);
+
+        assertThat(job.finish(Bench.JOB_LIMIT)).contains("queue.shared.numDroppedEvents=0");
+        JsonNode app = restarted.ended(bench.name);
+        long dropped = app.at("/missing/inListener").asLong();
+        assertThat(dropped).isPositive();
+        assertThat(app.at("/missing/tasks").asLong())
+                .isEqualTo(tasks - tasksSeen(restarted))
+                .isBetween(dropped - 100, dropped);
+        assertThat(app.at("/missing/batches").asLong()).isZero();
+        assertThat(app.path("complete").asBoolean()).isFalse();
+        assertThat(app.at("/stages/0/status").asText()).isEqualTo("succeeded");
+        assertThat(app.path("findings")).isEmpty();
+        assertThat(restarted.metric("embertap_app_dropped_events_total\\S+")).isEqualTo((double) dropped);
+    }
+
+    @Tag("full")
     @ParameterizedTest
     @CsvSource({
         "kafka.acks,sometimes,acks",

@@ -1,14 +1,18 @@
 package io.embertap.system;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import io.embertap.setup.Ports;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A real Prometheus and Alertmanager on the shipped files, with only their addresses and pace changed. */
 final class Monitoring {
@@ -17,14 +21,18 @@ final class Monitoring {
     final Path files;
     private final Bench bench;
 
-    Monitoring(Bench bench, String serviceUrl) throws IOException {
+    Monitoring(Bench bench, String... serviceUrls) throws IOException {
         this.bench = bench;
         files = Files.createDirectory(bench.directory.resolve("monitoring"));
         for (String file : List.of("rules.yml", "prometheus.yml", "alertmanager.yml", "alertmanager-trial.yml")) {
             Files.writeString(
                     files.resolve(file),
                     bench.read("prometheus/" + file)
-                            .replace("embertap:8470", address(serviceUrl))
+                            .replace(
+                                    "embertap:8470",
+                                    Stream.of(serviceUrls)
+                                            .map(Monitoring::address)
+                                            .collect(Collectors.joining("\", \"")))
                             .replace("alertmanager:9093", address(alertmanager))
                             .replaceAll("(scrape|evaluation|group)_interval: \\w+", "$1_interval: 2s"));
         }
@@ -49,6 +57,12 @@ final class Monitoring {
     void start(List<String> prometheusFlags, List<String> alertmanagerFlags) throws IOException {
         start(Programs.require("prometheus-alertmanager", "alertmanager"), alertmanager, alertmanagerFlags);
         start(Programs.require("prometheus"), prometheus, prometheusFlags);
+    }
+
+    double query(String expression) throws IOException, InterruptedException {
+        return Http.json(prometheus + "/api/v1/query?query=" + URLEncoder.encode(expression, UTF_8))
+                .at("/data/result/0/value/1")
+                .asDouble(Double.NaN);
     }
 
     private void start(String program, String url, List<String> flags) throws IOException {

@@ -70,6 +70,12 @@ final class RunningService {
         return Json.parse(text(route).getBytes(UTF_8));
     }
 
+    double metric(String name) throws IOException, InterruptedException {
+        Matcher sample = Pattern.compile("(?m)^" + name + " (.*)").matcher(text("/metrics"));
+        assertThat(sample.find()).as(name).isTrue();
+        return Double.parseDouble(sample.group(1));
+    }
+
     List<JsonNode> apps(String name) throws IOException, InterruptedException {
         return json("/api/v1/apps?limit=1000")
                 .path("apps")

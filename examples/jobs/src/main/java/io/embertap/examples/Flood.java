@@ -1,5 +1,8 @@
 package io.embertap.examples;
 
+import java.util.Collections;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.scheduler.SparkListenerInterface;
 
 /** Gives the listener as many task ends a second as its argument says, far more than Spark could, until it is killed. */

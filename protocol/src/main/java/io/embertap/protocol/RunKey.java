@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What makes a run unique. App ids alone collide across clusters and attempts. */
 public final class RunKey {
     private static final int READABLE_LENGTH = 64;
     private static final int HASH_BYTES = 6;
+    private static final Pattern UNSAFE = Pattern.compile("[^A-Za-z0-9_-]");
 
     public String cluster = "";
     public String appId = "";
@@ -27,7 +29,7 @@ public final class RunKey {
 
     /** A URL-safe id: the app id for people to recognise, then a hash of all four parts. */
     public String runId() {
-        String readable = appId.replaceAll("[^A-Za-z0-9_-]", "-");
+        String readable = UNSAFE.matcher(appId).replaceAll("-");
         StringBuilder id = new StringBuilder(readable.substring(0, Math.min(readable.length(), READABLE_LENGTH)));
         id.append('-');
         byte[] hash = sha256(cluster + '\0' + appId + '\0' + (attempt == null ? "" : attempt) + '\0' + startTime);

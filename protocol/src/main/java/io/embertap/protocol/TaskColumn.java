@@ -115,7 +115,7 @@ public enum TaskColumn {
         return BY_NAME.get(wireName);
     }
 
-    /** The column's place in a row. Totals are stored in this order, so a new column goes just before the GPU's. */
+    /** The column's place in a row. Totals are stored in this order, so a new column goes last. */
     @SuppressWarnings("EnumOrdinal")
     public int slot() {
         return ordinal();

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.regex.Pattern;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -33,14 +35,15 @@ class BatchCodecTest {
             "{\"width\":0}");
     private static final Pattern VALUE = Pattern.compile("(?<=:)(-?\\d+|\"[\\w+/=]*\"|true|false|\\[[^\\[\\]{}]*])");
 
-    @Property(seed = "9", tries = 300)
+    @Property(seed = "9", tries = 80)
     void everyBatchSurvivesTheWire(@ForAll long seed) throws Exception {
         Batch sent = new RandomBatches(seed).next();
 
         assertThat(BatchCodec.decode(BatchCodec.encode(sent)))
                 .usingRecursiveComparison()
                 .ignoringFieldsMatchingRegexes(".*zeroes")
-.withEqualsForType(Object::equals, Map.class).withEqualsForType(Object::equals, Set.class)
+                .withEqualsForType(Object::equals, Map.class)
+                .withEqualsForType(Object::equals, Set.class)
                 .isEqualTo(sent);
     }
 

@@ -28,7 +28,7 @@ public final class ClusterMonitor {
     private static final long MIN_DEPARTURE_MEMORY_MS = 3_600_000;
 
     /** One round of ticks moves the slowest partition's time once for each partition, by a moment each. */
-    private static final long JUDGE_INTERVAL_MS = 400;
+    private static final long JUDGE_INTERVAL_MS = 250;
 
     /** Where each app has a cluster to itself, a lost route shows only across clusters. */
     private static final int MIN_SILENT_FLEET = 5;

@@ -26,8 +26,14 @@ public final class Steps {
     <T> T call(BiFunction<Transaction, Outcome, T> step) {
         Transaction rows = new Transaction(store);
         Outcome outcome = new Outcome();
-        T result = step.apply(rows, outcome);
-        rows.commit();
+        T result;
+        try {
+            result = step.apply(rows, outcome);
+            rows.commit();
+        } catch (RuntimeException fault) {
+            store.forgetReadRows();
+            throw fault;
+        }
         publisher.accept(outcome);
         return result;
     }

@@ -21,8 +21,8 @@ public final class WorkloadMonitor {
 
     private final Steps steps;
     private final AnalysisSettings settings;
-    private final Histories<WorkloadHistory> histories = new Histories<>(
-            WORKLOAD, history -> history.lastSeenAt, MAX_WORKLOADS, RETENTION_MS);
+    private final Histories<WorkloadHistory> histories =
+            new Histories<>(WORKLOAD, history -> history.lastSeenAt, MAX_WORKLOADS, RETENTION_MS);
 
     public WorkloadMonitor(Steps steps, AnalysisSettings settings) {
         this.steps = steps;

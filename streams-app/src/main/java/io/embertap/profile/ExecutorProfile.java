@@ -14,5 +14,7 @@ public final class ExecutorProfile {
     public @Nullable Long removeTime;
     public @Nullable String removeReason;
     public Map<String, Long> peakMemory = new TreeMap<>();
-    public TaskTotals totals = new TaskTotals();
+
+    /** Stored apart, as every batch changes them. */
+    public transient TaskTotals totals = new TaskTotals();
 }

@@ -74,7 +74,7 @@ public final class RunProfile {
         RunProfile run = new RunProfile();
         run.key = key;
         run.runId = key.runId();
-        run.appTime = key.startTime;
+        run.appTime = Timeline.plausible(key.startTime);
         return run;
     }
 

@@ -7,6 +7,8 @@ import java.util.TreeMap;
 public final class Timeline {
     public static final int MAX_STEPS = 240;
 
+    private static final long LATEST = 9_999_999_999_999L;
+
     public long start;
     public long stepMs = Minute.STEP_MS;
 
@@ -15,8 +17,13 @@ public final class Timeline {
 
     public static Timeline from(long runStart) {
         Timeline timeline = new Timeline();
-        timeline.start = Minute.stepOf(runStart);
+        timeline.start = Minute.stepOf(plausible(runStart));
         return timeline;
+    }
+
+    /** Keeps a time between 1970 and 2286. At the ends of a long, the steps up to it would overflow and never arrive. */
+    public static long plausible(long time) {
+        return Math.max(0, Math.min(LATEST, time));
     }
 
     public Activity at(long time) {

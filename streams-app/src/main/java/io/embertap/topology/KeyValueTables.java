@@ -1,13 +1,13 @@
 package io.embertap.topology;
 
 import io.embertap.analysis.store.Store;
-import java.util.ArrayList;
+import io.embertap.tuning.rule.Change;
 import java.util.List;
-import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the analysis' tables in one Streams store. */
-final class KeyValueTables extends KeyValueRows implements Store {
+class KeyValueTables extends KeyValueRows implements Store {
     private final KeyValueStore<String, byte[]> store;
 
     KeyValueTables(KeyValueStore<String, byte[]> store) {
@@ -18,11 +18,18 @@ final class KeyValueTables extends KeyValueRows implements Store {
     @Override
     public void write(List<Change> changes) {
         // All rows are encoded before any is written, since encoding is what can fail.
-        List<KeyValue<String, byte[]>> encoded = new ArrayList<>();
-        for (Change change : changes) {
-            Object row = change.row();
-            encoded.add(KeyValue.pair(keyOf(change.table(), change.key()), row == null ? null : RowCodec.encode(row)));
+        byte[] @Nullable [] encoded = new byte[changes.size()][];
+        for (int index = 0; index < encoded.length; index++) {
+            Object row = changes.get(index).row();
+            encoded[index] = row == null ? null : RowCodec.encode(row);
         }
-        encoded.forEach(row -> store.put(row.key, row.value));
+        for (int index = 0; index < encoded.length; index++) {
+            Change change = changes.get(index);
+            put(keyOf(change.table(), change.key()), change.row(), encoded[index]);
+        }
+    }
+
+    void put(String fullKey, @Nullable Object row, byte @Nullable [] encoded) {
+        store.put(fullKey, encoded);
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.dataformat.smile.SmileGenerator;
 import com.fasterxml.jackson.dataformat.smile.databind.SmileMapper;
 import io.embertap.protocol.BatchCodec;
 import java.io.ByteArrayOutputStream;
@@ -19,6 +20,7 @@ final class RowCodec {
     private static final int MAX_BYTES = BatchCodec.MAX_BYTES;
 
     private static final ObjectMapper SMILE = SmileMapper.builder()
+            .disable(SmileGenerator.Feature.ENCODE_BINARY_AS_7BIT)
             .visibility(PropertyAccessor.FIELD, Visibility.ANY)
             .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

@@ -7,7 +7,6 @@ import io.embertap.analysis.Flow;
 import io.embertap.analysis.RunMonitor;
 import io.embertap.analysis.Steps;
 import io.embertap.analysis.fold.BatchFolder;
-import io.embertap.analysis.store.Store;
 import io.embertap.profile.Comparison;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
@@ -25,10 +24,10 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     static final String NAME = "runs";
 
     /** Every replica sends ticks, but more of them prove no more. */
-    private static final long TICK_INTERVAL_MS = 500;
+    private static final long TICK_INTERVAL_MS = Ticker.INTERVAL_MS * 4 / 5;
 
     /** By the wall clock, so that a backlog's many batches of one run are judged together. */
-    private static final Duration JUDGE_INTERVAL = Duration.ofMillis(200);
+    private static final Duration JUDGE_INTERVAL = Duration.ofMillis(100);
 
     private static final byte[] PROBE_KEY = Probe.KEY.getBytes(UTF_8);
 
@@ -38,6 +37,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     private ProcessorContext<byte[], byte[]> context;
     private int partition;
     private Outputs outputs;
+    private CachedTables store;
     private RunMonitor monitor;
     private long now;
     private long tickedAt;
@@ -54,7 +54,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         this.context = context;
         partition = context.taskId().partition();
         outputs = new Outputs(context, NAME, meters);
-        Store store = new KeyValueTables(context.getStateStore(Topics.RUN_STORE));
+        store = new CachedTables(context.getStateStore(Topics.RUN_STORE));
         monitor = new RunMonitor(new Steps(store, outcome -> outputs.publish(outcome, now), outputs::fault), settings);
         // Streams reuses a processor after an aborted transaction, and then feeds it the same records again.
         now = 0;
@@ -87,6 +87,10 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
 
     @Override
     public void close() {
+        // Streams also closes a processor whose start failed.
+        if (store != null) {
+            store.close();
+        }
         meters.released(partition);
     }
 

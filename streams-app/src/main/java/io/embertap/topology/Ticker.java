@@ -29,6 +29,9 @@ final class Ticker implements AutoCloseable {
     /** No run id has an exclamation mark. */
     static final String KEY = "!tick";
 
+    /** A verdict across apps waits for the next round. */
+    static final long INTERVAL_MS = 500;
+
     private static final byte[] KEY_BYTES = KEY.getBytes(UTF_8);
     private static final byte[] VALUE = "{\"version\":1}".getBytes(UTF_8);
     private static final Logger LOG = LoggerFactory.getLogger(Ticker.class);
@@ -59,7 +62,7 @@ final class Ticker implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // A round catches its own failures.
     void start() {
-        timer.scheduleWithFixedDelay(this::tick, 0, 1, TimeUnit.SECONDS);
+        timer.scheduleWithFixedDelay(this::tick, 0, INTERVAL_MS, TimeUnit.MILLISECONDS);
     }
 
     /** Why the latest round of ticks did not arrive, if it did not. */

@@ -72,10 +72,11 @@ public final class BatchFolder {
     }
 
     public static Receipt fold(Transaction rows, Batch batch, long receivedAt) {
-        if (!Replays.admit(rows, batch)) {
+        String runId = batch.run.runId();
+        if (!Replays.admit(rows, runId, batch)) {
             return new Receipt(RunProfile.of(batch.run), true, 0, List.of());
         }
-        RunProfile run = rows.edit(RunTables.RUN, batch.run.runId(), () -> RunProfile.of(batch.run));
+        RunProfile run = rows.edit(RunTables.RUN, runId, () -> RunProfile.of(batch.run));
         run.replayed = Boolean.TRUE.equals(batch.replay);
         long missed = batch.sequence - run.nextSequence.getOrDefault(batch.producer, 0L);
         if (missed < 0) {

@@ -4,9 +4,11 @@ import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.profile.ExecutorProfile;
 import io.embertap.profile.RunProfile;
+import io.embertap.profile.TaskTotals;
 import io.embertap.protocol.ExecutorAdded;
 import io.embertap.protocol.ExecutorMemory;
 import io.embertap.protocol.ExecutorRemoved;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a run's live executors, and those that it lost or released most recently. */
@@ -41,7 +43,31 @@ final class ExecutorFolder {
         if (executor.cores != null) {
             hold(run.executors - 1, run.cores - executor.cores);
         }
-        RecentRows.admitAndEvict(rows, run, RunTables.EXECUTOR, key(event.executorId));
+        String displaced = RecentRows.admit(rows, run, RunTables.EXECUTOR, key(event.executorId));
+        if (displaced != null && !displaced.equals(key(event.executorId))) {
+            forget(displaced);
+        }
+    }
+
+    /** Returns an executor's totals, to add to. */
+    TaskTotals totals(String executorId) {
+        return rows.edit(RunTables.EXECUTOR_TOTALS, ExecutorTotals.key(run.runId, executorId), ExecutorTotals::new)
+                .byId
+                .computeIfAbsent(executorId, first -> new TaskTotals());
+    }
+
+    private void forget(String key) {
+        ExecutorProfile executor = rows.get(RunTables.EXECUTOR, key);
+        if (executor == null) {
+            return;
+        }
+        rows.delete(RunTables.EXECUTOR, key);
+        String totalsKey = ExecutorTotals.key(run.runId, executor.executorId);
+        Map<String, TaskTotals> totals = rows.edit(RunTables.EXECUTOR_TOTALS, totalsKey, ExecutorTotals::new).byId;
+        totals.remove(executor.executorId);
+        if (totals.isEmpty()) {
+            rows.delete(RunTables.EXECUTOR_TOTALS, totalsKey);
+        }
     }
 
     void memory(ExecutorMemory event) {
@@ -62,7 +88,7 @@ final class ExecutorFolder {
         return executor == null ? null : executor.host;
     }
 
-    ExecutorProfile edit(String executorId) {
+    private ExecutorProfile edit(String executorId) {
         return rows.edit(RunTables.EXECUTOR, key(executorId), () -> {
             ExecutorProfile executor = new ExecutorProfile();
             executor.executorId = executorId;

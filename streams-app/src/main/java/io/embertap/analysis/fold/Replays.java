@@ -9,8 +9,7 @@ final class Replays {
     private Replays() {}
 
     /** Returns whether the batch is to be folded, having cleared the run if the batch's source takes it over. */
-    static boolean admit(Transaction rows, Batch batch) {
-        String runId = batch.run.runId();
+    static boolean admit(Transaction rows, String runId, Batch batch) {
         RunProfile run = rows.get(RunTables.RUN, runId);
         boolean replay = Boolean.TRUE.equals(batch.replay);
         if (run == null) {

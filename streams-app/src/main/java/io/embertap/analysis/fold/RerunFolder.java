@@ -28,6 +28,10 @@ import org.jspecify.annotations.Nullable;
 final class RerunFolder {
     private static final int MAX_SHUFFLES = 50;
     private static final int MAX_IDS = 10;
+    private static final int MAPS_PER_ROW = 128;
+
+    /** Later map tasks' record counts are not compared. */
+    private static final int MAX_MAPS = 50_000;
 
     private final Transaction rows;
     private final RunProfile run;
@@ -67,10 +71,21 @@ final class RerunFolder {
                 || stage.totals.get(TaskColumn.SHUFFLE_WRITE_RECORDS) == 0) {
             return;
         }
-        MapOutputs outputs = outputs(stage.shuffleId);
+        long[] records = {};
+        long loadedRow = -1;
         for (int task : positions) {
             long map = tasks.get(TaskColumn.PARTITION, task);
-            if (outputs.differs(map, tasks.get(TaskColumn.SHUFFLE_WRITE_RECORDS, task))) {
+            long written = tasks.get(TaskColumn.SHUFFLE_WRITE_RECORDS, task);
+            if (map < 0 || map >= MAX_MAPS || written < 0) {
+                continue;
+            }
+            if (map / MAPS_PER_ROW != loadedRow) {
+                loadedRow = map / MAPS_PER_ROW;
+                records = records(stage.shuffleId, (int) loadedRow);
+            }
+            long before = records[(int) (map % MAPS_PER_ROW)];
+            records[(int) (map % MAPS_PER_ROW)] = written + 1;
+            if (before != 0 && before != written + 1) {
                 Rerun rerun = ranAgain(stage.shuffleId, stage, Sign.RECORD_COUNTS);
                 rerun.rowsMoved = true;
                 note(rerun.mapIndexes, (int) map);
@@ -157,9 +172,29 @@ final class RerunFolder {
     private MapOutputs outputs(int shuffleId) {
         String key = run.runId + "/" + shuffleId;
         if (rows.get(RunTables.MAP_OUTPUTS, key) == null) {
-            RecentRows.admitAndEvict(rows, run, RunTables.MAP_OUTPUTS, key);
+            String displaced = RecentRows.admit(rows, run, RunTables.MAP_OUTPUTS, key);
+            if (displaced != null && !displaced.equals(key)) {
+                forget(displaced);
+            }
         }
         return rows.edit(RunTables.MAP_OUTPUTS, key, MapOutputs::new);
+    }
+
+    /** By map task, the records of its latest attempt plus one, so that 0 means none yet. */
+    private long[] records(int shuffleId, int row) {
+        return rows.edit(RunTables.MAP_RECORDS, run.runId + "/" + shuffleId + "/" + row, () -> {
+            MapOutputs outputs = outputs(shuffleId);
+            outputs.recordRows = Math.max(outputs.recordRows, row + 1);
+            return new long[MAPS_PER_ROW];
+        });
+    }
+
+    private void forget(String key) {
+        MapOutputs outputs = rows.get(RunTables.MAP_OUTPUTS, key);
+        for (int row = 0; outputs != null && row < outputs.recordRows; row++) {
+            rows.delete(RunTables.MAP_RECORDS, key + "/" + row);
+        }
+        rows.delete(RunTables.MAP_OUTPUTS, key);
     }
 
     private Reruns known() {

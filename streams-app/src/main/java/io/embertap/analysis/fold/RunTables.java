@@ -45,20 +45,33 @@ public final class RunTables {
 
     static final Table<StageProfile> STAGE = new Table<>("stage", StageProfile.class);
     static final Table<ExecutorProfile> EXECUTOR = new Table<>("executor", ExecutorProfile.class);
+    static final Table<ExecutorTotals> EXECUTOR_TOTALS = new Table<>("executor-totals", ExecutorTotals.class);
     static final Table<JobProfile> JOB = new Table<>("job", JobProfile.class);
     static final Table<SqlProfile> SQL = new Table<>("sql", SqlProfile.class);
     static final Table<StreamProfile> STREAM = new Table<>("stream", StreamProfile.class);
     static final Table<Minute> MINUTE = new Table<>("minute", Minute.class);
     static final Table<MapAttempts> MAP_ATTEMPTS = new Table<>("map-attempts", MapAttempts.class);
     static final Table<MapOutputs> MAP_OUTPUTS = new Table<>("map-outputs", MapOutputs.class);
+    static final Table<long[]> MAP_RECORDS = new Table<>("map-records", long[].class);
     static final Table<KeptReads> KEPT_READS = new Table<>("kept-reads", KeptReads.class);
     static final Table<StackSamples> STACKS = new Table<>("stacks", StackSamples.class);
     static final Table<String> RECENT = new Table<>("recent", String.class);
 
     private static final List<Table<?>> ONE_PER_RUN = List.of(
             RUN, RERUNS, ADVICE, ENVIRONMENT, FAILURES, TIMELINE, KEPT_STAGES, MEMORY_FAULTS, QUERY_FACTS, GPU_USAGE);
-    private static final List<Table<?>> MANY_PER_RUN =
-            List.of(STAGE, EXECUTOR, JOB, SQL, STREAM, MINUTE, MAP_ATTEMPTS, MAP_OUTPUTS, KEPT_READS, RECENT);
+    private static final List<Table<?>> MANY_PER_RUN = List.of(
+            STAGE,
+            EXECUTOR,
+            EXECUTOR_TOTALS,
+            JOB,
+            SQL,
+            STREAM,
+            MINUTE,
+            MAP_ATTEMPTS,
+            MAP_OUTPUTS,
+            MAP_RECORDS,
+            KEPT_READS,
+            RECENT);
 
     private RunTables() {}
 
@@ -78,6 +91,7 @@ public final class RunTables {
 
     /** Digests are of no use once their run has ended. */
     public static void deleteDigests(Transaction rows, String runId) {
-        List.of(MAP_ATTEMPTS, MAP_OUTPUTS, KEPT_READS).forEach(table -> rows.deleteAll(table, runId + "/"));
+        List.of(MAP_ATTEMPTS, MAP_OUTPUTS, MAP_RECORDS, KEPT_READS)
+                .forEach(table -> rows.deleteAll(table, runId + "/"));
     }
 }

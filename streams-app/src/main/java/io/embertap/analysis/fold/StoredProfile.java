@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one run's rows. */
@@ -117,7 +118,17 @@ public final class StoredProfile implements Profile {
 
     @Override
     public List<ExecutorProfile> executors() {
-        return rows.list(RunTables.EXECUTOR, prefix);
+        Map<String, ExecutorProfile> executors = new TreeMap<>();
+        rows.list(RunTables.EXECUTOR, prefix).forEach(executor -> executors.put(executor.executorId, executor));
+        for (ExecutorTotals some : rows.list(RunTables.EXECUTOR_TOTALS, prefix)) {
+            some.byId.forEach((id, totals) -> {
+                // Its start may have been lost.
+                ExecutorProfile executor = executors.computeIfAbsent(id, unannounced -> new ExecutorProfile());
+                executor.executorId = id;
+                executor.totals = totals;
+            });
+        }
+        return List.copyOf(executors.values());
     }
 
     public Flames flames() {

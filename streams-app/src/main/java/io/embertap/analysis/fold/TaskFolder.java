@@ -105,7 +105,7 @@ final class TaskFolder {
             int position = (int) tasks.get(TaskColumn.EXECUTOR, task);
             if (groupAt[position] == GroupSums.NONE) {
                 groupAt[position] = totals.size();
-                totals.add(executors.edit(executorId).totals);
+                totals.add(executors.totals(executorId));
             }
             groups[task] = groupAt[position];
         }

@@ -35,7 +35,7 @@ final class TimelineFolder {
 
     /** Moves the run's clock forward, and counts the cores that it held meanwhile. */
     void advanceTo(long time) {
-        long until = run.endTime == null ? time : Math.min(time, run.endTime);
+        long until = Timeline.plausible(run.endTime == null ? time : Math.min(time, run.endTime));
         if (until > run.appTime) {
             if (run.cores > 0) {
                 spread(run.appTime, until, (activity, millis) -> activity.coreTimeMs += millis * run.cores);
@@ -49,7 +49,7 @@ final class TimelineFolder {
         long duration = tasks.get(TaskColumn.DURATION, task);
         long end = run.appTime;
         if (launch >= 0 && duration >= 0) {
-            end = launch + duration;
+            end = Timeline.plausible(Timeline.plausible(launch) + Timeline.plausible(duration));
             advanceTo(end);
             spread(launch, end, (activity, millis) -> activity.taskTimeMs += millis);
         }

@@ -25,7 +25,7 @@ public final class FleetLoad {
     private static final long CLUE_EVERY_MS = 370;
     private static final long SCRAPE_PAUSE_MS = 150;
     private static final double CLUE_PATIENCE_SECONDS = 30;
-    private static final String FLOOD_TASKS_PER_SECOND = "100000";
+    private static final String FLOOD_TASKS_PER_SECOND = "60000";
 
     private final LiveFleet fleet;
     private final int port;

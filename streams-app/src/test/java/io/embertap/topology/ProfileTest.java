@@ -123,7 +123,7 @@ class ProfileTest {
     }
 
     @Test
-    void aMonthLongAppKeepsExactTotalsInBoundedState() {
+    void aLongAppKeepsItsLatestAndItsHeaviestStages() {
         FakeDriver driver = cluster.driver("stream").start(Map.of());
         driver.addExecutor(2);
         driver.stage(0, 2, 900_000);

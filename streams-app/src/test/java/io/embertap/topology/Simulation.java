@@ -69,6 +69,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
     private TopologyTestDriver driver;
     private TestInputTopic<String, byte[]> events;
     private long now = START;
+    private double expectedErrors;
     private boolean serviceClockHeld;
     private Supplier<Capacity> watched;
 
@@ -89,7 +90,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
     @Override
     public void afterEach(ExtensionContext context) {
         driver.close();
-        assertThat(Scrape.samples(meters.scrape())).containsEntry("embertap_errors_total", 0.0);
+        assertThat(Scrape.samples(meters.scrape())).containsEntry("embertap_errors_total", expectedErrors);
         // So every detector's test also shows that its findings have a page, and a runbook if they can alert.
         for (Finding finding : findingRecords) {
             assertThat(Pages.finding(new Frame("../", now, null), new FindingPage(finding, fleet, List.of())))
@@ -98,6 +99,10 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
                     .as("a runbook for " + finding.type())
                     .isTrue();
         }
+    }
+
+    void expectErrors(int count) {
+        expectedErrors = count;
     }
 
     public long now() {

@@ -1,0 +1,162 @@
+package io.embertap.compatibility;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.cli.Main;
+import io.embertap.cli.settings.RawSettings;
+import io.embertap.client.Part;
+import io.embertap.finding.Finding;
+import io.embertap.install.Platform;
+import io.embertap.protocol.Batch;
+import io.embertap.protocol.Event;
+import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.TaskColumn;
+import io.embertap.protocol.TaskEnds;
+import io.embertap.topology.Topics;
+import io.embertap.tuning.Advisor;
+import io.embertap.view.AppAdvice;
+import io.embertap.view.AppSummary;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.platform.commons.support.ReflectionSupport;
+import picocli.CommandLine;
+
+/** Gathers the names that programs and stored data rely on, by what they belong to. */
+final class Surface {
+    private static final Pattern SERIES = Pattern.compile("(?m)^(embertap_\\w+)(.*) \\S+$");
+    private static final Pattern LABEL = Pattern.compile("[{,](\\w+)=\"(?:[^\"\\\\]|\\\\.)*\"");
+
+    /** Their keys are the user's or Spark's. */
+    private static final Set<String> MAPS = Set.of("labels", "settings", "peakMemory", "holds", "needs");
+
+    private final Map<String, Set<String>> names = new TreeMap<>();
+
+    static Surface parse(String text) {
+        Surface surface = new Surface();
+        text.lines()
+                .map(line -> line.split(": ", 2))
+                .forEach(parts -> surface.add(parts[0], Stream.of(parts[1].split(" "))));
+        return surface;
+    }
+
+    Surface add(String owner, Stream<String> some) {
+        some.forEach(
+                name -> names.computeIfAbsent(owner, first -> new TreeSet<>()).add(name));
+        return this;
+    }
+
+    /** All that needs no running service. */
+    Surface addDeclared(RawSettings read) throws Exception {
+        new CommandLine(Main.class)
+                .getSubcommands()
+                .forEach((name, command) -> add(
+                        "command " + name,
+                        command.getCommandSpec().options().stream().flatMap(option -> Stream.of(option.names()))));
+        add("service setting", hidden(RawSettings.class, "known", read));
+        add("listener setting", hidden(Class.forName("io.embertap.client.Misspellings"), "KEYS", null));
+        add("spark class", Stream.of(Part.values()).map(part -> part.className));
+        add("platform", Stream.of(Platform.values()).map(Platform::id));
+        add("finding type", FindingTypes.ALL.stream());
+        add("tuning rule", Advisor.RULES.stream().map(Map.Entry::getKey));
+        add("topic", new Topics("embertap").all(1).stream().map(Topics.Spec::name));
+        add("alert", matches("alert: (\\w+)", "prometheus/rules.yml"));
+        add("chart value", matches("(?m)^(\\w+):", "helm/embertap/values.yaml"));
+        // Totals are stored by position.
+        add("task column", TaskColumn.ALL.stream().map(column -> column.wireName + "@" + column.slot()));
+        for (JsonSubTypes.Type kind :
+                Event.class.getAnnotation(JsonSubTypes.class).value()) {
+            add("event kind", Stream.of(kind.name()));
+            addFields("event " + kind.name(), kind.value() == TaskEnds.class ? Object.class : kind.value());
+        }
+        addFields("batch", Batch.class);
+        addFields("record profiles", AppSummary.class);
+        addFields("record findings", Finding.class);
+        addFields("record recommendations", AppAdvice.class);
+        StoredTypes.byName().forEach((name, type) -> {
+            add("stored", Stream.of(name));
+            addFields("stored " + name, type);
+        });
+        return this;
+    }
+
+    void addJson(String owner, JsonNode json) {
+        json.properties().forEach(field -> {
+            add(owner, Stream.of(field.getKey()));
+            if (!MAPS.contains(field.getKey())) {
+                addJson(owner + "." + field.getKey(), field.getValue());
+            }
+        });
+        if (json.isArray()) {
+            json.forEach(item -> addJson(owner, item));
+        }
+    }
+
+    void addSeries(String scrape) {
+        SERIES.matcher(scrape).results().forEach(series -> {
+            add("metric", Stream.of(series.group(1)));
+            add(
+                    "labels " + series.group(1),
+                    LABEL.matcher(series.group(2)).results().map(label -> label.group(1)));
+        });
+    }
+
+    /** Each name with its owner, less those that the other has. */
+    List<String> without(Surface other) {
+        return names.entrySet().stream()
+                .flatMap(owner -> owner.getValue().stream()
+                        .filter(name -> !other.names
+                                .getOrDefault(owner.getKey(), Set.of())
+                                .contains(name))
+                        .map(name -> owner.getKey() + ": " + name))
+                .toList();
+    }
+
+    String text() {
+        return names.entrySet().stream()
+                .map(owner -> owner.getKey() + ": " + String.join(" ", owner.getValue()) + "\n")
+                .collect(Collectors.joining());
+    }
+
+    private void addFields(String owner, Type type) {
+        if (type instanceof ParameterizedType generic) {
+            addFields(owner, generic.getRawType());
+            Stream.of(generic.getActualTypeArguments()).forEach(argument -> addFields(owner, argument));
+        } else if (type instanceof Class<?> plain && plain.isEnum()) {
+            add(owner, Stream.of(plain.getEnumConstants()).map(String::valueOf));
+        } else if (type instanceof Class<?> plain && plain.getName().startsWith("io.embertap.")) {
+            for (Field field : plain.getDeclaredFields()) {
+                if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {
+                    add(owner, Stream.of(field.getName()));
+                    addFields(owner + "." + field.getName(), field.getGenericType());
+                }
+            }
+        }
+    }
+
+    private static Stream<String> hidden(Class<?> type, String field, Object owner) throws Exception {
+        return ((Collection<?>) ReflectionSupport.tryToReadFieldValue(type.getDeclaredField(field), owner)
+                        .get())
+                .stream().map(String::valueOf);
+    }
+
+    private static Stream<String> matches(String pattern, String projectFile) throws IOException {
+        return Pattern.compile(pattern)
+                .matcher(Files.readString(Path.of("..", projectFile)))
+                .results()
+                .map(match -> match.group(1));
+    }
+}

@@ -23,7 +23,8 @@ final class PackedColumn {
             most = Math.max(most, value);
         }
         int width = Math.max(1, Long.BYTES - Long.numberOfLeadingZeros(most - least) / Byte.SIZE);
-        ByteBuffer excess = withRoomForALong(new byte[0], values.length * width);
+        byte[] packed = new byte[values.length * width + Long.BYTES];
+        ByteBuffer excess = littleEndian(packed);
         for (int task = 0; task < values.length; task++) {
             // The next value overwrites the zeroes at the end of this one.
             excess.putLong(task * width, values[task] - least);
@@ -32,7 +33,7 @@ final class PackedColumn {
         json.writeNumberField("least", least);
         json.writeNumberField("width", width);
         json.writeFieldName("excess");
-        json.writeBinary(excess.array(), 0, values.length * width);
+        json.writeBinary(packed, 0, values.length * width);
         json.writeEndObject();
     }
 
@@ -56,7 +57,8 @@ final class PackedColumn {
         if (width < 1 || width > Long.BYTES || packed.length % width != 0) {
             throw new InvalidBatchException("a packed column needs a width from 1 to 8 that divides its bytes");
         }
-        ByteBuffer excess = withRoomForALong(packed, packed.length);
+        // The last value is read as a whole long too.
+        ByteBuffer excess = littleEndian(Arrays.copyOf(packed, packed.length + Long.BYTES));
         long mask = -1L >>> (Long.SIZE - width * Byte.SIZE);
         long[] values = new long[packed.length / width];
         for (int task = 0; task < values.length; task++) {
@@ -65,7 +67,7 @@ final class PackedColumn {
         return values;
     }
 
-    private static ByteBuffer withRoomForALong(byte[] bytes, int length) {
-        return ByteBuffer.wrap(Arrays.copyOf(bytes, length + Long.BYTES)).order(ByteOrder.LITTLE_ENDIAN);
+    private static ByteBuffer littleEndian(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

@@ -17,6 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.IntToLongFunction;
 import java.util.stream.LongStream;
@@ -48,7 +49,7 @@ final class SeededFleet implements AutoCloseable {
     private final ScheduledExecutorService drivers = Executors.newSingleThreadScheduledExecutor();
     private final Random random;
     private final Future<?> script;
-    private volatile int step;
+    private final AtomicInteger step = new AtomicInteger();
     private volatile int heldAt;
     private volatile int ticksPerStep = 1;
     private long ticks;
@@ -75,7 +76,7 @@ final class SeededFleet implements AutoCloseable {
     void awaitStep(int reached) {
         await().atMost(Bench.JOB_LIMIT)
                 .pollInterval(Duration.ofMillis(20))
-                .until(() -> step >= reached || script.isDone());
+                .until(() -> step.get() >= reached || script.isDone());
         assertThat(script).isNotDone();
     }
 
@@ -93,9 +94,9 @@ final class SeededFleet implements AutoCloseable {
 
     private void tick() {
         boolean beats = ticks % TICKS_PER_HEARTBEAT == 0;
-        boolean steps = ticks++ % ticksPerStep == 0 && step < heldAt;
+        boolean steps = ticks++ % ticksPerStep == 0 && step.get() < heldAt;
         if (steps) {
-            playStep();
+            playStep(step.get());
         }
         if (beats) {
             workers.forEach(SyntheticApp::beat);
@@ -104,10 +105,10 @@ final class SeededFleet implements AutoCloseable {
         if (steps || beats) {
             workers.forEach(this::send);
         }
-        step += steps ? 1 : 0;
+        step.addAndGet(steps ? 1 : 0);
     }
 
-    private void playStep() {
+    private void playStep(int step) {
         for (int number = 0; number < workers.size(); number++) {
             SyntheticApp app = workers.get(number);
             // Enough to keep its 16 cores busy, so that no advice hangs on the moment at which it is judged.

@@ -1,13 +1,14 @@
 package io.embertap.system;
 
-import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import java.time.Duration;
-import com.fasterxml.jackson.databind.JsonNode;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A real driver whose wall clock is a year off. */
 @Tag("full")
@@ -20,15 +21,25 @@ class WrongClockIT {
     @ParameterizedTest
     @ValueSource(ints = {365, -365})
     void isProfiledWholeAndRaisesNothing(int days) throws Exception {
-        ProcessBuilder submit = bench.job("ManyTasks").arguments(String.valueOf(TASKS)).submit(bench.spark(4), bench.directory);
-        submit.command().addAll(0, List.of(Programs.require("faketime"), "-m", "--exclude-monotonic", "-f", "%+dd".formatted(days)));
+        ProcessBuilder submit =
+                bench.job("ManyTasks").arguments(String.valueOf(TASKS)).submit(bench.spark(4), bench.directory);
+        submit.command()
+                .addAll(
+                        0,
+                        List.of(
+                                Programs.require("faketime"),
+                                "-m",
+                                "--exclude-monotonic",
+                                "-f",
+                                "%+dd".formatted(days)));
         // Its fix for older C libraries makes the JVM's timed waits spin.
         submit.environment().put("FAKETIME_FORCE_MONOTONIC_FIX", "0");
 
         bench.children.start("spark", submit).finish(Bench.JOB_LIMIT);
 
         JsonNode app = bench.service().ended(bench.name);
-        assertThat(Duration.ofMillis(app.path("startTime").asLong() - app.path("heardAt").asLong()))
+        assertThat(Duration.ofMillis(
+                        app.path("startTime").asLong() - app.path("heardAt").asLong()))
                 .isCloseTo(Duration.ofDays(days), Bench.JOB_LIMIT);
         assertThat(app.at("/totals/numCompleteTasks").asInt()).isEqualTo(TASKS);
         assertThat(app.at("/windows/5m/tasks").asInt()).isEqualTo(TASKS);

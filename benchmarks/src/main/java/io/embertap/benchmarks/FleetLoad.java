@@ -6,8 +6,6 @@ import io.embertap.cli.demo.ExampleJob;
 import io.embertap.protocol.Sizes;
 import io.embertap.setup.Ports;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -18,10 +16,11 @@ import java.util.TreeMap;
 
 /**
  * Runs a fleet against one replica with a 1 GB heap, and then adds an app that floods. The arguments are the number of
- * apps, and the seconds for which each of the two is watched.
+ * apps, and the seconds for which each of the two is watched. It needs Linux.
  */
 public final class FleetLoad {
     private static final long WARM_UP_MS = 75_000;
+    private static final int COST_SECONDS = 20;
     private static final long CLUE_EVERY_MS = 370;
     private static final long SCRAPE_PAUSE_MS = 150;
     private static final double CLUE_PATIENCE_SECONDS = 30;
@@ -66,9 +65,10 @@ public final class FleetLoad {
                     compressed.add(Scrapes.secondsWithGzip(port));
                     Thread.sleep(300);
                 }
-                fleet.plantClues(CLUE_EVERY_MS);
                 System.out.println("The fleet alone");
                 print("a scrape with gzip", compressed);
+                printCosts(service, broker);
+                fleet.plantClues(CLUE_EVERY_MS);
                 load.watch(seconds);
                 ExampleJob flood = new ExampleJob(bench.project, "Flood", "flood", broker.address())
                         .unset("spark.extraListeners")
@@ -85,13 +85,24 @@ public final class FleetLoad {
                         "  its listener dropped %,.0f events%n",
                         Scrapes.value(Scrapes.fetch(port), "embertap_app_dropped_events_total{app_id=\"local-"));
             }
-            Path status = Path.of("/proc", String.valueOf(service.process().pid()), "status");
-            if (Files.exists(status)) {
-                Files.readAllLines(status).stream()
-                        .filter(line -> line.startsWith("VmHWM"))
-                        .forEach(System.out::println);
-            }
+            System.out.println("The most resident memory: " + new ProcessUse(service).peakResident());
         }
+    }
+
+    /** With no scrapes, since those that watch for evidence come a hundred times as often as Prometheus'. */
+    private static void printCosts(Children.Child service, BrokerProcess broker)
+            throws IOException, InterruptedException {
+        ProcessUse use = new ProcessUse(service);
+        double all = -use.cpuSeconds();
+        double reading = -use.cpuSecondsOf("embertap-fleet");
+        double bytes = -broker.storedBytes("embertap.");
+        Thread.sleep(COST_SECONDS * 1000L);
+        System.out.printf(
+                Locale.ROOT,
+                "  unscraped: %.2f cores, %.3f of them for reading summaries; %.1f MB a second of growth in Kafka%n",
+                (all + use.cpuSeconds()) / COST_SECONDS,
+                (reading + use.cpuSecondsOf("embertap-fleet")) / COST_SECONDS,
+                (bytes + broker.storedBytes("embertap.")) / 1e6 / COST_SECONDS);
     }
 
     private void watch(int seconds) throws IOException, InterruptedException {

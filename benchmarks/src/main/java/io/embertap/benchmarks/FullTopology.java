@@ -8,6 +8,7 @@ import io.embertap.cli.settings.RawSettings;
 import io.embertap.cli.settings.ServiceSettings;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.RunKey;
+import io.embertap.view.AppSummary;
 import io.embertap.view.TaskFigures;
 import java.time.Instant;
 import java.util.List;
@@ -74,6 +75,10 @@ final class FullTopology implements AutoCloseable {
                                 .filter(shown -> shown.state() == RunProfile.State.ENDED
                                         && Objects.equals(shown.totals().get(TaskFigures.COMPLETE), work.tasksPerApp()))
                                 .isPresent()));
+    }
+
+    AppSummary anySummary() {
+        return service.fleet().apps().all(any -> true).get(0);
     }
 
     /** What the ids of the latest group's runs start with. */

@@ -1,8 +1,14 @@
 package io.embertap.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.embertap.benchmarks.FullTopology.Work;
 import io.embertap.benchmarks.load.BrokerProcess;
+import io.embertap.view.AppSummary;
+import io.embertap.view.Fleet;
+import io.embertap.view.Json;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +35,7 @@ public final class Scaling {
                 for (int stages : List.of(10_000, 100_000)) {
                     printState(topology, broker, stages);
                 }
+                printListedSize(topology.anySummary());
                 compare(topology, "apps", rounds, scale -> new Work(200 * scale, 4, 200, 100, 500));
                 // Both sizes are past the number of stages that are kept.
                 compare(topology, "stages", rounds, scale -> new Work(2, 2000 * scale, TASKS_PER_SHORT_STAGE, 50, 500));
@@ -54,6 +61,33 @@ public final class Scaling {
                 once,
                 tenfold,
                 tenfold / once);
+    }
+
+    private static void printListedSize(AppSummary summary) throws IOException {
+        byte[] record = Json.record(summary);
+        Fleet fleet = new Fleet(Fleet.DEFAULT_MAX_OVER);
+        long before = liveHeap();
+        for (int copy = 0; copy < Fleet.DEFAULT_MAX_OVER; copy++) {
+            String runId = summary.runId() + copy;
+            fleet.apps()
+                    .set(
+                            runId,
+                            Json.readRecord(
+                                    new String(record, UTF_8)
+                                            .replace(summary.runId(), runId)
+                                            .getBytes(UTF_8),
+                                    AppSummary.class));
+        }
+        long bytes = liveHeap() - before;
+        System.out.printf(
+                Locale.ROOT,
+                "a listed run: %,d bytes of heap%n",
+                bytes / fleet.apps().all(any -> true).size());
+    }
+
+    private static long liveHeap() {
+        System.gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 
     /** The changelog's latest value of each key is what the store holds. */

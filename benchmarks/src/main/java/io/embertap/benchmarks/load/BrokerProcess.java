@@ -85,10 +85,11 @@ public final class BrokerProcess {
         }
     }
 
-    /** The size of the segments of a topic's first partition. */
-    public long storedBytes(String topic) throws IOException {
-        try (Stream<Path> files = Files.list(data.resolve(topic + "-0"))) {
-            return files.filter(file -> file.toString().endsWith(".log"))
+    /** The size of the segments of all the partitions whose names start with the text. */
+    public long storedBytes(String start) throws IOException {
+        try (Stream<Path> files = Files.walk(data)) {
+            return files.filter(file -> data.relativize(file).toString().startsWith(start)
+                            && file.toString().endsWith(".log"))
                     .mapToLong(file -> file.toFile().length())
                     .sum();
         }

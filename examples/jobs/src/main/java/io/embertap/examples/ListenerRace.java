@@ -30,7 +30,7 @@ public final class ListenerRace {
     private long tasks;
     private long measuredTasks;
     private long threadNanos;
-    private long processNanos;
+    private long otherNanos;
 
     private ListenerRace(String name, String className, SparkConf conf) throws ReflectiveOperationException {
         this.name = name;
@@ -74,19 +74,24 @@ public final class ListenerRace {
     }
 
     private void measure(Tape tape, int tasksPerSecond) throws InterruptedException {
-        long before = SYSTEM.getProcessCpuTime();
+        long before = nanosOfOtherThreads();
         for (int played = 0; played < ROUND_SECONDS * tasksPerSecond; played += tape.tasks()) {
             threadNanos += tape.play(listener, tasksPerSecond);
             tasks += tape.tasks();
             measuredTasks += tape.tasks();
         }
         Thread.sleep(DRAIN_MS);
-        processNanos += SYSTEM.getProcessCpuTime() - before;
+        otherNanos += nanosOfOtherThreads() - before;
+    }
+
+    /** Of this thread only the callbacks count. The rest of its time goes into keeping the pace. */
+    private static long nanosOfOtherThreads() {
+        return SYSTEM.getProcessCpuTime() - ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     }
 
     private void report() {
         System.out.println(name + ".tasks=" + tasks);
         System.out.println(name + ".threadNanos=" + threadNanos / measuredTasks);
-        System.out.println(name + ".processNanos=" + processNanos / measuredTasks);
+        System.out.println(name + ".processNanos=" + (threadNanos + otherNanos) / measuredTasks);
     }
 }

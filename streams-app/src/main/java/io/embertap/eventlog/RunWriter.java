@@ -41,6 +41,7 @@ final class RunWriter {
     private final List<long[]> tasks = new ArrayList<>();
     private final Map<String, Integer> executors = new LinkedHashMap<>();
     private List<Event> events = new ArrayList<>();
+    private int heldTasks;
     private @Nullable Identity identity;
 
     @Nullable
@@ -70,8 +71,9 @@ final class RunWriter {
     void addDetail(Event event) {
         events.add(event);
         boolean known = identity != null || (start != null && environment != null);
-        boolean heavy = event instanceof TaskEnds ends && ends.count() == MAX_TASKS;
-        if (known ? heavy || events.size() >= MAX_EVENTS : events.size() >= PATIENCE * MAX_EVENTS) {
+        int batches = known ? 1 : PATIENCE;
+        heldTasks += event instanceof TaskEnds ends ? ends.count() : 0;
+        if (heldTasks >= batches * MAX_TASKS || events.size() >= batches * MAX_EVENTS) {
             flush();
         }
     }
@@ -92,6 +94,7 @@ final class RunWriter {
         events.forEach(event -> EventScrubber.scrub(event, scrubber));
         sink.accept(identity.run, events);
         events = new ArrayList<>();
+        heldTasks = 0;
     }
 
     /** Whether the run had its start and its settings in time. */
@@ -110,15 +113,6 @@ final class RunWriter {
         tasks.clear();
         executors.clear();
         addDetail(ends);
-        // Until the run is known, batches wait, and they must not fill the heap meanwhile.
-        if (identity == null
-                && events.stream()
-                                .filter(TaskEnds.class::isInstance)
-                                .mapToInt(held -> ((TaskEnds) held).count())
-                                .sum()
-                        >= PATIENCE * MAX_TASKS) {
-            flush();
-        }
     }
 
     private Identity identify() {

@@ -48,6 +48,9 @@ public final class Heartbeat implements Event {
     /** Whether Spark's bus has stopped delivering to the listener, so that the figures above are old. */
     public boolean stale;
 
+    /** Set once the app has ended. The event that says so is last in the listener's buffer, and may never arrive. */
+    public @Nullable Boolean ended;
+
     /** Task ends that the listener's buffer had no room for, so far. */
     public long droppedTasks;
 

@@ -47,13 +47,15 @@ final class DemandReporter {
         boolean inJob = run.losses.none()
                 ? run.jobs.started > run.jobs.succeeded + run.jobs.failed
                 : heartbeat.runningTasks + heartbeat.pendingTasks > 0;
+        boolean ended = Boolean.TRUE.equals(heartbeat.ended);
+        boolean streaming = !ended && run.runningStreams > 0;
         return new Demand.Signs(
                 run.key.startTime,
                 run.heardAt,
                 run.heardAt + RunMonitor.silentAfterMs(run) + heartbeat.intervalMs + 2000,
                 run.silent,
-                inJob || run.runningStreams > 0,
-                run.runningStreams > 0,
+                (inJob && !ended) || streaming,
+                streaming,
                 run.lostInOutage,
                 heartbeat.starvedOfOwnProfile,
                 run.totals.get(TaskColumn.DURATION));

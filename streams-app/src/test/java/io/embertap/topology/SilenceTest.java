@@ -44,6 +44,15 @@ class SilenceTest {
     }
 
     @Test
+    void oneThatEndedBeforeItsBacklogWasSentIsInfo() {
+        FakeDriver driver = busy("etl");
+        driver.state.ended = true;
+        vanish(125, driver);
+
+        assertFiring("driver_lost", Severity.INFO);
+    }
+
+    @Test
     void oneWhoseNextAttemptHasStartedIsInfo() {
         vanish(30, busy("etl"));
         cluster.driver(RunKey.of("prod", "etl", "2", cluster.now()));

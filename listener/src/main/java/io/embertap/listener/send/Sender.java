@@ -1,5 +1,6 @@
 package io.embertap.listener.send;
 
+import io.embertap.listener.support.Daemon;
 import io.embertap.listener.support.Log;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
@@ -73,9 +74,7 @@ public final class Sender {
     }
 
     public void start() {
-        Thread thread = new Thread(this::runGuarded, "embertap-sender");
-        thread.setDaemon(true);
-        thread.start();
+        new Daemon("embertap-sender", "Embertap has stopped publishing", this::sendUntilFinished).start();
     }
 
     /** Events wait in the buffer until the run is known, as it is their key. */
@@ -110,21 +109,14 @@ public final class Sender {
         return delivered;
     }
 
-    private void runGuarded() {
+    private void sendUntilFinished() throws InterruptedException {
         try {
-            try {
-                transport.open();
-                while (!finishedFor(buffer.isEmpty() ? LINGER_NANOS : GIVE_UP_NANOS)) {
-                    sendRound();
-                }
-            } finally {
-                transport.close();
+            transport.open();
+            while (!finishedFor(buffer.isEmpty() ? LINGER_NANOS : GIVE_UP_NANOS)) {
+                sendRound();
             }
-        } catch (InterruptedException toldToEnd) {
-            Thread.currentThread().interrupt();
-        } catch (Throwable fault) {
-            // Some drivers exit on any uncaught exception.
-            Log.warn("Embertap has stopped publishing: " + Log.describe(fault));
+        } finally {
+            transport.close();
         }
     }
 
@@ -159,6 +151,7 @@ public final class Sender {
         if (finishedAt == null ? System.nanoTime() - lastHeartbeatAt >= heartbeatNanos : !events.isEmpty()) {
             lastHeartbeatAt = System.nanoTime();
             Heartbeat heartbeat = heartbeats.get();
+            heartbeat.ended = finishedAt == null ? null : true;
             EventScrubber.scrub(heartbeat, scrubber);
             events.add(heartbeat);
         }

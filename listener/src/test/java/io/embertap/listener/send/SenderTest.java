@@ -75,6 +75,20 @@ class SenderTest {
                 >= 3);
     }
 
+    @Test
+    void onceTheAppHasEndedEachBatchOfABacklogSaysSo() {
+        transport.down = true;
+        IntStream.range(0, 30_000).forEach(task -> buffer.addTask("1", EventBufferTest.busyTask(task)));
+        sender.finish();
+        transport.down = false;
+
+        assertThat(sender.flush(LONG_ENOUGH)).isTrue();
+        // The first two may have been put together before the end.
+        assertThat(transport.received.stream().skip(2))
+                .isNotEmpty()
+                .allSatisfy(batch -> assertThat(batch.events).last().hasFieldOrPropertyWithValue("ended", true));
+    }
+
     private void assertEveryTaskArrived(int tasks) {
         List<Batch> batches = List.copyOf(transport.received);
         assertThat(batches.stream().mapToLong(batch -> batch.sequence).toArray())

@@ -67,7 +67,7 @@ final class Heartbeats {
         long lostEvents = heartbeat.busDroppedEvents + heartbeat.listenerErrors;
         if (lostEvents > lostEventsSeen) {
             lostEventsSeen = lostEvents;
-            scheduler.doubtDemand();
+            scheduler.doubtDemand(System.currentTimeMillis());
         }
         scheduler.describe(heartbeat);
         progress.describe(heartbeat);

@@ -148,7 +148,12 @@ public final class Recorder {
 
     public void stageSubmitted(SparkListenerStageSubmitted event) {
         StageInfo stage = event.stageInfo();
-        scheduler.stageSubmitted(stage.stageId(), stage.attemptNumber(), stage.numTasks(), stage.resourceProfileId());
+        // Spark leaves the time out only of a stage with nothing to run.
+        long time = stage.submissionTime().isDefined()
+                ? (Long) stage.submissionTime().get()
+                : Long.MAX_VALUE;
+        scheduler.stageSubmitted(
+                stage.stageId(), stage.attemptNumber(), stage.numTasks(), stage.resourceProfileId(), time);
         progress.stageSubmitted(stage.stageId(), event.properties());
         StageStart start = LifecycleEvents.stageStart(event);
         buffer.add(start);

@@ -21,6 +21,7 @@ final class SchedulerState {
     private final Map<Integer, Stage> stages = new LinkedHashMap<>();
 
     private boolean awaitsFirstExecutor;
+    private long doubtedUntil = Long.MIN_VALUE;
     private long lastTaskAt = Long.MIN_VALUE;
     private long lastExecutorChangeAt = Long.MIN_VALUE;
 
@@ -47,8 +48,11 @@ final class SchedulerState {
         return executors.containsKey(id);
     }
 
-    synchronized void stageSubmitted(int stageId, int attempt, int tasks, int profile) {
-        stages.put(stageId, new Stage(attempt, tasks, profile, monotonicMs.getAsLong()));
+    /** The time is Spark's own, from the wall clock. */
+    synchronized void stageSubmitted(int stageId, int attempt, int tasks, int profile, long submissionTime) {
+        Stage stage = new Stage(attempt, tasks, profile, monotonicMs.getAsLong());
+        stage.doubted = submissionTime <= doubtedUntil;
+        stages.put(stageId, stage);
         if (stages.size() > MAX_STAGES) {
             stages.remove(stages.keySet().iterator().next());
         }
@@ -83,8 +87,12 @@ final class SchedulerState {
         }
     }
 
-    /** After a lost event, a stage that seems to wait may be long over. It must not count as demand. */
-    synchronized void doubtDemand() {
+    /**
+     * After a lost event, a stage that seems to wait may be long over. It must not count as demand, even if its start is
+     * still queued on the way here.
+     */
+    synchronized void doubtDemand(long wallTime) {
+        doubtedUntil = wallTime;
         awaitsFirstExecutor = false;
         stages.values().forEach(stage -> stage.doubted = true);
     }

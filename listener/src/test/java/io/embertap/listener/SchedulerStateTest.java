@@ -23,7 +23,7 @@ class SchedulerStateTest {
     void anAppThatScaledToZeroIsStarvedOnlyFromItsNextStage() {
         assertThat(after(lazy, 9000).starvedMs).isNull();
 
-        lazy.stageSubmitted(0, 0, 4, 0);
+        lazy.stageSubmitted(0, 0, 4, 0, now);
         Heartbeat heartbeat = after(lazy, 500);
         assertThat(heartbeat.starvedMs).isEqualTo(500);
         assertThat(heartbeat.pendingTasks).isEqualTo(4);
@@ -32,7 +32,7 @@ class SchedulerStateTest {
     @Test
     void losingTheLastExecutorRestartsTheClock() {
         eager.executorAdded("1", 1, 0);
-        eager.stageSubmitted(0, 0, 2, 0);
+        eager.stageSubmitted(0, 0, 2, 0, now);
         eager.taskStarted(0, 0, now);
         assertThat(after(eager, 9000).starvedMs).as("a long task").isNull();
 
@@ -52,7 +52,7 @@ class SchedulerStateTest {
     @Test
     void executorsOfAnotherResourceProfileDoNotServeAStage() {
         eager.executorAdded("1", 2, 0);
-        eager.stageSubmitted(0, 0, 2, 1);
+        eager.stageSubmitted(0, 0, 2, 1, now);
 
         assertThat(after(eager, 500).starvedMs).isEqualTo(500);
     }
@@ -61,7 +61,7 @@ class SchedulerStateTest {
     void tasksThatWaitBesideAFreeExecutorAreUnscheduledAndNotStarved() {
         eager.executorAdded("1", 2, 0);
         assertThat(after(eager, 9000).unscheduledMs).isNull();
-        eager.stageSubmitted(0, 0, 2, 0);
+        eager.stageSubmitted(0, 0, 2, 0, now);
         assertThat(after(eager, 500)).extracting("unscheduledMs", "starvedMs").containsExactly(500L, null);
 
         eager.taskStarted(0, 0, now);
@@ -70,10 +70,20 @@ class SchedulerStateTest {
 
     @Test
     void afterALostEventAWaitingStageIsNoDemand() {
-        lazy.stageSubmitted(0, 0, 4, 0);
-        lazy.doubtDemand();
+        lazy.stageSubmitted(0, 0, 4, 0, now);
+        lazy.doubtDemand(now);
 
         assertThat(after(lazy, 500).starvedMs).isNull();
+    }
+
+    @Test
+    void norIsOneWhoseStartWasStillQueuedAtTheLoss() {
+        lazy.doubtDemand(2000);
+        lazy.stageSubmitted(0, 0, 4, 0, 1900);
+        assertThat(after(lazy, 500).starvedMs).isNull();
+
+        lazy.stageSubmitted(1, 0, 4, 0, 2100);
+        assertThat(after(lazy, 500).starvedMs).isEqualTo(500);
     }
 
     private Heartbeat after(SchedulerState state, long millis) {

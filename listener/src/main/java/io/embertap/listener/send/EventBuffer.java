@@ -35,7 +35,7 @@ public final class EventBuffer {
 
     /** Adds a lifecycle event, behind every task that ended before it. */
     public synchronized void add(Event event) {
-        if (weight >= capacity && detailWeight > 0) {
+        while (weight >= capacity && detailWeight > 0) {
             dropNewerDetail();
         }
         // Without its end, a finished app would be taken for a lost one.

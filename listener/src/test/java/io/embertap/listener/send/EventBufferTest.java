@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.embertap.protocol.ApplicationEnd;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.JobEnd;
+import io.embertap.protocol.JobStart;
 import io.embertap.protocol.Sizes;
 import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.TaskColumn;
@@ -39,6 +40,18 @@ class EventBufferTest {
             }
         }
         assertThat(next).isEqualTo(100_000);
+    }
+
+    @Test
+    void afterAVeryLargeEventTheTasksStillGoFirst() {
+        EventBuffer buffer = new EventBuffer(Sizes.MIB);
+        IntStream.range(0, 50_000).forEach(task -> buffer.addTask("1", busyTask(task)));
+        JobStart large = new JobStart();
+        large.stageIds = IntStream.range(0, 40_000).boxed().toList();
+        buffer.add(large);
+        buffer.add(new JobEnd());
+
+        assertThat(buffer.droppedEvents()).isZero();
     }
 
     @Test

@@ -13,12 +13,10 @@ final class CachedTables extends KeyValueTables implements AutoCloseable {
     /** With assertions on, as in the tests, a row that was changed and not put shows at once rather than after a restart. */
     private static final boolean CHECKS_ITSELF = CachedTables.class.desiredAssertionStatus();
 
-    private final KeyValueStore<String, byte[]> store;
     private final RowCache cache = new RowCache();
 
     CachedTables(KeyValueStore<String, byte[]> store) {
         super(store);
-        this.store = store;
     }
 
     @Override
@@ -31,7 +29,7 @@ final class CachedTables extends KeyValueTables implements AutoCloseable {
             }
             return table.type().cast(cached.row());
         }
-        byte[] stored = store.get(fullKey);
+        byte[] stored = stored(fullKey);
         T row = stored == null ? null : RowCodec.decode(stored, table.type());
         cache.put(fullKey, row, stored);
         return row;
@@ -78,7 +76,7 @@ final class CachedTables extends KeyValueTables implements AutoCloseable {
     }
 
     private void requireAsStored(String fullKey, @Nullable Object row, Table<?> table) {
-        byte[] stored = store.get(fullKey);
+        byte[] stored = stored(fullKey);
         if (!Objects.equals(tree(row), tree(stored == null ? null : RowCodec.decode(stored, table.type())))) {
             throw new AssertionError(fullKey + " is not what a restart would read");
         }

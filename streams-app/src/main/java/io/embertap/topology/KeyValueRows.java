@@ -23,18 +23,26 @@ class KeyValueRows implements Rows {
 
     @Override
     public <T> @Nullable T get(Table<T> table, String key) {
-        byte[] row = store.get(keyOf(table, key));
+        byte[] row = stored(keyOf(table, key));
         return row == null ? null : RowCodec.decode(row, table.type());
     }
 
     @Override
     public <T> void scan(Table<T> table, String prefix, BiPredicate<String, T> visitor) {
+        scanStored(table, prefix, (key, row) -> visitor.test(key, RowCodec.decode(row, table.type())));
+    }
+
+    final byte @Nullable [] stored(String fullKey) {
+        return store.get(fullKey);
+    }
+
+    final void scanStored(Table<?> table, String prefix, BiPredicate<String, byte[]> visitor) {
         int keyStart = keyOf(table, "").length();
         try (KeyValueIterator<String, byte[]> rows = store.prefixScan(keyOf(table, prefix), new StringSerializer())) {
             boolean wanted = true;
             while (wanted && rows.hasNext()) {
                 KeyValue<String, byte[]> row = rows.next();
-                wanted = visitor.test(row.key.substring(keyStart), RowCodec.decode(row.value, table.type()));
+                wanted = visitor.test(row.key.substring(keyStart), row.value);
             }
         }
     }

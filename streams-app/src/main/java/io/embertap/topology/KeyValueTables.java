@@ -1,7 +1,9 @@
 package io.embertap.topology;
 
 import io.embertap.analysis.store.Store;
+import io.embertap.analysis.store.Table;
 import io.embertap.tuning.rule.Change;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,13 @@ class KeyValueTables extends KeyValueRows implements Store {
     KeyValueTables(KeyValueStore<String, byte[]> store) {
         super(store);
         this.store = store;
+    }
+
+    @Override
+    public List<String> keys(Table<?> table, String prefix) {
+        List<String> keys = new ArrayList<>();
+        scanStored(table, prefix, (key, row) -> keys.add(key));
+        return keys;
     }
 
     @Override

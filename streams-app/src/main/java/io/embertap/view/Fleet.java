@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** The runs' summaries and the findings, as the compacted topics hold them. Each replica has all of it in its heap. */
+/** The runs' summaries and the findings, from the compacted topics. Each replica has its own copy in its heap. */
 public final class Fleet {
     public static final int DEFAULT_MAX_OVER = 50_000;
 

@@ -2,8 +2,7 @@ package io.embertap.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.embertap.analysis.store.Store;
-import io.embertap.analysis.store.Table;
+import io.embertap.analysis.store.MemoryStore;
 import io.embertap.capacity.Demand;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Member;
@@ -11,9 +10,6 @@ import io.embertap.protocol.Placement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-import java.util.function.BiPredicate;
 import org.junit.jupiter.api.Test;
 
 /** What a one-partition topology test cannot show. */
@@ -22,7 +18,7 @@ class ClusterMonitorTest {
 
     private final List<Finding> findings = new ArrayList<>();
     private final ClusterMonitor monitor = new ClusterMonitor(
-            new Steps(new MapStore(), outcome -> findings.addAll(outcome.findings), fault -> {
+            new Steps(new MemoryStore(), outcome -> findings.addAll(outcome.findings), fault -> {
                 throw fault;
             }),
             new AnalysisSettings(2 * MINUTE, MINUTE, MINUTE, MINUTE, MINUTE, MINUTE, 1e-9),
@@ -55,33 +51,5 @@ class ClusterMonitorTest {
                 false,
                 0,
                 new Demand.Signs(0, 0, 0, false, true, false, false, false, 0));
-    }
-
-    private static final class MapStore implements Store {
-        private final NavigableMap<String, Object> rows = new TreeMap<>();
-
-        @Override
-        public <T> T get(Table<T> table, String key) {
-            return table.type().cast(rows.get(table.name() + "/" + key));
-        }
-
-        @Override
-        public <T> void scan(Table<T> table, String prefix, BiPredicate<String, T> visitor) {
-            String start = table.name() + "/" + prefix;
-            for (Map.Entry<String, Object> row :
-                    rows.subMap(start, start + Character.MAX_VALUE).entrySet()) {
-                if (!visitor.test(
-                        row.getKey().substring(table.name().length() + 1),
-                        table.type().cast(row.getValue()))) {
-                    return;
-                }
-            }
-        }
-
-        @Override
-        public void write(List<Change> changes) {
-            changes.forEach(
-                    change -> rows.compute(change.table().name() + "/" + change.key(), (key, old) -> change.row()));
-        }
     }
 }

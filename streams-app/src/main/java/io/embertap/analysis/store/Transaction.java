@@ -44,10 +44,8 @@ public final class Transaction implements Rows {
     }
 
     public void deleteAll(Table<?> table, String prefix) {
-        scan(table, prefix, (key, row) -> {
-            delete(table, key);
-            return true;
-        });
+        slots(table).subMap(prefix, prefix + Character.MAX_VALUE).replaceAll((key, slot) -> new Slot(null, true));
+        store.keys(table, prefix).forEach(key -> delete(table, key));
     }
 
     @Override

@@ -69,13 +69,27 @@ class FleetMetricsTest {
         FakeDriver driver = cluster.driver("etl");
         driver.app.name = "報表 \"a\"\\\n} 1";
         driver.app.labels = Map.of(
-                "severity", "low", "cost.centre", "7", "Cost-Centre", "8", "1st", "x", "__name__", "y", "队", "z");
+                "severity",
+                "low",
+                "cost.centre",
+                "7",
+                "Cost-Centre",
+                "8",
+                "1st",
+                "x",
+                "__name__",
+                "y",
+                "队",
+                "z",
+                "model",
+                "m");
         cluster.pass(5);
 
         assertThat(scrape(10))
                 .contains(
                         "name=\"報表 \\\"a\\\"\\\\\\n} 1\"",
                         "label_severity=\"low\"",
+                        "label_model=\"m\"",
                         "cost_centre=\"8\"",
                         "label_1st=\"x\"")
                 .doesNotContain("__name__");

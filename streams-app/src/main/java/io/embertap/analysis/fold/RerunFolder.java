@@ -28,17 +28,15 @@ import org.jspecify.annotations.Nullable;
 final class RerunFolder {
     private static final int MAX_SHUFFLES = 50;
     private static final int MAX_IDS = 10;
-    private static final int MAPS_PER_ROW = 128;
-
-    /** Later map tasks' record counts are not compared. */
-    private static final int MAX_MAPS = 50_000;
 
     private final Transaction rows;
     private final RunProfile run;
+    private final MapOutputRows outputs;
 
     RerunFolder(Transaction rows, RunProfile run) {
         this.rows = rows;
         this.run = run;
+        outputs = new MapOutputRows(rows, run);
     }
 
     boolean has(int shuffleId) {
@@ -57,7 +55,7 @@ final class RerunFolder {
     }
 
     void origin(ShuffleOrigin origin) {
-        outputs(origin.shuffleId).origin = origin;
+        outputs.of(origin.shuffleId).origin = origin;
         if (has(origin.shuffleId)) {
             edit().of(origin.shuffleId).orElseThrow().origin = origin;
         }
@@ -71,33 +69,18 @@ final class RerunFolder {
                 || stage.totals.get(TaskColumn.SHUFFLE_WRITE_RECORDS) == 0) {
             return;
         }
-        long[] records = {};
-        long loadedRow = -1;
-        for (int task : positions) {
-            long map = tasks.get(TaskColumn.PARTITION, task);
-            long written = tasks.get(TaskColumn.SHUFFLE_WRITE_RECORDS, task);
-            if (map < 0 || map >= MAX_MAPS || written < 0) {
-                continue;
-            }
-            if (map / MAPS_PER_ROW != loadedRow) {
-                loadedRow = map / MAPS_PER_ROW;
-                records = records(stage.shuffleId, (int) loadedRow);
-            }
-            long before = records[(int) (map % MAPS_PER_ROW)];
-            records[(int) (map % MAPS_PER_ROW)] = written + 1;
-            if (before != 0 && before != written + 1) {
-                Rerun rerun = ranAgain(stage.shuffleId, stage, Sign.RECORD_COUNTS);
-                rerun.rowsMoved = true;
-                note(rerun.mapIndexes, (int) map);
-            }
+        for (int map : outputs.noteRecords(stage.shuffleId, tasks, positions)) {
+            Rerun rerun = ranAgain(stage.shuffleId, stage, Sign.RECORD_COUNTS);
+            rerun.rowsMoved = true;
+            note(rerun.mapIndexes, map);
         }
     }
 
     void stageEnded(StageEnd end, StageProfile stage, IntFunction<@Nullable StageProfile> attempts) {
         if (stage.shuffleId != null
                 && end.changedMaps != null
-                && end.changedMaps > outputs(stage.shuffleId).changedChecksums) {
-            outputs(stage.shuffleId).changedChecksums = end.changedMaps;
+                && end.changedMaps > outputs.of(stage.shuffleId).changedChecksums) {
+            outputs.of(stage.shuffleId).changedChecksums = end.changedMaps;
             ranAgain(stage.shuffleId, stage, Sign.SPARK_CHECKSUM);
         }
         if (end.failed || end.attemptId == 0) {
@@ -161,40 +144,12 @@ final class RerunFolder {
             }
             rerun = new Rerun();
             rerun.shuffleId = shuffleId;
-            rerun.origin = outputs(shuffleId).origin;
+            rerun.origin = outputs.of(shuffleId).origin;
             reruns.shuffles.add(rerun);
         }
         rerun.signs.add(sign);
         rerun.hold.renew();
         return rerun;
-    }
-
-    private MapOutputs outputs(int shuffleId) {
-        String key = run.runId + "/" + shuffleId;
-        if (rows.get(RunTables.MAP_OUTPUTS, key) == null) {
-            String displaced = RecentRows.admit(rows, run, RunTables.MAP_OUTPUTS, key);
-            if (displaced != null && !displaced.equals(key)) {
-                forget(displaced);
-            }
-        }
-        return rows.edit(RunTables.MAP_OUTPUTS, key, MapOutputs::new);
-    }
-
-    /** By map task, the records of its latest attempt plus one, so that 0 means none yet. */
-    private long[] records(int shuffleId, int row) {
-        return rows.edit(RunTables.MAP_RECORDS, run.runId + "/" + shuffleId + "/" + row, () -> {
-            MapOutputs outputs = outputs(shuffleId);
-            outputs.recordRows = Math.max(outputs.recordRows, row + 1);
-            return new long[MAPS_PER_ROW];
-        });
-    }
-
-    private void forget(String key) {
-        MapOutputs outputs = rows.get(RunTables.MAP_OUTPUTS, key);
-        for (int row = 0; outputs != null && row < outputs.recordRows; row++) {
-            rows.delete(RunTables.MAP_RECORDS, key + "/" + row);
-        }
-        rows.delete(RunTables.MAP_OUTPUTS, key);
     }
 
     private Reruns known() {

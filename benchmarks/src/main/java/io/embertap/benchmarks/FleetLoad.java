@@ -16,15 +16,22 @@ import java.util.TreeMap;
 
 /**
  * Runs a fleet against one replica with a 1 GB heap, and then adds an app that floods. The arguments are the number of
- * apps, and the seconds for which each of the two is watched. It needs Linux.
+ * apps, the seconds that the service's JVM gets to warm up, and those for which each of the two is watched. It needs Linux.
  */
 public final class FleetLoad {
-    private static final long WARM_UP_MS = 75_000;
+    private static final int FLOOD_WARM_UP_SECONDS = 25;
     private static final int COST_SECONDS = 20;
     private static final long CLUE_EVERY_MS = 370;
     private static final long SCRAPE_PAUSE_MS = 150;
     private static final double CLUE_PATIENCE_SECONDS = 30;
     private static final String FLOOD_TASKS_PER_SECOND = "60000";
+
+    /** Searching a whole scrape for each clue would take a third of a core from what is being measured. */
+    private static final List<String> WATCHED = List.of(
+            "embertap_lag_seconds",
+            "embertap_heap_used_bytes",
+            "embertap_finding_firing",
+            "embertap_app_input_bytes_total");
 
     private final LiveFleet fleet;
     private final int port;
@@ -35,8 +42,8 @@ public final class FleetLoad {
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Workbench.requireArguments(arguments, 2, "FleetLoad APPS SECONDS");
-        int seconds = Integer.parseInt(arguments[1]);
+        Workbench.requireArguments(arguments, 3, "FleetLoad APPS WARM_UP_SECONDS SECONDS");
+        int seconds = Integer.parseInt(arguments[2]);
         try (Workbench bench = new Workbench()) {
             BrokerProcess broker = bench.broker();
             int port = Ports.free();
@@ -56,19 +63,16 @@ public final class FleetLoad {
             service.awaitOutput("ready");
             try (LiveFleet fleet = new LiveFleet(broker.address(), Integer.parseInt(arguments[0]))) {
                 FleetLoad load = new FleetLoad(fleet, port);
-                for (long left = WARM_UP_MS; left > 0; left -= 1000) {
-                    Scrapes.fetch(port);
-                    Thread.sleep(1000);
-                }
+                System.out.println("The fleet alone");
+                fleet.plantClues(CLUE_EVERY_MS);
+                load.warmUp(Integer.parseInt(arguments[1]));
                 List<Double> compressed = new ArrayList<>();
                 while (compressed.size() < 20) {
                     compressed.add(Scrapes.secondsWithGzip(port));
                     Thread.sleep(300);
                 }
-                System.out.println("The fleet alone");
                 print("a scrape with gzip", compressed);
                 printCosts(service, broker);
-                fleet.plantClues(CLUE_EVERY_MS);
                 load.watch(seconds);
                 ExampleJob flood = new ExampleJob(bench.project, "Flood", "flood", broker.address())
                         .unset("spark.extraListeners")
@@ -77,8 +81,8 @@ public final class FleetLoad {
                 bench.children
                         .start("flood", flood.submit(bench.project.spark4(), bench.directory))
                         .awaitOutput("flooding");
-                fleet.clues.clear();
                 System.out.println("With an app that ends " + FLOOD_TASKS_PER_SECOND + " tasks a second");
+                load.warmUp(FLOOD_WARM_UP_SECONDS);
                 load.watch(seconds);
                 System.out.printf(
                         Locale.ROOT,
@@ -105,12 +109,24 @@ public final class FleetLoad {
                 (bytes + broker.storedBytes("embertap.")) / 1e6 / COST_SECONDS);
     }
 
+    private void warmUp(int seconds) throws IOException, InterruptedException {
+        List<Double> lags = new ArrayList<>();
+        long start = System.nanoTime();
+        while (secondsSince(start) < seconds) {
+            Thread.sleep(3000);
+            lags.add(Scrapes.value(Scrapes.fetch(port), "embertap_lag_seconds"));
+        }
+        lags.removeIf(lag -> lag.isNaN());
+        print("lag while warming up", lags);
+    }
+
     private void watch(int seconds) throws IOException, InterruptedException {
         List<Double> lags = new ArrayList<>();
         List<Double> scrapes = new ArrayList<>();
         List<Double> heaps = new ArrayList<>();
         Map<String, List<Double>> delays = new TreeMap<>();
         long start = System.nanoTime();
+        fleet.clues.clear();
         long tasksBefore = fleet.tasks.get();
         String first = Scrapes.fetch(port);
         String latest = first;
@@ -119,12 +135,13 @@ public final class FleetLoad {
             long asked = System.nanoTime();
             latest = Scrapes.fetch(port);
             scrapes.add(secondsSince(asked));
-            lags.add(Scrapes.value(latest, "embertap_lag_seconds"));
-            heaps.add(Scrapes.value(latest, "embertap_heap_used_bytes") / Sizes.MIB);
+            String watched = Scrapes.only(latest, WATCHED);
+            lags.add(Scrapes.value(watched, "embertap_lag_seconds"));
+            heaps.add(Scrapes.value(watched, "embertap_heap_used_bytes") / Sizes.MIB);
             for (Iterator<LiveFleet.Clue> each = fleet.clues.iterator(); each.hasNext(); ) {
                 LiveFleet.Clue clue = each.next();
                 double delay = secondsSince(clue.happenedAtNanos());
-                if (clue.shownBy().test(latest) || delay > CLUE_PATIENCE_SECONDS) {
+                if (clue.shownBy().test(watched) || delay > CLUE_PATIENCE_SECONDS) {
                     delays.computeIfAbsent(clue.kind(), kind -> new ArrayList<>())
                             .add(delay);
                     each.remove();

@@ -41,7 +41,8 @@ final class LiveFleet implements AutoCloseable {
     private int cluesMade;
 
     LiveFleet(String servers, int apps) {
-        publisher = new Publisher(servers, "embertap.events", Map.of());
+        // Real drivers compress on their own machines. Here fewer, larger requests leave the cores to the service.
+        publisher = new Publisher(servers, "embertap.events", Map.of("linger.ms", 40));
         for (int number = 0; number < apps; number++) {
             RunKey run = RunKey.of("cluster-" + number % 7, "app-" + number, null, System.currentTimeMillis());
             if (number % 10 == 0) {
@@ -57,7 +58,9 @@ final class LiveFleet implements AutoCloseable {
     /** From now on, sends a task end, a damaged shuffle or a deadlock every so often. */
     void plantClues(long everyMs) {
         every(everyMs, () -> {
-            switch (cluesMade++ % 3) {
+            cluesMade++;
+            // Each quiet app serves once.
+            switch (quiet.isEmpty() ? 2 : cluesMade % 3) {
                 case 0 -> endTask(quiet.remove());
                 case 1 -> damageShuffle(quiet.remove());
                 default -> deadlock("stuck-" + cluesMade);

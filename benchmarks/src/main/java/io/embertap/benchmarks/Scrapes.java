@@ -8,6 +8,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 
 /** Reads a service's {@code /metrics}. */
 final class Scrapes {
@@ -30,6 +31,19 @@ final class Scrapes {
 
     private static HttpRequest.Builder request(int port) {
         return HttpRequest.newBuilder(URI.create("http://" + Ports.LOOPBACK + ":" + port + "/metrics"));
+    }
+
+    /** The lines that start with one of the texts. */
+    static String only(String scrape, List<String> starts) {
+        StringBuilder kept = new StringBuilder("\n");
+        for (int line = 0, end; (end = scrape.indexOf('\n', line)) >= 0; line = end + 1) {
+            for (String start : starts) {
+                if (scrape.startsWith(start, line)) {
+                    kept.append(scrape.substring(line, end + 1));
+                }
+            }
+        }
+        return kept.toString();
     }
 
     /** The value of the first line that starts with the text, or NaN. */

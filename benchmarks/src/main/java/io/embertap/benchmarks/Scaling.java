@@ -23,6 +23,8 @@ import java.util.function.IntFunction;
 public final class Scaling {
     private static final long MONTH_MS = Duration.ofDays(30).toMillis();
     private static final int TASKS_PER_SHORT_STAGE = 10;
+    // The first runs of a kind pay for the compiler.
+    private static final int WARM_UP_ROUNDS = 3;
 
     private Scaling() {}
 
@@ -48,8 +50,9 @@ public final class Scaling {
             throws InterruptedException {
         double once = 0;
         double tenfold = 0;
-        // The first run of a kind pays for the compiler.
-        topology.cpuSeconds(atScale.apply(10));
+        for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+            topology.cpuSeconds(atScale.apply(10));
+        }
         for (int round = 0; round < rounds; round++) {
             once += topology.cpuSeconds(atScale.apply(1)) / rounds;
             tenfold += topology.cpuSeconds(atScale.apply(10)) / rounds;

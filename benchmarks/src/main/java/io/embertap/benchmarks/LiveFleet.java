@@ -3,14 +3,15 @@ package io.embertap.benchmarks;
 import io.embertap.benchmarks.load.Publisher;
 import io.embertap.benchmarks.load.SyntheticApp;
 import io.embertap.protocol.RunKey;
-import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,50 +28,74 @@ final class LiveFleet implements AutoCloseable {
     private static final long HELD_BACK_MS = 50 + LISTENER_PAUSE_MS;
 
     private static final long STARVED_MS = 130_000;
+    private static final long SHOWN_FOR_SECONDS = 8;
 
     /** Evidence that was sent, and how to tell that a scrape shows it. */
     record Clue(String kind, long happenedAtNanos, Predicate<String> shownBy) {}
+
+    private record Driven(SyntheticApp app, Future<?> batches) {}
 
     final Queue<Clue> clues = new ConcurrentLinkedQueue<>();
     final AtomicLong tasks = new AtomicLong();
 
     private final ScheduledExecutorService drivers = Executors.newSingleThreadScheduledExecutor();
     private final Random random = new Random(1);
-    private final Deque<SyntheticApp> quiet = new ArrayDeque<>();
+    private final Deque<Driven> quiet = new ConcurrentLinkedDeque<>();
     private final Publisher publisher;
+    private int appsMade;
     private int cluesMade;
 
     LiveFleet(String servers, int apps) {
         // Real drivers compress on their own machines. Here fewer, larger requests leave the cores to the service.
         publisher = new Publisher(servers, "embertap.events", Map.of("linger.ms", 40));
         for (int number = 0; number < apps; number++) {
-            RunKey run = RunKey.of("cluster-" + number % 7, "app-" + number, null, System.currentTimeMillis());
             if (number % 10 == 0) {
-                drive(new SyntheticApp(run, number, 50, 2000), LISTENER_PAUSE_MS, 50);
+                drive(newApp(50, 2000), LISTENER_PAUSE_MS, 50);
             } else if (number % 10 < 5) {
-                drive(new SyntheticApp(run, number, 4, 200), 2000, 5);
+                drive(newApp(4, 200), 2000, 5);
             } else {
-                quiet.add(drive(new SyntheticApp(run, number, 2, 200), SyntheticApp.HEARTBEAT_MS, 0));
+                addQuietApp();
             }
         }
     }
 
     /** From now on, sends a task end, a damaged shuffle or a deadlock every so often. */
+    @SuppressWarnings("FutureReturnValueIgnored")
     void plantClues(long everyMs) {
         every(everyMs, () -> {
             cluesMade++;
-            // Each quiet app serves once.
-            switch (quiet.isEmpty() ? 2 : cluesMade % 3) {
-                case 0 -> endTask(quiet.remove());
-                case 1 -> damageShuffle(quiet.remove());
+            switch (cluesMade % 3) {
+                case 0 -> endTask(spendQuietApp());
+                case 1 -> damageShuffle(spendQuietApp());
                 default -> deadlock("stuck-" + cluesMade);
             }
         });
     }
 
-    private SyntheticApp drive(SyntheticApp app, long periodMs, int tasksPerBatch) {
+    private SyntheticApp newApp(int executors, int tasksPerStage) {
+        int number = appsMade++;
+        RunKey run = RunKey.of("cluster-" + number % 7, "app-" + number, null, System.currentTimeMillis());
+        return new SyntheticApp(run, number, executors, tasksPerStage);
+    }
+
+    private void addQuietApp() {
+        quiet.add(drive(newApp(2, 200), SyntheticApp.HEARTBEAT_MS, 0));
+    }
+
+    /** Each serves once and then makes way for a new one, so that a small fleet does not run out of them. */
+    private SyntheticApp spendQuietApp() {
+        Driven spent = quiet.remove();
+        later(() -> {
+            spent.batches.cancel(false);
+            publisher.send(spent.app.end());
+            addQuietApp();
+        });
+        return spent.app;
+    }
+
+    private Driven drive(SyntheticApp app, long periodMs, int tasksPerBatch) {
         AtomicLong sinceBeat = new AtomicLong(SyntheticApp.HEARTBEAT_MS);
-        every(periodMs, () -> {
+        Future<?> batches = every(periodMs, () -> {
             app.pass(periodMs).work(tasksPerBatch);
             tasks.addAndGet(tasksPerBatch);
             if (sinceBeat.addAndGet(periodMs) >= SyntheticApp.HEARTBEAT_MS) {
@@ -79,7 +104,7 @@ final class LiveFleet implements AutoCloseable {
             }
             publisher.send(app);
         });
-        return app;
+        return new Driven(app, batches);
     }
 
     private void endTask(SyntheticApp app) {
@@ -95,14 +120,13 @@ final class LiveFleet implements AutoCloseable {
     }
 
     /** A heartbeat is made as it is sent, so this evidence does not wait in the listener. */
-    @SuppressWarnings("FutureReturnValueIgnored")
     private void deadlock(String cluster) {
         String labels = "cluster=\"" + cluster + "\",confidence=";
         clues.add(new Clue("a deadlock", System.nanoTime(), scrape -> scrape.contains(labels)));
         for (String name : List.of("a", "b")) {
             SyntheticApp app = new SyntheticApp(RunKey.of(cluster, name, null, System.currentTimeMillis()), 0, 0, 1);
             publisher.send(app.starve(STARVED_MS));
-            drivers.schedule(() -> publisher.send(app.end()), 8, TimeUnit.SECONDS);
+            later(() -> publisher.send(app.end()));
         }
     }
 
@@ -112,8 +136,12 @@ final class LiveFleet implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void every(long periodMs, Runnable step) {
-        drivers.scheduleAtFixedRate(step, random.nextLong(periodMs), periodMs, TimeUnit.MILLISECONDS);
+    private void later(Runnable step) {
+        drivers.schedule(step, SHOWN_FOR_SECONDS, TimeUnit.SECONDS);
+    }
+
+    private Future<?> every(long periodMs, Runnable step) {
+        return drivers.scheduleAtFixedRate(step, random.nextLong(periodMs), periodMs, TimeUnit.MILLISECONDS);
     }
 
     @Override

@@ -21,12 +21,21 @@ import java.util.function.IntFunction;
  * the number of rounds.
  */
 public final class Scaling {
+    private static final String CHANGELOG = "embertap.service-runs-v1-changelog";
     private static final long MONTH_MS = Duration.ofDays(30).toMillis();
     private static final int TASKS_PER_SHORT_STAGE = 10;
     // The first runs of a kind pay for the compiler.
     private static final int WARM_UP_ROUNDS = 3;
 
-    private Scaling() {}
+    private final FullTopology topology;
+    private final BrokerProcess broker;
+    private final int rounds;
+
+    private Scaling(FullTopology topology, BrokerProcess broker, int rounds) {
+        this.topology = topology;
+        this.broker = broker;
+        this.rounds = rounds;
+    }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Workbench.requireArguments(arguments, 1, "Scaling ROUNDS");
@@ -38,32 +47,48 @@ public final class Scaling {
                     printState(topology, broker, stages);
                 }
                 printListedSize(topology.anySummary());
-                compare(topology, "apps", rounds, scale -> new Work(200 * scale, 4, 200, 100, 500));
+                Scaling scaling = new Scaling(topology, broker, rounds);
+                scaling.warmUp(apps(200)).compare("apps, from 200", apps(200));
+                // In the smaller backlog, several of an app's batches share a commit and so write their rows once.
+                scaling.compare("apps, from 500", apps(500));
                 // Both sizes are past the number of stages that are kept.
-                compare(topology, "stages", rounds, scale -> new Work(2, 2000 * scale, TASKS_PER_SHORT_STAGE, 50, 500));
-                compare(topology, "tasks", rounds, scale -> new Work(10, 4, 5000 * scale, 500, 500));
+                IntFunction<Work> stages = scale -> new Work(2, 2000 * scale, TASKS_PER_SHORT_STAGE, 50, 500);
+                scaling.warmUp(stages).compare("stages", stages);
+                IntFunction<Work> tasks = scale -> new Work(10, 4, 5000 * scale, 500, 500);
+                scaling.warmUp(tasks).compare("tasks", tasks);
             }
         }
     }
 
-    private static void compare(FullTopology topology, String what, int rounds, IntFunction<Work> atScale)
-            throws InterruptedException {
-        double once = 0;
-        double tenfold = 0;
+    private static IntFunction<Work> apps(int count) {
+        return scale -> new Work(count * scale, 4, 200, 100, 500);
+    }
+
+    private Scaling warmUp(IntFunction<Work> atScale) throws InterruptedException {
         for (int round = 0; round < WARM_UP_ROUNDS; round++) {
             topology.cpuSeconds(atScale.apply(10));
         }
+        return this;
+    }
+
+    private void compare(String what, IntFunction<Work> atScale) throws InterruptedException {
+        double[] seconds = new double[2];
+        double[] rows = new double[2];
         for (int round = 0; round < rounds; round++) {
-            once += topology.cpuSeconds(atScale.apply(1)) / rounds;
-            tenfold += topology.cpuSeconds(atScale.apply(10)) / rounds;
+            for (int size = 0; size < 2; size++) {
+                long before = broker.written(CHANGELOG);
+                seconds[size] += topology.cpuSeconds(atScale.apply(size == 0 ? 1 : 10)) / rounds;
+                rows[size] += broker.written(CHANGELOG) - before;
+            }
         }
         System.out.printf(
                 Locale.ROOT,
-                "ten times the %s: %.2f CPU seconds become %.2f, %.1f times%n",
+                "ten times the %s: %.2f CPU seconds become %.2f, %.1f times, for %.1f times the rows written%n",
                 what,
-                once,
-                tenfold,
-                tenfold / once);
+                seconds[0],
+                seconds[1],
+                seconds[1] / seconds[0],
+                rows[1] / rows[0]);
     }
 
     private static void printListedSize(AppSummary summary) throws IOException {
@@ -104,7 +129,7 @@ public final class Scaling {
                 stagesPerBatch * TASKS_PER_SHORT_STAGE,
                 MONTH_MS / 100_000 * stagesPerBatch));
         Map<String, Integer> sizes = new HashMap<>();
-        broker.read("embertap.service-runs-v1-changelog", row -> {
+        broker.read(CHANGELOG, row -> {
             if (row.key().contains(topology.latestGroup())) {
                 sizes.compute(
                         row.key(), (key, before) -> row.value() == null ? null : key.length() + row.value().length);

@@ -71,17 +71,20 @@ public final class BrokerProcess {
 
     /** Visits every committed record that a topic holds now. */
     public void read(String topic, Consumer<ConsumerRecord<String, byte[]>> visitor) {
-        Map<String, Object> settings = Map.of(
-                "bootstrap.servers", address(), "isolation.level", "read_committed", "auto.offset.reset", "earliest");
-        try (KafkaConsumer<String, byte[]> consumer =
-                new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer())) {
-            consumer.assign(consumer.partitionsFor(topic).stream()
-                    .map(partition -> new TopicPartition(topic, partition.partition()))
-                    .toList());
+        try (KafkaConsumer<String, byte[]> consumer = consumerOf(topic)) {
             Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
             while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
                 consumer.poll(Duration.ofMillis(100)).forEach(visitor);
             }
+        }
+    }
+
+    /** How many records a topic has ever been given, with the markers of its transactions. */
+    public long written(String topic) {
+        try (KafkaConsumer<String, byte[]> consumer = consumerOf(topic)) {
+            return consumer.endOffsets(consumer.assignment()).values().stream()
+                    .mapToLong(Long::longValue)
+                    .sum();
         }
     }
 
@@ -93,6 +96,17 @@ public final class BrokerProcess {
                     .mapToLong(file -> file.toFile().length())
                     .sum();
         }
+    }
+
+    private KafkaConsumer<String, byte[]> consumerOf(String topic) {
+        Map<String, Object> settings = Map.of(
+                "bootstrap.servers", address(), "isolation.level", "read_committed", "auto.offset.reset", "earliest");
+        KafkaConsumer<String, byte[]> consumer =
+                new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer());
+        consumer.assign(consumer.partitionsFor(topic).stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .toList());
+        return consumer;
     }
 
     private Children.Child launch() throws IOException, InterruptedException {

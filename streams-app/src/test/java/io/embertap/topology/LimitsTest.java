@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -27,6 +28,7 @@ class LimitsTest {
     @RegisterExtension
     final Simulation cluster = new Simulation();
 
+    @Tag("full")
     @Test
     void anAppOf100000StagesOverAMonthKeepsExactTotalsInRowsThatDoNotGrow() {
         FakeDriver driver = cluster.driver("stream").start(Map.of()).work();

@@ -53,6 +53,7 @@ class CommandLineIT {
         assertRefused(serve("--bootstrap-servers", address), 1, "no Kafka answers at " + address);
     }
 
+    @Tag("full")
     @Test
     void dataSurvivesARestartAndACrash() throws Exception {
         RunningService first = bench.ownService();

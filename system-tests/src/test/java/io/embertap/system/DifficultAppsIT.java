@@ -21,6 +21,7 @@ class DifficultAppsIT {
     @RegisterExtension
     final Bench bench = new Bench();
 
+    @Tag("full")
     @Test
     void streamingThroughSparksOwnKafkaConnector() throws Exception {
         String kafka = bench.service().kafka;

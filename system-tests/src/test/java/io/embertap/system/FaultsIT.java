@@ -80,6 +80,7 @@ class FaultsIT {
         }
     }
 
+    @Tag("full")
     @Test
     void repeatsGarbageAndClocksAYearOff() throws Exception {
         RunningService service = start(serve("a", null));

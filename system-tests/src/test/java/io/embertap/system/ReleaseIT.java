@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -35,6 +36,7 @@ class ReleaseIT {
 
     private Path release;
 
+    @Tag("full")
     @Test
     void fromTheArchiveToAProfiledJobAndTheNotebook() throws Exception {
         String sparkSubmit = Programs.require("spark-submit");

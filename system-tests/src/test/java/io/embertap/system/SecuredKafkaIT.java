@@ -135,6 +135,7 @@ class SecuredKafkaIT {
                 .doesNotContain("mistaken-word");
     }
 
+    @Tag("full")
     @Test
     void theServiceMayCreateNoTopic() throws Exception {
         ProcessBuilder serve = serveCommand(broker.client(Login.PLAIN, "service"));

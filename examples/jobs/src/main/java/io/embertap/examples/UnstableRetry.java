@@ -54,6 +54,10 @@ public final class UnstableRetry {
                                 .udf((UDF1<Long, Long>) id -> trip(id, directory, kill), DataTypes.LongType)
                                 .asNondeterministic());
 
+        if (arguments[1].equals("float_sum")) {
+            // A cold executor may get only the first map task, and then it reads its blocks in a rerun's order.
+            shuffle(spark, arguments[1]).collectAsList();
+        }
         Dataset<Row> ids = shuffle(spark, arguments[1]).withColumn("id", expr("trip(id)"));
         try {
             List<Row> rows = ids.collectAsList();

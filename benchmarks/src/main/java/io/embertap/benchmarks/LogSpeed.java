@@ -106,7 +106,7 @@ public final class LogSpeed {
 
     private static void profile(EventLog log) throws IOException {
         LogAnalysis analysis = new LogAnalysis(ClusterDescription.NONE, new MemoryStore());
-        LogReader.read(log, new LogReader.Options(TextMode.PLAIN, null), bytes -> {}, analysis::accept);
+        LogReader.read(log, new LogReader.Options(app -> TextMode.PLAIN, null), bytes -> {}, analysis::accept);
         LogAnalysis.Result result = analysis.finish();
         Json.bytes(AppDetail.of(result.profile(), result.findings()));
     }

@@ -11,6 +11,7 @@ import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskFailure;
 import io.embertap.protocol.text.Scrubber;
+import io.embertap.protocol.text.Traces;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -71,7 +72,7 @@ final class LifecycleEvents {
         ExecutorRemoved removed = new ExecutorRemoved();
         removed.time = event.time();
         removed.executorId = event.executorId();
-        removed.reason = cut(event.reason());
+        removed.reason = Traces.shortenOrNull(event.reason());
         return removed;
     }
 
@@ -90,7 +91,8 @@ final class LifecycleEvents {
         job.time = event.time();
         job.jobId = event.jobId();
         if (event.jobResult() instanceof JobFailed) {
-            job.fail(cut(((JobFailed) event.jobResult()).exception().getMessage()));
+            job.fail(Traces.shortenOrNull(
+                    ((JobFailed) event.jobResult()).exception().getMessage()));
         }
         return job;
     }
@@ -120,7 +122,7 @@ final class LifecycleEvents {
         stage.attemptId = info.attemptNumber();
         stage.numTasks = info.numTasks();
         stage.failed = info.failureReason().isDefined();
-        stage.error = cut(orNull(info.failureReason()));
+        stage.error = Traces.shortenOrNull(orNull(info.failureReason()));
         if (info.shuffleDepId().isDefined()) {
             stage.changedMaps =
                     RowChecksums.changedMaps((Integer) info.shuffleDepId().get());
@@ -135,13 +137,10 @@ final class LifecycleEvents {
         failure.taskId = event.taskInfo().taskId();
         failure.executorId = event.taskInfo().executorId();
         TaskEndReason reason = event.reason();
-        if (reason instanceof ExceptionFailure) {
-            failure.cause = ((ExceptionFailure) reason).className();
-            failure.message = cut(((ExceptionFailure) reason).description());
-        } else {
-            failure.cause = reason.getClass().getSimpleName().replace("$", "");
-            failure.message = cut(((TaskFailedReason) reason).toErrorString());
-        }
+        failure.cause = reason instanceof ExceptionFailure
+                ? ((ExceptionFailure) reason).className()
+                : reason.getClass().getSimpleName().replace("$", "");
+        failure.message = Traces.shortenOrNull(((TaskFailedReason) reason).toErrorString());
         return failure;
     }
 

@@ -55,6 +55,7 @@ public final class Recorder {
     private final Sender sender;
     private final AppLink link;
     private final List<String> mistakes;
+    private final LateSecrets secrets;
     private final IntegrityEvents integrity;
     private final CostTracker costs = new CostTracker();
     private final Map<Integer, Long> executionOfStage = new Newest<>();
@@ -74,7 +75,9 @@ public final class Recorder {
             Heartbeats heartbeats,
             Sender sender,
             AppLink link,
+            LateSecrets secrets,
             List<String> mistakes) {
+        this.secrets = secrets;
         this.settings = settings;
         this.app = app;
         this.buffer = buffer;
@@ -90,7 +93,7 @@ public final class Recorder {
 
     public void applicationStart(SparkListenerApplicationStart event) {
         identify(
-                event.appId().isDefined() ? event.appId().get() : event.appName(),
+                event.appId().isDefined() ? event.appId().get() : app.name,
                 event.appAttemptId().isDefined() ? event.appAttemptId().get() : null,
                 event.time());
     }
@@ -139,6 +142,7 @@ public final class Recorder {
 
     public void jobStart(SparkListenerJobStart event) {
         identifyFromSettings();
+        secrets.note(null);
         buffer.add(LifecycleEvents.jobStart(event));
     }
 
@@ -201,6 +205,7 @@ public final class Recorder {
         String type = event.getClass().getName();
         Event copied = null;
         if (type.startsWith("org.apache.spark.sql.execution.ui.")) {
+            secrets.note(SqlEvents.session(event));
             copied = SqlEvents.copy(event, settings.text == TextMode.PLAIN, costs);
         } else if (type.startsWith("org.apache.spark.sql.streaming.")) {
             copied = StreamingEvents.copy(event);

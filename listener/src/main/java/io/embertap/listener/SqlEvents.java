@@ -6,6 +6,7 @@ import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.SqlStart;
 import io.embertap.protocol.plan.CostTracker;
 import io.embertap.protocol.plan.PlanNode;
+import io.embertap.protocol.text.Traces;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,8 @@ import java.util.Map;
 import org.apache.spark.scheduler.AccumulableInfo;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.StageInfo;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlanInfo;
 import org.apache.spark.sql.execution.metric.SQLMetricInfo;
 import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
@@ -32,6 +35,8 @@ final class SqlEvents {
     private static final Getter DRIVER_UPDATES = Getter.of(SparkListenerDriverAccumUpdates.class, "accumUpdates");
     private static final Getter ERROR_MESSAGE = Getter.of(SparkListenerSQLExecutionEnd.class, "errorMessage");
 
+    private static final Getter SESSION = Getter.of(QueryExecution.class, "sparkSession");
+
     private SqlEvents() {}
 
     static @Nullable Event copy(SparkListenerEvent event, boolean withDetails, CostTracker costs) {
@@ -48,6 +53,17 @@ final class SqlEvents {
             costs.measured(((SparkListenerDriverAccumUpdates) event).executionId(), totals::get);
         }
         return event instanceof SparkListenerSQLExecutionEnd ? end((SparkListenerSQLExecutionEnd) event) : null;
+    }
+
+    /** The session of the query that starts or ends, if it is still known. */
+    static @Nullable Object session(SparkListenerEvent event) {
+        QueryExecution query = null;
+        if (event instanceof SparkListenerSQLExecutionStart) {
+            query = SQLExecution.getQueryExecution(((SparkListenerSQLExecutionStart) event).executionId());
+        } else if (event instanceof SparkListenerSQLExecutionEnd) {
+            query = ((SparkListenerSQLExecutionEnd) event).qe();
+        }
+        return query == null ? null : SESSION.get(query);
     }
 
     static @Nullable Long total(StageInfo stage, long accumulatorId) {
@@ -104,7 +120,7 @@ final class SqlEvents {
             // Spark marks success with an empty message.
             String error = message.isDefined() ? message.get().toString() : "";
             sql.failed = !error.isEmpty();
-            sql.error = error.isEmpty() ? null : LifecycleEvents.cut(error);
+            sql.error = error.isEmpty() ? null : Traces.shortenOrNull(error);
         }
         return sql;
     }

@@ -4,6 +4,7 @@ import io.embertap.protocol.Event;
 import io.embertap.protocol.StreamEnd;
 import io.embertap.protocol.StreamProgress;
 import io.embertap.protocol.StreamStart;
+import io.embertap.protocol.text.Traces;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import org.apache.spark.scheduler.SparkListenerEvent;
@@ -30,7 +31,7 @@ final class StreamingEvents {
             StreamEnd end = new StreamEnd();
             end.queryId = terminated.id().toString();
             end.failed = terminated.exception().isDefined();
-            end.error = LifecycleEvents.cut(LifecycleEvents.orNull(terminated.exception()));
+            end.error = Traces.shortenOrNull(LifecycleEvents.orNull(terminated.exception()));
             return end;
         }
         return event instanceof QueryProgressEvent ? progress(((QueryProgressEvent) event).progress()) : null;

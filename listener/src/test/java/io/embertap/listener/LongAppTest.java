@@ -10,6 +10,7 @@ import io.embertap.listener.send.Transport;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.RunKey;
 import io.embertap.protocol.text.Credentials;
+import io.embertap.protocol.text.EventScrubber;
 import io.embertap.protocol.text.Scrubber;
 import io.embertap.protocol.text.TextMode;
 import java.util.List;
@@ -43,9 +44,20 @@ class LongAppTest {
     private final EventBuffer buffer = new EventBuffer(settings.bufferBytes);
     private final Heartbeats heartbeats = new Heartbeats(settings, app, buffer, AppLink.of(conf));
     private final Sender sender = new Sender(
-            buffer, new Drain(), new Scrubber(TextMode.MASKED, Credentials.in(Map.of())), heartbeats::next, 5000);
-    private final Recorder recorder =
-            new Recorder(settings, app, buffer, heartbeats, sender, AppLink.of(conf), List.of());
+            buffer,
+            new Drain(),
+            events -> EventScrubber.scrub(events, new Scrubber(TextMode.MASKED, Credentials.in(Map.of()))),
+            heartbeats::next,
+            5000);
+    private final Recorder recorder = new Recorder(
+            settings,
+            app,
+            buffer,
+            heartbeats,
+            sender,
+            AppLink.of(conf),
+            new LateSecrets(Credentials.in(Map.of())),
+            List.of());
 
     @Test
     void holdsNoMoreAfter100000StagesThanAfter30000() {

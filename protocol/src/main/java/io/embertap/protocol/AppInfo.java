@@ -8,21 +8,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Who an app is, where it runs and how it wants to be judged. */
 public final class AppInfo {
+    @Text(Text.Kind.NAME)
     public String name = "";
+
+    @Text(Text.Kind.NAME)
     public String workload = "";
+
+    @Text(Text.Kind.LABEL)
     public Map<String, String> labels = new TreeMap<>();
+
+    @Text(Text.Kind.ID)
     public String platform = "onprem";
+
+    @Text(Text.Kind.ID)
     public @Nullable String sparkVersion;
+
     public Placement placement = new Placement();
 
     /** Replaces the service's stall threshold for this app. */
     public @Nullable Long stallAfterMs;
 
     /** Finding types that must not page for this app. */
+    @Text(Text.Kind.ID)
     public List<String> mute = new ArrayList<>();
 
     /** Whether each check runs, as one of the {@code CheckStates}. */
+    @Text(Text.Kind.ID)
     public String shuffleCheck = "off";
 
+    @Text(Text.Kind.ID)
     public String resultCheck = "off";
 }

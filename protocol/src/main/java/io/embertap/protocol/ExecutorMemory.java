@@ -24,8 +24,10 @@ public final class ExecutorMemory implements Event {
             "ProcessTreePythonRSSMemory",
             "ProcessTreeOtherRSSMemory"));
 
+    @Text(Text.Kind.ID)
     public String executorId = "";
 
     /** Bytes, by Spark's name for the metric, such as {@code JVMHeapMemory}. */
+    @Text(Text.Kind.ID)
     public Map<String, Long> peaks = new TreeMap<>();
 }

@@ -6,8 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One reading of one GPU. What the device does not report is absent. */
 public final class GpuSample implements Event {
+    @Text(Text.Kind.ID)
     public String executorId = "";
+
+    @Text(Text.Kind.ID)
     public String uuid = "";
+
+    @Text(Text.Kind.ID)
     public @Nullable String name;
 
     /** The time that this reading stands for. */
@@ -29,6 +34,7 @@ public final class GpuSample implements Event {
     public @Nullable Integer temperatureCelsius;
 
     /** What held its clocks down: {@code power_cap}, {@code thermal} or {@code hardware}. */
+    @Text(Text.Kind.ID)
     public @Nullable List<String> throttledBy;
 
     /** One attempt of a stage. */

@@ -11,7 +11,13 @@ public final class JobEnd implements Event {
     public long time;
     public int jobId;
     public boolean failed;
+
+    @Text(Text.Kind.ERROR)
     public @Nullable String error;
+
+    /** A {@link MemoryFault} in lower case, or {@code none}. */
+    @Text(Text.Kind.ID)
+    public @Nullable String memoryFault;
 
     /** Whether Spark gave it up rather than mix the output of map tasks that differ when run again. */
     public @Nullable Boolean indeterminate;

@@ -10,5 +10,7 @@ public final class JobStart implements Event {
     public int jobId;
     public List<Integer> stageIds = new ArrayList<>();
     public @Nullable Long sqlId;
+
+    @Text(Text.Kind.DESCRIPTION)
     public @Nullable String description;
 }

@@ -10,18 +10,22 @@ public final class Placement {
     public static final String YARN = "yarn";
     public static final String OTHER = "other";
 
+    @Text(Text.Kind.ID)
     public String manager = OTHER;
 
     /** Tells apart sets of machines within one cluster: a standalone master, a node selector or a node label. */
+    @Text(Text.Kind.LABEL)
     public String nodes = "";
 
     /** The Kubernetes namespace or YARN queue. */
+    @Text(Text.Kind.LABEL)
     public String queue = "";
 
     /** Whether the driver itself takes up room in the cluster. */
     public boolean driverInCluster;
 
     /** The driver's pod name, or its id on a standalone master. */
+    @Text(Text.Kind.ID)
     public @Nullable String driverId;
 
     public @Nullable Resources driver;
@@ -37,6 +41,8 @@ public final class Placement {
         public @Nullable Long podMemoryBytes;
 
         public @Nullable Double limitCores;
+
+        @Text(Text.Kind.ID)
         public @Nullable String gpuVendor;
     }
 }

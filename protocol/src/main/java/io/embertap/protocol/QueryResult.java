@@ -8,13 +8,19 @@ public final class QueryResult implements Event {
     public long time;
 
     /** Why it cannot be compared, if it cannot: a {@link ResultGap}. It then has no keys and no digest. */
+    @Text(Text.Kind.ID)
     public @Nullable String unchecked;
 
+    @Text(Text.Kind.ID)
     public @Nullable String queryKey;
+
+    @Text(Text.Kind.ID)
     public @Nullable String inputKey;
+
     public @Nullable ResultDigest digest;
 
     /** Stands for the plugins and extensions that ran it, which may compute some values differently. */
+    @Text(Text.Kind.ID)
     public @Nullable String engineKey;
 
     /** Whether it calls a UDF, which may be random or read what we cannot see. */

@@ -15,6 +15,7 @@ public final class ShuffleRead implements Event, Serializable {
     /** The reading task's own partition. */
     public int taskPartition;
 
+    @Text(Text.Kind.ID)
     public String executorId = "";
 
     /** The size of the whole shuffle. */
@@ -43,5 +44,6 @@ public final class ShuffleRead implements Event, Serializable {
     public @Nullable Integer standsFor;
 
     /** Why this read cannot be checked, if it cannot: a {@link CheckGap}. */
+    @Text(Text.Kind.ID)
     public @Nullable String unchecked;
 }

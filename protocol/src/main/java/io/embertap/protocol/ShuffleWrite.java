@@ -15,6 +15,7 @@ public final class ShuffleWrite implements Event, Serializable {
     /** The attempt's task id, by which readers fetch its blocks. */
     public long mapId;
 
+    @Text(Text.Kind.ID)
     public String executorId = "";
 
     /** Rows per reduce partition. */
@@ -35,6 +36,7 @@ public final class ShuffleWrite implements Event, Serializable {
     public boolean batched;
 
     /** Why this write has no digest, if it has none: a {@link CheckGap}. */
+    @Text(Text.Kind.ID)
     public @Nullable String unchecked;
 
     /** Replaces the arrays with their totals, so that the size no longer grows with the partitions. */

@@ -17,6 +17,7 @@ public final class SqlCosts implements Event {
     public List<Join> joins = new ArrayList<>();
 
     /** In a plan that runs partly on a GPU, the kinds of operator that stayed on the CPU. */
+    @Text(Text.Kind.OPERATOR)
     public List<String> cpuFallbacks = new ArrayList<>();
 
     /** The size in memory of the largest broadcast. */
@@ -30,9 +31,11 @@ public final class SqlCosts implements Event {
 
     /** Times are summed over tasks. They can overlap, as a block of generated code includes the scan that feeds it. */
     public static final class Operator {
+        @Text(Text.Kind.OPERATOR)
         public String name = "";
 
         /** The operators that a block of generated code stands for. */
+        @Text(Text.Kind.OPERATOR)
         public @Nullable List<String> includes;
 
         public long timeMs;
@@ -42,8 +45,13 @@ public final class SqlCosts implements Event {
     /** One scan or write. */
     public static final class DataSource {
         public boolean written;
+
+        @Text(Text.Kind.NAME)
         public @Nullable String format;
+
+        @Text(Text.Kind.PATH)
         public @Nullable String location;
+
         public @Nullable Long rows;
         public @Nullable Long bytes;
         public @Nullable Long files;
@@ -57,7 +65,9 @@ public final class SqlCosts implements Event {
 
     /** One join. */
     public static final class Join {
+        @Text(Text.Kind.OPERATOR)
         public String name = "";
+
         public @Nullable Long rows;
         public Side left = new Side();
         public Side right = new Side();

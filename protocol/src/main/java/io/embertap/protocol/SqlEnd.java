@@ -10,5 +10,10 @@ public final class SqlEnd implements Event {
     /** Absent on Spark 3.3, which does not say. */
     public @Nullable Boolean failed;
 
+    @Text(Text.Kind.ERROR)
     public @Nullable String error;
+
+    /** A {@link MemoryFault} in lower case, or {@code none}. */
+    @Text(Text.Kind.ID)
+    public @Nullable String memoryFault;
 }

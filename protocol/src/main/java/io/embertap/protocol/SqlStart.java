@@ -10,9 +10,12 @@ import org.jspecify.annotations.Nullable;
 public final class SqlStart implements Event {
     public long time;
     public long sqlId;
+
+    @Text(Text.Kind.DESCRIPTION)
     public @Nullable String description;
 
     /** The allow-listed settings in which the session differs from the app. */
+    @Text(Text.Kind.SETTINGS)
     public Map<String, String> settings = new TreeMap<>();
 
     /** The physical plan as first made, parents before their children. */
@@ -22,10 +25,13 @@ public final class SqlStart implements Event {
 
     /** One node of a plan. */
     public static final class Operator {
+        @Text(Text.Kind.OPERATOR)
         public String name = "";
+
         public int depth;
 
         /** Spark's one-line description. Plans print literals bare, so it is sent only when text is unmasked. */
+        @Text(Text.Kind.PROSE)
         public @Nullable String detail;
     }
 }

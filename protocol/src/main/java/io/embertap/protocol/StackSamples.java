@@ -9,6 +9,7 @@ public final class StackSamples implements Event {
     /** Absent for the driver's own threads. */
     public @Nullable Integer stageId;
 
+    @Text(Text.Kind.ID)
     public List<String> frames = new ArrayList<>();
 
     /** 0 for an outermost frame. */

@@ -13,6 +13,8 @@ public final class StageEnd implements Event {
     public int attemptId;
     public int numTasks;
     public boolean failed;
+
+    @Text(Text.Kind.ERROR)
     public @Nullable String error;
 
     /** How many map tasks of its shuffle have so far had another row checksum when run again, by Spark's own count. */

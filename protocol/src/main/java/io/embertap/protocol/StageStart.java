@@ -18,7 +18,10 @@ public final class StageStart implements Event {
     public int stageId;
     public int attemptId;
     public int numTasks;
+
+    @Text(Text.Kind.DESCRIPTION)
     public @Nullable String name;
+
     public List<Integer> parentIds = new ArrayList<>();
     public @Nullable Long sqlId;
 
@@ -28,6 +31,7 @@ public final class StageStart implements Event {
     public int resourceProfileId;
 
     /** The kinds of RDD and the operators that the stage is made of, such as {@code FileScanRDD}. */
+    @Text(Text.Kind.OPERATOR)
     public List<String> parts = new ArrayList<>();
 
     public void addRdd(String rddName, @Nullable String operator, boolean barrier) {

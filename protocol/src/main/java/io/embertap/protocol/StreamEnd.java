@@ -4,7 +4,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A structured streaming query stopped. */
 public final class StreamEnd implements Event {
+    @Text(Text.Kind.ID)
     public String queryId = "";
+
     public boolean failed;
+
+    @Text(Text.Kind.ERROR)
     public @Nullable String error;
 }

@@ -8,7 +8,9 @@ public final class StreamProgress implements Event {
     /** Kafka's, and Delta's and Auto Loader's. */
     private static final String[] BACKLOG_METRICS = {"maxOffsetsBehindLatest", "numBytesOutstanding"};
 
+    @Text(Text.Kind.ID)
     public String queryId = "";
+
     public @Nullable Long time;
     public long batchId;
     public long inputRows;

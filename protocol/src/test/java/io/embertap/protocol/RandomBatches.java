@@ -16,16 +16,16 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Batches with any value in every field of every kind of event, found by reflection so that none is forgotten. */
-final class RandomBatches {
+public final class RandomBatches {
     private static final String LETTERS = "az09 \"\\/\n\u0000é報😀{}[],:";
 
     private final Random random;
 
-    RandomBatches(long seed) {
+    public RandomBatches(long seed) {
         random = new Random(seed);
     }
 
-    Batch next() throws ReflectiveOperationException {
+    public Batch next() throws ReflectiveOperationException {
         List<Event> events = new ArrayList<>();
         for (JsonSubTypes.Type kind :
                 Event.class.getAnnotation(JsonSubTypes.class).value()) {

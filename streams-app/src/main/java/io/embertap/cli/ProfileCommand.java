@@ -11,6 +11,7 @@ import io.embertap.eventlog.LogReader;
 import io.embertap.eventlog.files.EventLog;
 import io.embertap.profile.ClusterDescription;
 import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.app.SparkSettings;
 import io.embertap.protocol.text.TextMode;
 import io.embertap.report.ConfLines;
 import io.embertap.report.OutputDirectory;
@@ -65,6 +66,13 @@ final class ProfileCommand implements Callable<Integer> {
             description = "The cluster's machines, as its platform prints them or as YAML of cores, memory and gpus.")
     private @Nullable Path clusterFile;
 
+    @Option(
+            names = "--text",
+            paramLabel = "masked|plain|none",
+            description = "How much of errors, descriptions and paths is shown. By default, what the app's own"
+                    + " spark.embertap.text says; without that, masked with --output and otherwise plain.")
+    private @Nullable TextMode text;
+
     private ClusterDescription cluster = ClusterDescription.NONE;
     private final MemoryStore workloads = new MemoryStore();
     private final PrintStream out = new PrintStream(System.out, false, UTF_8);
@@ -98,8 +106,7 @@ final class ProfileCommand implements Callable<Integer> {
 
     private void profile(EventLog log) throws IOException {
         LogAnalysis analysis = new LogAnalysis(cluster, workloads);
-        // The profile stays with whoever has the log, so only credentials are taken out.
-        LogArguments.read(log, new LogReader.Options(TextMode.PLAIN, platform), analysis::accept);
+        LogArguments.read(log, new LogReader.Options(this::textMode, platform), analysis::accept);
         LogAnalysis.Result result = analysis.finish();
         JsonNode app = AppDetail.of(result.profile(), result.findings()).put("log", log.address());
         // Settings are appended to a file, whose last line may have no end.
@@ -118,6 +125,11 @@ final class ProfileCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw cannotWrite(e);
         }
+    }
+
+    /** A terminal is read by whoever has the log. Files are passed on. */
+    private TextMode textMode(SparkSettings app) {
+        return text != null ? text : TextMode.of(app, output == null ? TextMode.PLAIN : TextMode.MASKED);
     }
 
     private SetupException cannotWrite(IOException cause) {

@@ -3,6 +3,7 @@ package io.embertap.cli;
 import io.embertap.cli.settings.RawSettings;
 import io.embertap.cli.settings.ServiceSettings;
 import io.embertap.eventlog.LogReader;
+import io.embertap.protocol.text.TextMode;
 import io.embertap.topology.KafkaAccess;
 import io.embertap.topology.ReplayPublisher;
 import io.embertap.view.Plain;
@@ -42,7 +43,7 @@ final class ReplayCommand implements Callable<Integer> {
                 new ReplayPublisher(new KafkaAccess(client, checked.topics(), checked.partitions(), null))) {
             return logs.forEach(log -> {
                 ReplayPublisher.Replay replay = publisher.start(log);
-                LogArguments.read(log, new LogReader.Options(null, null), replay::send);
+                LogArguments.read(log, new LogReader.Options(TextMode::of, null), replay::send);
                 System.out.println("Replayed " + Plain.line(log.address()) + " as run " + replay.finish());
             });
         }

@@ -39,7 +39,7 @@ final class CoreLines {
         ExecutorRemoved removed = new ExecutorRemoved();
         removed.time = time;
         removed.executorId = name(line.path("Executor ID"));
-        removed.reason = Trees.text(line.path("Removed Reason"));
+        removed.reason = Trees.error(line.path("Removed Reason"));
         return removed;
     }
 
@@ -59,7 +59,7 @@ final class CoreLines {
         job.jobId = Trees.id(line.path("Job ID"));
         JsonNode result = line.path("Job Result");
         if (result.path("Result").asText().equals("JobFailed")) {
-            job.fail(Trees.text(result.path("Exception").path("Message")));
+            job.fail(Trees.error(result.path("Exception").path("Message")));
         }
         return job;
     }
@@ -95,7 +95,7 @@ final class CoreLines {
         stage.stageId = Trees.id(info.path("Stage ID"));
         stage.attemptId = Math.max(0, info.path("Stage Attempt ID").asInt());
         stage.numTasks = Math.max(0, info.path("Number of Tasks").asInt());
-        stage.error = Trees.text(info.path("Failure Reason"));
+        stage.error = Trees.error(info.path("Failure Reason"));
         stage.failed = stage.error != null;
         return stage;
     }

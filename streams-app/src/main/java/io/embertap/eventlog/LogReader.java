@@ -5,11 +5,13 @@ import io.embertap.eventlog.files.EventLog;
 import io.embertap.eventlog.files.LogFile;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.app.SparkSettings;
 import io.embertap.protocol.text.TextMode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +30,12 @@ public final class LogReader {
     /**
      * How to read.
      *
-     * @param text what becomes of free text; if null, what the app's own settings say
+     * @param text picks what becomes of free text, given the app's own settings
      * @param platform overrules the one that the log's settings show
      */
-    public record Options(@Nullable TextMode text, @Nullable String platform) {}
+    public record Options(
+            Function<SparkSettings, TextMode> text,
+            @Nullable String platform) {}
 
     private LogReader(Translator translator) {
         this.translator = translator;

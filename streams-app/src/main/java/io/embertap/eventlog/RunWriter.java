@@ -16,7 +16,6 @@ import io.embertap.protocol.app.SparkSettings;
 import io.embertap.protocol.text.Credentials;
 import io.embertap.protocol.text.EventScrubber;
 import io.embertap.protocol.text.Scrubber;
-import io.embertap.protocol.text.TextMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -90,8 +89,7 @@ final class RunWriter {
         if (identity == null) {
             identity = identify();
         }
-        Scrubber scrubber = identity.scrubber;
-        events.forEach(event -> EventScrubber.scrub(event, scrubber));
+        EventScrubber.scrub(events, identity.scrubber);
         sink.accept(identity.run, events);
         events = new ArrayList<>();
         heldTasks = 0;
@@ -123,8 +121,7 @@ final class RunWriter {
                 "spark.app.name",
                 requireNonNullElse(Trees.text(app.path("App Name")), all.getOrDefault("spark.app.name", fileName)));
         SparkSettings settings = new SparkSettings(all);
-        Scrubber scrubber =
-                new Scrubber(options.text() == null ? TextMode.of(settings) : options.text(), Credentials.in(all));
+        Scrubber scrubber = new Scrubber(options.text().apply(settings), Credentials.in(all));
 
         if (environment != null) {
             Environment runtime = new Environment();

@@ -36,7 +36,7 @@ final class SqlLines {
         sql.sqlId = Trees.id(line.path("executionId"));
         // Before Spark 3.4 there is no such field, and after it an empty one means success.
         if (line.has("errorMessage")) {
-            String error = Trees.text(line.path("errorMessage"));
+            String error = Trees.error(line.path("errorMessage"));
             sql.failed = error != null && !error.isEmpty();
             sql.error = sql.failed ? error : null;
         }
@@ -67,7 +67,7 @@ final class SqlLines {
     static StreamEnd streamEnd(JsonNode line) {
         StreamEnd end = new StreamEnd();
         end.queryId = CoreLines.name(line.path("id"));
-        end.error = Trees.text(line.path("exception"));
+        end.error = Trees.error(line.path("exception"));
         end.failed = end.error != null;
         return end;
     }

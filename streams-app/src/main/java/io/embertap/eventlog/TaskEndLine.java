@@ -137,8 +137,8 @@ final class TaskEndLine {
         failure.taskId = get(TaskColumn.TASK_ID);
         failure.executorId = executorId;
         failure.cause = reason.path("Class Name").asText(reason.path("Reason").asText());
-        failure.message = Stream.of("Description", "Loss Reason", "Message")
-                .map(field -> Trees.text(reason.path(field)))
+        failure.message = Stream.of("Full Stack Trace", "Description", "Loss Reason", "Message")
+                .map(field -> Trees.error(reason.path(field)))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);

@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.embertap.protocol.plan.PlanNode;
 import io.embertap.protocol.text.Scrubber;
+import io.embertap.protocol.text.Traces;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +41,6 @@ final class Trees {
             "Details",
             "Stage Infos",
             "Stack Trace",
-            "Full Stack Trace",
             "Accumulator Updates",
             "Storage Level",
             "Callsite",
@@ -110,6 +110,10 @@ final class Trees {
 
     static @Nullable String text(JsonNode node) {
         return node.isTextual() ? Scrubber.clip(node.asText(), Scrubber.INPUT_LIMIT) : null;
+    }
+
+    static @Nullable String error(JsonNode node) {
+        return Traces.shortenOrNull(node.textValue());
     }
 
     /** A count or an id, which Spark writes as a number in some places and as text in others. */

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
@@ -133,7 +134,7 @@ public final class TextReport {
                                 "%6d  %s  %s",
                                 failure.path("count").asLong(),
                                 Plain.line(failure.path("cause"), 50),
-                                Plain.line(failure.path("message"), 100))));
+                                Scrubber.clip(innermost(failure), 160))));
         // A job that no task failed was cancelled, or refused by the scheduler.
         section(
                 "Failed jobs",
@@ -146,7 +147,7 @@ public final class TextReport {
                                 Locale.ROOT,
                                 "%-7s %s",
                                 job.path("jobId").asText(),
-                                Plain.line(job.path("error"), 100))));
+                                Plain.line(job.path("error"), 160))));
         Map<String, Long> removals = app.path("executors")
                 .valueStream()
                 .filter(executor -> executor.has("removeReason"))
@@ -328,5 +329,15 @@ public final class TextReport {
         String taken = text.toString();
         text.setLength(0);
         return taken;
+    }
+
+    /** An error's last cause and its first frame say the most. Its class has a column of its own. */
+    private static String innermost(JsonNode failure) {
+        String message = failure.path("message").asText();
+        int cause = message.lastIndexOf("\nCaused by: ");
+        String rest = cause < 0
+                ? message.replaceFirst("^" + Pattern.quote(failure.path("cause").asText()) + ":?", "")
+                : message.substring(cause);
+        return Plain.line(rest).strip();
     }
 }

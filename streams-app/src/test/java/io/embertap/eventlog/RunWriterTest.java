@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.TaskEnds;
+import io.embertap.protocol.text.TextMode;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,7 +15,7 @@ class RunWriterTest {
     void manyMiddlingStagesNeverMakeABatchThatTheServiceRefuses() {
         List<Integer> tasksByBatch = new ArrayList<>();
         RunWriter writer = new RunWriter(
-                "log", new LogReader.Options(null, null), (run, events) -> tasksByBatch.add(tasksIn(events)));
+                "log", new LogReader.Options(TextMode::of, null), (run, events) -> tasksByBatch.add(tasksIn(events)));
 
         for (int task = 1; task <= 100_000; task++) {
             writer.addTask(new TaskEndLine());

@@ -29,7 +29,10 @@ public record Profiles(List<JsonNode> apps, List<String> failures) {
                         log -> {
                             LogAnalysis analysis = new LogAnalysis(cluster, workloads);
                             LogReader.read(
-                                    log, new LogReader.Options(TextMode.PLAIN, null), bytes -> {}, analysis::accept);
+                                    log,
+                                    new LogReader.Options(app -> TextMode.PLAIN, null),
+                                    bytes -> {},
+                                    analysis::accept);
                             LogAnalysis.Result result = analysis.finish();
                             found.apps.add(AppDetail.of(result.profile(), result.findings()));
                         },

@@ -259,7 +259,7 @@ public final class ScriptedRun {
         end.time = now;
         all.addAll(events);
         all.addAll(List.of(done, end));
-        all.forEach(event -> EventScrubber.scrub(event, scrubber));
+        EventScrubber.scrub(all, scrubber);
         return all;
     }
 

@@ -10,6 +10,7 @@ import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.text.TextMode;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.SampleLog;
 import io.embertap.view.AppSummary;
@@ -98,7 +99,7 @@ class ReplayTest {
         new LogFinder(
                         log -> LogReader.read(
                                 log,
-                                new LogReader.Options(null, null),
+                                new LogReader.Options(TextMode::of, null),
                                 bytes -> {},
                                 (run, batch) -> events.addAll(batch)),
                         (address, cause) -> Assertions.fail(cause))

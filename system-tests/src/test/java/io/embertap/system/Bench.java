@@ -1,5 +1,7 @@
 package io.embertap.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.cli.demo.Children;
 import io.embertap.cli.demo.ExampleJob;
@@ -117,5 +119,23 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
     JsonNode profile(ExampleJob job, String appName) throws IOException, InterruptedException {
         run(job.set("spark.app.name", appName), 4);
         return service().ended(appName);
+    }
+
+    /** Runs a script of the tests' resources under PySpark 4, in place of the job's class. */
+    String runPython(ExampleJob job, String script) throws IOException, InterruptedException {
+        String home = exec("python3", "-c", """
+                try:
+                    import pyspark
+                    print(pyspark.__path__[0] if pyspark.__version__.startswith("4.") else "")
+                except ImportError:
+                    pass
+                """).strip();
+        Assumptions.assumeTrue(
+                !home.isEmpty() || "true".equals(System.getenv("CI")), "python3 cannot import pyspark 4");
+        assertThat(home).as("the folder of pyspark").isNotEmpty();
+        Path file = project.root().resolve("system-tests/src/test/resources").resolve(script);
+        ProcessBuilder spark = job.submit(new SparkRuntime(Path.of(home), "2.13"), directory);
+        spark.command().replaceAll(word -> word.equals(project.examplesJar().toString()) ? file.toString() : word);
+        return children.start("spark", spark).finish(JOB_LIMIT);
     }
 }

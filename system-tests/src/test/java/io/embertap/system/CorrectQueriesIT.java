@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.benchmarks.Tpch;
 import io.embertap.cli.demo.Children;
 import io.embertap.cli.demo.ExampleJob;
-import io.embertap.cli.demo.SparkRuntime;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -92,26 +90,15 @@ class CorrectQueriesIT {
     @Tag("full")
     @Test
     void pySpark() throws Exception {
-        Children.Child probe = bench.children.start(
-                "python",
-                new ProcessBuilder("sh", "-c", "python3 -c 'import pyspark; print(pyspark.__path__[0])' || true"));
-        String home = probe.finish(LIMIT).strip();
-        Assumptions.assumeTrue(
-                !home.isEmpty() || "true".equals(System.getenv("CI")), "python3 cannot import pyspark 4");
-        assertThat(home).as("the folder of pyspark").isNotEmpty();
-        Path script = Files.writeString(bench.directory.resolve("healthy.py"), resource("healthy.py"));
-
         List<String> outputs = new ArrayList<>();
         for (String enabled : List.of("false", "true")) {
-            ProcessBuilder spark = bench.job("none")
-                    .checkingShuffles()
-                    .checkingResults()
-                    .set("spark.embertap.enabled", enabled)
-                    .arguments("facts")
-                    .submit(new SparkRuntime(Path.of(home), "2.13"), bench.directory);
-            spark.command()
-                    .replaceAll(word -> word.equals(bench.project.examplesJar().toString()) ? script.toString() : word);
-            outputs.add(bench.children.start("spark", spark).finish(LIMIT));
+            outputs.add(bench.runPython(
+                    bench.job("none")
+                            .checkingShuffles()
+                            .checkingResults()
+                            .set("spark.embertap.enabled", enabled)
+                            .arguments("facts"),
+                    "healthy.py"));
         }
 
         assertThat(outputs.get(1)).isEqualTo(outputs.get(0)).hasLineCount(12);

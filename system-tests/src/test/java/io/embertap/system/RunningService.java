@@ -13,9 +13,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** {@code bin/embertap serve} in a process of its own, as seen through its routes. */
 final class RunningService {
@@ -128,5 +132,39 @@ final class RunningService {
                                                 .mapToInt(JsonNode::asInt)
                                                 .sum()
                                 >= queries);
+    }
+
+    /** All that the API, the pages and the metrics say while this app is there. */
+    String everyRoute(JsonNode app) throws IOException, InterruptedException {
+        String runId = app.path("runId").asText();
+        List<String> routes = new ArrayList<>(List.of(
+                "/", "/metrics", "/api/v1/apps", "/api/v1/findings", "/api/v1/apps/" + runId, "/apps/" + runId));
+        app.path("findings")
+                .forEach(finding -> routes.add("/findings/" + finding.path("id").asText()));
+        StringBuilder text = new StringBuilder();
+        for (String route : routes) {
+            text.append(text(route));
+        }
+        return text.toString();
+    }
+
+    /** Internal topics too, and uncommitted records. */
+    String everyTopic() {
+        StringBuilder text = new StringBuilder();
+        try (KafkaConsumer<String, String> consumer = new KafkaConsumer<>(
+                Map.of("bootstrap.servers", kafka), new StringDeserializer(), new StringDeserializer())) {
+            List<TopicPartition> partitions = consumer.listTopics().values().stream()
+                    .flatMap(List::stream)
+                    .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
+                    .toList();
+            consumer.assign(partitions);
+            consumer.seekToBeginning(partitions);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+            while (partitions.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
+                consumer.poll(Duration.ofMillis(100))
+                        .forEach(record -> text.append(record.key()).append(record.value()));
+            }
+        }
+        return text.toString();
     }
 }

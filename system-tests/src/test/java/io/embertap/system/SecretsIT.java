@@ -6,14 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.cli.demo.Children;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -73,35 +67,17 @@ class SecretsIT {
                     .contains(PLANTED);
         }
         assertThat(app.toString())
-                .contains("cannot connect to", "SELECT count(*)", "JDBCRelation")
+                .contains(
+                        "java.lang.IllegalStateException",
+                        "(CarelessWithSecrets.java:",
+                        "SELECT count(*)",
+                        "JDBCRelation")
                 .doesNotContain(PLANTED);
-        for (String route : List.of("/api/v1/apps", "/api/v1/findings", "/metrics")) {
-            assertThat(service.text(route)).doesNotContain(PLANTED);
-        }
-        assertThat(everyTopic(service.kafka)).contains("cannot connect to").doesNotContain(PLANTED);
+        assertThat(service.everyRoute(app)).doesNotContain(PLANTED);
+        assertThat(service.everyTopic()).contains("IllegalStateException").doesNotContain(PLANTED);
         assertThat(service.child.log() + service.child.output()).doesNotContain(PLANTED);
         assertThat(job.log().lines().filter(line -> line.contains("Embertap")).collect(Collectors.joining()))
                 .isNotEmpty()
                 .doesNotContain(PLANTED);
-    }
-
-    /** Internal topics too, and uncommitted records. */
-    private static String everyTopic(String kafka) {
-        StringBuilder text = new StringBuilder();
-        try (KafkaConsumer<String, String> consumer = new KafkaConsumer<>(
-                Map.of("bootstrap.servers", kafka), new StringDeserializer(), new StringDeserializer())) {
-            List<TopicPartition> partitions = consumer.listTopics().values().stream()
-                    .flatMap(List::stream)
-                    .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
-                    .toList();
-            consumer.assign(partitions);
-            consumer.seekToBeginning(partitions);
-            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-            while (partitions.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
-                consumer.poll(Duration.ofMillis(100))
-                        .forEach(record -> text.append(record.key()).append(record.value()));
-            }
-        }
-        return text.toString();
     }
 }

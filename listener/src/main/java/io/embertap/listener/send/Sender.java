@@ -8,12 +8,11 @@ import io.embertap.protocol.Event;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.RunKey;
 import io.embertap.protocol.TaskEnds;
-import io.embertap.protocol.text.EventScrubber;
-import io.embertap.protocol.text.Scrubber;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ public final class Sender {
 
     private final EventBuffer buffer;
     private final Transport transport;
-    private final Scrubber scrubber;
+    private final Consumer<List<Event>> scrub;
     private final Supplier<Heartbeat> heartbeats;
     private final long heartbeatNanos;
     private final String producerId = UUID.randomUUID().toString();
@@ -62,12 +61,12 @@ public final class Sender {
     public Sender(
             EventBuffer buffer,
             Transport transport,
-            Scrubber scrubber,
+            Consumer<List<Event>> scrub,
             Supplier<Heartbeat> heartbeats,
             long heartbeatMs) {
         this.buffer = buffer;
         this.transport = transport;
-        this.scrubber = scrubber;
+        this.scrub = scrub;
         this.heartbeats = heartbeats;
         heartbeatNanos = TimeUnit.MILLISECONDS.toNanos(heartbeatMs);
         lastHeartbeatAt = System.nanoTime() - heartbeatNanos;
@@ -144,18 +143,17 @@ public final class Sender {
         }
         List<Event> events = buffer.drain(BATCH_WEIGHT);
         boolean caughtUp = buffer.isEmpty();
-        for (Event event : events) {
-            EventScrubber.scrub(event, scrubber);
-        }
+
         // After the end, each batch may be the last, and so carries the final count of losses.
         if (finishedAt == null ? System.nanoTime() - lastHeartbeatAt >= heartbeatNanos : !events.isEmpty()) {
             lastHeartbeatAt = System.nanoTime();
             Heartbeat heartbeat = heartbeats.get();
             heartbeat.ended = finishedAt == null ? null : true;
-            EventScrubber.scrub(heartbeat, scrubber);
+
             events.add(heartbeat);
         }
         if (!events.isEmpty()) {
+            scrub.accept(events);
             deliver(key, events);
         }
         if (caughtUp) {

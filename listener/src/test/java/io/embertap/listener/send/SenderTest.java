@@ -11,13 +11,9 @@ import io.embertap.protocol.RunKey;
 import io.embertap.protocol.Sizes;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
-import io.embertap.protocol.text.Credentials;
-import io.embertap.protocol.text.Scrubber;
-import io.embertap.protocol.text.TextMode;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -31,8 +27,7 @@ class SenderTest {
 
     private final EventBuffer buffer = new EventBuffer(32 * Sizes.MIB);
     private final FakeTransport transport = new FakeTransport();
-    private final Sender sender =
-            new Sender(buffer, transport, new Scrubber(TextMode.MASKED, Credentials.in(Map.of())), Heartbeat::new, 100);
+    private final Sender sender = new Sender(buffer, transport, events -> {}, Heartbeat::new, 100);
 
     @BeforeEach
     void start() {

@@ -24,7 +24,7 @@ public final class AppDescriber {
     public static AppInfo describe(SparkSettings settings, @Nullable String sparkVersion, Scrubber scrubber) {
         AppInfo app = new AppInfo();
         app.name = scrubber.name(settings.textOr("spark.app.name", ""));
-        app.workload = scrubber.name(Workloads.of(settings));
+        app.workload = Workloads.of(settings, scrubber);
         app.sparkVersion = sparkVersion;
         app.platform = Platforms.of(settings);
         app.placement = Placements.of(settings, scrubber);
@@ -45,7 +45,7 @@ public final class AppDescriber {
         Map<String, String> labels = new TreeMap<>();
         settings.under("spark.embertap.labels.").forEach((name, value) -> {
             if (labels.size() < MAX_LABELS && !value.isEmpty()) {
-                labels.put(Scrubber.clip(name, MAX_LABEL_NAME_LENGTH), scrubber.name(value));
+                labels.put(Scrubber.clip(name, MAX_LABEL_NAME_LENGTH), scrubber.label(value));
             }
         });
         if (!placement.queue.isEmpty()) {

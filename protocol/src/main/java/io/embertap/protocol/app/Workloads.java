@@ -15,19 +15,20 @@ final class Workloads {
 
     private Workloads() {}
 
-    static String of(SparkSettings settings) {
+    static String of(SparkSettings settings, Scrubber scrubber) {
         String named =
                 settings.text("spark.embertap.workload", "spark.glue.JOB_NAME", OPERATOR_LABEL + "scheduled-app-name");
         if (named != null) {
-            return named;
+            return scrubber.name(named);
         }
         Matcher job = DATABRICKS_JOB.matcher(settings.textOr("spark.databricks.clusterUsageTags.clusterAllTags", ""));
         String name = job.find() ? job.group(1) : settings.text(OPERATOR_LABEL + "app-name", "spark.app.name");
         if (name == null) {
             return "unnamed";
         }
+        // Scrubbed first, since a secret that has lost its digits would no longer be known.
         String stable = RUN_ID_OR_DATE
-                .matcher(Scrubber.clip(name, Scrubber.INPUT_LIMIT))
+                .matcher(scrubber.name(name))
                 .replaceAll("")
                 .replaceAll("\\(\\)|\\[]", "")
                 .replaceAll("([-_. :/#])[-_. :/#]+", "$1")

@@ -1,12 +1,15 @@
 package io.embertap.protocol.text;
 
-import java.util.ArrayList;
+import io.embertap.protocol.Hashes;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -18,6 +21,11 @@ public final class Credentials {
             + "|(?:access|api|private|account|secret|shared)[._ -]?key|authorization";
     private static final Pattern SECRET_KEY =
             Pattern.compile("(?i)" + SECRET_WORD + "|jaas|[._]pass$|[._]key$|[._]sas[._]|user[._]info");
+    /** Settings about a secret, and a shell's directories. Their values are ordinary words, paths and numbers. */
+    private static final Pattern ABOUT_A_SECRET = Pattern.compile(
+            "(?i)^(?:OLD)?PWD$|[._-](?:providers?|file|path|dir|enabled"
+                    + "|interval|lifetime|timeout|validity|expiry|secs|ms|ratio|class|impl|type|format|keys|algorithm|endpoint)$");
+
     private static final String VALUE = "(\"[^\"]*\"?|'[^']*'?|\\{[^}]*\\}?|\\S+)";
 
     private static final Pattern ASSIGNED = Pattern.compile("(?i)((?:" + SECRET_WORD
@@ -27,49 +35,83 @@ public final class Credentials {
     private static final Pattern SPOKEN =
             Pattern.compile("(?i)(\\b(?:password|passwd|passphrase|secret|bearer|identified by)\\s+(?:(?:is|was)\\s+)?)"
                     + "(?!(?:authentication|for|is|was|not|must|has|expired|required)\\b)" + VALUE);
+    private static final Pattern OPTION = Pattern.compile(
+            "(?i)((?<![\\w-])--?[\\w-]{0,24}(?:" + SECRET_WORD + "|key|pass|auth)\\s{1,4}(?!-))" + VALUE);
+
+    /** After these words only what looks like a key goes, so that "token refresh" stays a name. */
+    private static final Pattern NAMED = Pattern.compile("(?i)((?:" + SECRET_WORD + "|\\bkey)[ _-](?:is )?['\"]?)"
+            + "((?=[a-z\\d+/]{0,200}[a-z]\\d{1,20}[a-z])[\\w+/=.~-]{8,}|(?=[a-z+/]{0,200}\\d)[a-z\\d+/=]{12,})");
+
     private static final Pattern URL_USER =
             Pattern.compile("(://[^\\s/:@]{0,256}:|:thin:[^\\s/@]{1,256}/)(\\S{1,512})(?=@)");
-    private static final Pattern URL_TOKEN = Pattern.compile("(://)([^\\s/:@]{1,512})(?=@)");
+    private static final Pattern URL_TOKEN = Pattern.compile("(?<!abfs|abfss|wasb|wasbs)(://)([^\\s/:@]{1,512})(?=@)");
     private static final Pattern KNOWN_FORMS =
             Pattern.compile("(?:AKIA|ASIA)[A-Z0-9]{16}|\\beyJ[\\w-]{8,}(?:\\.[\\w-]*){0,2}"
-                    + "|\\bdapi[0-9a-f]{32}|\\bgh[pousr]_\\w{20,}|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\\s\\S]*");
-    private static final List<Pattern> CUED = Arrays.asList(URL_USER, URL_TOKEN, ASSIGNED, SPOKEN);
+                    + "|\\bdapi[0-9a-f]{32}|\\b(?:gh[pousr]|github_pat|hf|[sr]k_live)_\\w{20,}|\\b(?:sk|glpat|xox[abprs])-(?=[\\w-]{0,99}\\d)[\\w-]{20,}"
+                    + "|\\bAIza[\\w-]{35}|\\bya29\\.[\\w-]{20,}|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\\s\\S]*");
+    private static final List<Pattern> CUED = Arrays.asList(URL_USER, URL_TOKEN, ASSIGNED, OPTION, SPOKEN, NAMED);
 
     /** A shorter secret, such as "true", would blank out ordinary words. */
     private static final int MIN_KNOWN_LENGTH = 6;
 
-    private final List<String> known;
+    private static final int MAX_LEARNT = 500;
+    private static final int MAX_SEEN = 20_000;
 
-    private Credentials(List<String> known) {
-        this.known = known;
-    }
+    /** Longest first, as one may hold another. */
+    private final Set<String> known =
+            new TreeSet<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+
+    /** Those that came after the start, oldest first. An app that rotates a token must not grow without bound. */
+    private final Deque<String> learnt = new ArrayDeque<>();
+
+    /** Hashes of the settings that have been searched, since the same ones come again and again. */
+    private final Set<Long> seen = new HashSet<>();
+
+    private Credentials() {}
 
     /** Learns the secrets in an app's settings, to remove them later even where nothing marks them as secrets. */
     public static Credentials in(Map<String, String> settings) {
-        Set<String> secrets = new HashSet<>();
-        for (Map.Entry<String, String> setting : settings.entrySet()) {
-            if (isSecretKey(setting.getKey())) {
-                secrets.add(setting.getValue());
+        Credentials credentials = new Credentials();
+        settings.forEach((key, value) -> credentials.known.addAll(secretsIn(key, value)));
+        return credentials;
+    }
+
+    /** Adds the secrets in a setting that the app has made since its start. */
+    public synchronized void learn(String key, String value) {
+        if (seen.size() == MAX_SEEN) {
+            seen.clear();
+        }
+        if (seen.add(Hashes.mix(key.hashCode()) + value.hashCode())) {
+            secretsIn(key, value).stream().filter(known::add).forEach(learnt::add);
+            while (learnt.size() > MAX_LEARNT) {
+                known.remove(learnt.remove());
+                seen.clear();
             }
-            for (Pattern cue : Arrays.asList(URL_USER, ASSIGNED)) {
-                Matcher found = cue.matcher(setting.getValue());
-                while (found.find()) {
-                    secrets.add(found.group(2).replaceAll("^[\"'{]|[\"'}]$", ""));
-                    secrets.add(found.group(2).replaceAll("^[\"'{]|[&;\"'}].*$", ""));
-                }
+        }
+    }
+
+    private static Set<String> secretsIn(String key, String wholeValue) {
+        String value = Scrubber.clip(wholeValue, Scrubber.INPUT_LIMIT);
+        Set<String> secrets = new HashSet<>();
+        if (isSecretKey(key) && !ABOUT_A_SECRET.matcher(key).find()) {
+            secrets.add(value.trim());
+        }
+        for (Pattern cue : Arrays.asList(URL_USER, ASSIGNED, OPTION)) {
+            Matcher found = cue.matcher(value);
+            while (found.find()) {
+                secrets.add(found.group(2).replaceAll("^[\"'{]|[\"'}]$", ""));
+                secrets.add(found.group(2).replaceAll("^[\"'{]|[&;\"'}].*$", ""));
             }
         }
         secrets.removeIf(secret -> secret.length() < MIN_KNOWN_LENGTH);
-        List<String> longestFirst = new ArrayList<>(secrets);
-        longestFirst.sort(Comparator.comparingInt(String::length).reversed());
-        return new Credentials(longestFirst);
+        return secrets;
     }
 
     static boolean isSecretKey(String key) {
         return SECRET_KEY.matcher(key).find();
     }
 
-    public String removeFrom(String text) {
+    public synchronized String removeFrom(String text) {
         String clean = text;
         for (String secret : known) {
             clean = clean.replace(secret, MASK);

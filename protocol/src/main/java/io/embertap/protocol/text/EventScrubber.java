@@ -2,84 +2,124 @@ package io.embertap.protocol.text;
 
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.Event;
-import io.embertap.protocol.ExecutorRemoved;
-import io.embertap.protocol.Heartbeat;
-import io.embertap.protocol.JobEnd;
-import io.embertap.protocol.JobStart;
-import io.embertap.protocol.ShuffleOrigin;
-import io.embertap.protocol.SqlCosts;
-import io.embertap.protocol.SqlEnd;
+import io.embertap.protocol.MemoryFault;
 import io.embertap.protocol.SqlStart;
-import io.embertap.protocol.StageEnd;
-import io.embertap.protocol.StageStart;
-import io.embertap.protocol.StreamEnd;
-import io.embertap.protocol.StreamStart;
-import io.embertap.protocol.TaskFailure;
+import io.embertap.protocol.Text;
 import io.embertap.protocol.app.SettingHints;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Cleans every text field of an event in place. A new field of free text must be added here. */
+/** Cleans every text field of some events in place, as its {@link Text} says. */
 public final class EventScrubber {
+    private static final ClassValue<List<Slot>> SLOTS = new ClassValue<List<Slot>>() {
+        @Override
+        protected List<Slot> computeValue(Class<?> type) {
+            return slotsOf(type);
+        }
+    };
+
     private EventScrubber() {}
 
-    public static void scrub(Event event, Scrubber scrubber) {
-        if (event instanceof Environment) {
-            Environment environment = (Environment) event;
-            SettingHints.addTo(environment);
-            environment.warnings.replaceAll(scrubber::name);
-            environment.settings = SettingsAllowList.filter(environment.settings, scrubber);
-        } else if (event instanceof ExecutorRemoved) {
-            ExecutorRemoved removed = (ExecutorRemoved) event;
-            removed.reason = scrubber.error(removed.reason);
-        } else if (event instanceof JobStart) {
-            JobStart job = (JobStart) event;
-            job.description = scrubber.description(job.description);
-        } else if (event instanceof JobEnd) {
-            JobEnd job = (JobEnd) event;
-            job.error = scrubber.error(job.error);
-        } else if (event instanceof StageStart) {
-            StageStart stage = (StageStart) event;
-            stage.name = scrubber.description(stage.name);
-            stage.parts =
-                    stage.parts.stream().map(Scrubber::operator).distinct().collect(Collectors.toList());
-        } else if (event instanceof StageEnd) {
-            StageEnd stage = (StageEnd) event;
-            stage.error = scrubber.error(stage.error);
-        } else if (event instanceof TaskFailure) {
-            TaskFailure failure = (TaskFailure) event;
-            failure.cause = scrubber.name(failure.cause);
-            failure.message = scrubber.error(failure.message);
-        } else if (event instanceof SqlStart) {
-            SqlStart sql = (SqlStart) event;
-            sql.description = scrubber.description(sql.description);
-            sql.settings = SettingsAllowList.filter(sql.settings, scrubber);
-            for (SqlStart.Operator operator : sql.plan) {
-                operator.name = Scrubber.operator(operator.name);
-                operator.detail = scrubber.planDetail(operator.detail);
+    public static void scrub(List<Event> events, Scrubber scrubber) {
+        for (Event event : events) {
+            if (event instanceof SqlStart) {
+                ((SqlStart) event).settings.forEach(scrubber.credentials::learn);
+            } else if (event instanceof Environment) {
+                SettingHints.addTo((Environment) event);
             }
-        } else if (event instanceof SqlEnd) {
-            SqlEnd sql = (SqlEnd) event;
-            sql.error = scrubber.error(sql.error);
-        } else if (event instanceof SqlCosts) {
-            ((SqlCosts) event).dataSources.forEach(source -> {
-                source.location = scrubber.description(source.location);
-                source.format = source.format == null ? null : scrubber.name(source.format);
-            });
-        } else if (event instanceof ShuffleOrigin) {
-            ShuffleOrigin origin = (ShuffleOrigin) event;
-            Stream.of(origin.nondeterministic, origin.suspects, origin.partialAggregates, origin.earlierAggregates)
-                    .forEach(names -> names.replaceAll(scrubber::name));
-        } else if (event instanceof StreamStart) {
-            StreamStart stream = (StreamStart) event;
-            stream.name = stream.name == null ? null : scrubber.name(stream.name);
-        } else if (event instanceof StreamEnd) {
-            StreamEnd stream = (StreamEnd) event;
-            stream.error = scrubber.error(stream.error);
-        } else if (event instanceof Heartbeat) {
-            Heartbeat heartbeat = (Heartbeat) event;
-            Stream.concat(heartbeat.stuckTasks.stream(), heartbeat.deadlockedThreads.stream())
-                    .forEach(thread -> thread.name = scrubber.description(thread.name));
+            MemoryFault.match(event);
+        }
+        events.forEach(event -> scrubFields(event, scrubber));
+    }
+
+    private static void scrubFields(Object owner, Scrubber scrubber) {
+        try {
+            for (Slot slot : SLOTS.get(owner.getClass())) {
+                Object value = slot.field.get(owner);
+                if (value != null && slot.kind != null) {
+                    slot.field.set(owner, scrubbed(value, slot.kind, scrubber));
+                } else if (value instanceof Collection) {
+                    ((Collection<?>) value).forEach(part -> scrubFields(part, scrubber));
+                } else if (value != null) {
+                    scrubFields(value, scrubber);
+                }
+            }
+        } catch (IllegalAccessException impossible) {
+            throw new IllegalStateException("the fields of events are public", impossible);
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private static @Nullable Object scrubbed(Object value, Text.Kind kind, Scrubber scrubber) {
+        if (kind == Text.Kind.SETTINGS) {
+            return SettingsAllowList.filter((Map<String, String>) value, scrubber);
+        } else if (value instanceof Map) {
+            Map<String, String> texts = new TreeMap<>((Map<String, String>) value);
+            texts.replaceAll((key, text) -> Objects.toString(scrubber.scrub(kind, text), ""));
+            return texts;
+        } else if (value instanceof List) {
+            return ((List<String>) value)
+                    .stream()
+                            .map(text -> scrubber.scrub(kind, text))
+                            .filter(Objects::nonNull)
+                            .distinct()
+                            .collect(Collectors.toList());
+        }
+        return scrubber.scrub(kind, (String) value);
+    }
+
+    /** The fields that need cleaning, or that hold objects whose fields may. An undeclared text fails the event. */
+    private static List<Slot> slotsOf(Class<?> type) {
+        List<Slot> slots = new ArrayList<>();
+        for (Field field : type.getFields()) {
+            if (Modifier.isStatic(field.getModifiers())) {
+                continue;
+            }
+            Text text = field.getAnnotation(Text.class);
+            List<Class<?>> held = classesIn(field.getGenericType());
+            if (text == null && held.contains(String.class)) {
+                throw new IllegalStateException(field + " does not declare its kind of text");
+            } else if (text != null && text.value() != Text.Kind.ID) {
+                slots.add(new Slot(field, text.value()));
+            } else if (text == null
+                    && held.stream().anyMatch(part -> part.getName().startsWith("io.embertap."))) {
+                slots.add(new Slot(field, null));
+            }
+        }
+        return slots;
+    }
+
+    private static List<Class<?>> classesIn(Type type) {
+        if (type instanceof ParameterizedType) {
+            return Stream.of(((ParameterizedType) type).getActualTypeArguments())
+                    .flatMap(argument -> classesIn(argument).stream())
+                    .collect(Collectors.toList());
+        }
+        Class<?> plain = (Class<?>) type;
+        return plain.isArray() ? classesIn(plain.getComponentType()) : Collections.singletonList(plain);
+    }
+
+    private static final class Slot {
+        final Field field;
+
+        /** Null for a field that holds objects. */
+        final Text.@Nullable Kind kind;
+
+        Slot(Field field, Text.@Nullable Kind kind) {
+            this.field = field;
+            this.kind = kind;
         }
     }
 }

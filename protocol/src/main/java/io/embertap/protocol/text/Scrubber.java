@@ -1,60 +1,67 @@
 package io.embertap.protocol.text;
 
+import io.embertap.protocol.Text;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Makes free text fit to send: capped, without credentials, and masked or left out as the mode says. */
+/** Makes a text fit to send. By default names and structure pass, and prose does not, since it can quote a row. */
 public final class Scrubber {
     /** Callers need keep no more of a text than this. It is well past the cap, so a secret at the cap is seen whole. */
     public static final int INPUT_LIMIT = 4000;
 
     private static final int TEXT_LIMIT = 1000;
     private static final int NAME_LIMIT = 200;
-    private static final Pattern CALL_SITE =
-            Pattern.compile("[\\w$]{1,80} at (?:[\\w$./-]{1,160}\\.(?:java|scala|py|R|kt)|<\\w+>):\\d+");
-    private static final Pattern STACK_FRAME = Pattern.compile("(?m)^[ \\t]+(?:at |\\.\\.\\. \\d+ more).*\\R?");
+    private static final Pattern EMAIL = Pattern.compile(
+            "(?U)(?<!://|[\\w.%+-])[\\w.%+-]{1,128}+@[\\w-]{1,63}(?:\\.[\\w-]{1,63}){1,8}|[\\w.+-]{1,64}%40[\\w.-]{1,256}");
 
-    /** Python names the error after its frames, where the cap would cut it off. */
-    private static final Pattern PYTHON_FRAMES =
-            Pattern.compile("Traceback \\(most recent call last\\):\\R(?:[ \\t].*\\R)*+");
+    /** A value may hold blanks and commas, so all that follows it goes too. */
+    private static final Pattern PARTITION_VALUE =
+            Pattern.compile("(?is)((?<![*\\s])/[^/='\"()\\n]{1,256}?(?:=|%3D)).*");
 
+    private static final Pattern AFTER_A_PATH = Pattern.compile("(?s)[?;('\"].*");
     private static final Pattern OPERATOR =
             Pattern.compile("WholeStageCodegen \\(\\d+\\)|(?:Scan |Execute )?[A-Za-z]{1,64}+(?:(?<=RDD)\\d)?");
 
+    final Credentials credentials;
     private final TextMode mode;
-    private final Credentials credentials;
 
     public Scrubber(TextMode mode, Credentials credentials) {
         this.mode = mode;
         this.credentials = credentials;
     }
 
-    /** An error message or a reason. Stack frames are left out. */
-    public @Nullable String error(@Nullable String text) {
-        if (text == null) {
-            return null;
+    /** Returns null if none of it may be sent. */
+    public @Nullable String scrub(Text.Kind kind, String text) {
+        switch (kind) {
+            case ID:
+                return text;
+            case LABEL:
+                return label(text);
+            case NAME:
+                return name(text);
+            case OPERATOR:
+                return operator(text);
+            case DESCRIPTION:
+                return free(text, () -> withoutAddresses(Statements.withoutLiterals(toFirstPartition(clean(text)))));
+            case PATH:
+                return free(text, () -> path(text));
+            case ERROR:
+                return error(text);
+            default:
+                return mode == TextMode.PLAIN ? name(text) : null;
         }
-        String withoutPython = PYTHON_FRAMES.matcher(wholeWords(text)).replaceAll("");
-        return scrub(STACK_FRAME.matcher(withoutPython).replaceAll(""), true);
     }
 
-    /** A job description, a query or a stage's name. A plain call site stays as it is. */
-    public @Nullable String description(@Nullable String text) {
-        if (text == null || mode == TextMode.NONE) {
-            return null;
-        }
-        return CALL_SITE.matcher(text).matches() ? name(text) : scrub(text, false);
-    }
-
-    /** A plan node's description, in which literals cannot be told from column names. */
-    public @Nullable String planDetail(@Nullable String text) {
-        return text == null || mode != TextMode.PLAIN ? null : name(text);
-    }
-
-    /** A name that identifies something, such as an app's. It is sent in every mode. */
+    /** A name is sent in every mode, since runs are found and told apart by it. */
     public String name(String text) {
-        return clip(credentials.removeFrom(clip(text, INPUT_LIMIT)), NAME_LIMIT);
+        return mode == TextMode.PLAIN ? label(text) : clip(withoutAddresses(clean(text)), NAME_LIMIT);
+    }
+
+    public String label(String text) {
+        return clip(clean(text), NAME_LIMIT);
     }
 
     /** The kind of a plan node alone, since a scan's name can go on to hold a path or a whole query. */
@@ -71,24 +78,41 @@ public final class Scrubber {
         return text.substring(0, Character.isHighSurrogate(text.charAt(length - 1)) ? length - 1 : length);
     }
 
-    /** With its frames gone, even the end of a long message is sent, and half a secret there would not be known. */
-    private static String wholeWords(String text) {
-        if (text.length() < INPUT_LIMIT - 1) {
-            return text;
-        }
-        int end = Math.min(text.length(), INPUT_LIMIT);
-        while (end > 0 && !Character.isWhitespace(text.charAt(end - 1))) {
-            end--;
-        }
-        return end == 0 ? clip(text, INPUT_LIMIT) : text.substring(0, end);
-    }
-
-    private @Nullable String scrub(String text, boolean keepSmallNumbers) {
+    private @Nullable String error(String text) {
         if (mode == TextMode.NONE) {
             return null;
         }
-        String clean = credentials.removeFrom(clip(text, INPUT_LIMIT));
-        return clip(mode == TextMode.MASKED ? Literals.mask(clean, keepSmallNumbers) : clean, TEXT_LIMIT)
-                .trim();
+        Trace trace = new Trace(Traces.shorten(text));
+        String told = mode == TextMode.PLAIN
+                ? credentials.removeFrom(trace.prose())
+                : trace.structure(name -> clip(path(name), NAME_LIMIT));
+        return clip(told, TEXT_LIMIT).trim()
+                + trace.usersFrames().stream()
+                        .map(frame -> "\nat " + name(frame))
+                        .collect(Collectors.joining());
+    }
+
+    private @Nullable String free(String text, Supplier<String> masked) {
+        return mode == TextMode.NONE
+                ? null
+                : clip(mode == TextMode.PLAIN ? clean(text) : masked.get(), TEXT_LIMIT)
+                        .trim();
+    }
+
+    private String path(String text) {
+        return withoutAddresses(
+                toFirstPartition(AFTER_A_PATH.matcher(clean(text)).replaceFirst("")));
+    }
+
+    private String clean(String text) {
+        return credentials.removeFrom(clip(text, INPUT_LIMIT));
+    }
+
+    private static String withoutAddresses(String text) {
+        return text.contains("@") || text.contains("%40") ? EMAIL.matcher(text).replaceAll(Credentials.MASK) : text;
+    }
+
+    private static String toFirstPartition(String text) {
+        return PARTITION_VALUE.matcher(text).replaceFirst("$1" + Credentials.MASK);
     }
 }

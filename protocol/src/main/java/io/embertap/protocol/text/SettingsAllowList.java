@@ -60,7 +60,7 @@ public final class SettingsAllowList {
             String key = setting.getKey();
             String value = setting.getValue().trim();
             if (allowed.size() < MAX_SETTINGS && isAllowed(key, value)) {
-                allowed.put(key, scrubber.name(value));
+                allowed.put(key, NAMED.contains(key) ? scrubber.label(value) : value);
             }
         }
         return allowed;

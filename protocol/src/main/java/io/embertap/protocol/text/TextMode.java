@@ -5,16 +5,20 @@ import java.util.Arrays;
 
 /** How much free text is sent. */
 public enum TextMode {
-    /** Credentials are removed, and so is whatever looks like data rather than prose. */
+    /** Names and the structure of errors, but no prose, literals or partition values. */
     MASKED,
-    /** Credentials are removed. */
+    /** All of it, less credentials. */
     PLAIN,
-    /** No error text, descriptions or call sites at all. */
+    /** No errors, descriptions, call sites or paths at all. */
     NONE;
 
     /** Whoever sets this wants less sent, so a typing error must not send more. */
     public static TextMode of(SparkSettings settings) {
-        String value = settings.textOr("spark.embertap.text", "masked");
+        return of(settings, MASKED);
+    }
+
+    public static TextMode of(SparkSettings settings, TextMode unset) {
+        String value = settings.textOr("spark.embertap.text", unset.name());
         return Arrays.stream(values())
                 .filter(mode -> mode.name().equalsIgnoreCase(value))
                 .findFirst()

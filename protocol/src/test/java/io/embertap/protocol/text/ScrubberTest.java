@@ -2,10 +2,13 @@ package io.embertap.protocol.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Arrays;
+import io.embertap.protocol.Text.Kind;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScrubberTest {
@@ -15,11 +18,9 @@ class ScrubberTest {
 
     @Test
     void halfASecretAtTheCutIsNotSent() {
-        String text = "failed\n\tat " + "x".repeat(Scrubber.INPUT_LIMIT - 30) + "\nCaused by: lanternfish";
+        String text = "failed " + "x ".repeat(744) + "lanternfish";
 
-        assertThat(PLAIN.error(Scrubber.clip(text, Scrubber.INPUT_LIMIT)))
-                .contains("Caused by")
-                .doesNotContain("lant");
+        assertThat(Traces.shorten(text)).startsWith("failed").doesNotContain("lant");
     }
 
     @ParameterizedTest
@@ -35,57 +36,92 @@ class ScrubberTest {
                 "Map(token -> opensesame)",
                 "CREATE USER shop IDENTIFIED BY 'opensesame'",
                 "https://store.example.com/blob?sv=1&sig=opensesame",
-                "access denied for lanternfish"
+                "access denied for lanternfish",
+                "export --api-key opensesame --verbose",
+                "sync -token opensesame",
+                "sync with token opensesame7f3a",
+                "sk-proj-opensesame0123456789abcdef"
             })
     void credentialsAreRemovedEvenFromPlainText(String text) {
-        assertThat(PLAIN.error(text))
-                .doesNotContain("opensesame", "lanternfish")
-                .contains("***");
+        for (Kind kind : List.of(Kind.ERROR, Kind.NAME, Kind.LABEL, Kind.DESCRIPTION, Kind.PATH, Kind.PROSE)) {
+            assertThat(PLAIN.scrub(kind, text))
+                    .doesNotContain("opensesame", "lanternfish")
+                    .contains("***");
+            assertThat(String.valueOf(MASKED.scrub(kind, text))).doesNotContain("opensesame", "lanternfish");
+        }
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
                 "WHERE mail = 'marigold@example.com'",
-                "Filter (mail#3 = marigold@example.com)",
+                "SET region=marigold",
+                "SELECT 1 -- it's for marigold",
+                "SELECT r'\\', 'marigold', r'\\'",
+                "SELECT '\\', 'marigold'",
+                "spark.sql(\"\"\"a \"marigold\" b\"\"\")",
+                "Spark Connect - plan { literal { string: \"marigold\" } literal { long: 4111 } }",
+                "Listing leaf files and directories for 40 paths:<br/>s3://b/t/name=Mary marigold, ...",
                 "no such user: marigold@example.com",
                 "name IN (\"marigold\")",
                 "WHERE name = 'O''Neil marigold'",
                 "cut off inside 'marigold",
-                "s3://bucket/people/marigold/part-0",
-                "card 4111111111111111 was declined"
+                "SELECT * FROM parquet.`s3://bucket/people/name=marigold`",
+                "select a from t where card in (4111111111111111)"
             })
     void literalsAreMaskedByDefault(String text) {
-        assertThat(MASKED.error(text)).doesNotContain("marigold", "4111");
-        assertThat(PLAIN.error(text)).isEqualTo(text);
+        assertThat(MASKED.scrub(Kind.DESCRIPTION, text)).doesNotContain("marigold", "4111");
+        assertThat(PLAIN.scrub(Kind.DESCRIPTION, text)).isEqualTo(text);
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "java.lang.OutOfMemoryError: Java heap space",
-                "The executor can't start, exit code 137",
-                "FATAL: password authentication failed"
+                "query72",
+                "Bob's load of 2026-12-28, step 3",
+                "token refresh for key accounts",
+                "collect at /srv/jöbs/q72.py:12",
+                "Выгрузка заказов 7",
+                "SELECT q72.a FROM db.t1 q72 JOIN `my table` b ON q72.id=b.id"
             })
-    void whatExplainsAFailureIsKept(String text) {
-        assertThat(MASKED.error(text + "\n\tat org.example.Job.main(Job.java:3)"))
-                .isEqualTo(text);
+    void namesAreKept(String text) {
+        assertThat(MASKED.scrub(Kind.DESCRIPTION, text)).isEqualTo(text);
+        assertThat(MASKED.name(text)).isEqualTo(text);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        file:/srv/out/c1                            | file:/srv/out/c1
+        abfss://raw@lake.dfs.core.windows.net/2026  | abfss://raw@lake.dfs.core.windows.net/2026
+        s3://b/people/name=Mary Jones/age=3/part-0  | s3://b/people/name=***
+        /home/mary.jones@example.com/out            | /home/***/out
+        https://store.example.com/t?customer=7      | https://store.example.com/t
+        """)
+    void aPathIsKeptUpToItsFirstPartitionValue(String path, String sent) {
+        assertThat(MASKED.scrub(Kind.PATH, path)).isEqualTo(sent);
+    }
+
+    @Test
+    void anAddressLeavesANameButStaysInALabel() {
+        assertThat(MASKED.name("export for mary@example.com")).isEqualTo("export for ***");
+        assertThat(MASKED.label("oncall@example.com")).isEqualTo("oncall@example.com");
     }
 
     @Test
     void oneSettingSendsNoFreeText() {
         Scrubber none = new Scrubber(TextMode.NONE, KNOWN);
 
-        assertThat(Arrays.asList(none.error("x"), none.description("count at Job.java:3"), none.planDetail("x")))
+        assertThat(Stream.of(Kind.ERROR, Kind.DESCRIPTION, Kind.PATH, Kind.PROSE)
+                        .map(kind -> none.scrub(kind, "count at Job.java:3")))
                 .containsOnlyNulls();
-        assertThat(MASKED.planDetail("x")).isNull();
+        assertThat(MASKED.scrub(Kind.PROSE, "x")).isNull();
     }
 
     @Test
     void textIsCappedAndASecretAtTheCapIsNotHalfShown() {
         String text = "x ".repeat(497) + "lanternfish" + " y".repeat(1_000_000);
 
-        assertThat(PLAIN.error(text)).hasSizeLessThanOrEqualTo(1000).doesNotContain("lant");
+        assertThat(PLAIN.scrub(Kind.ERROR, text)).hasSizeLessThanOrEqualTo(1000).doesNotContain("lant");
     }
 
     @Test

@@ -123,13 +123,13 @@ public final class BatchFolder {
         } else if (event instanceof JobEnd end) {
             timeline.advanceTo(end.time);
             work.jobEnd(end);
-            faults.work(end.error);
+            faults.job(end);
             reruns.jobEnded(end);
         } else if (event instanceof SqlStart start) {
             work.sqlStart(start);
         } else if (event instanceof SqlEnd end) {
             work.sqlEnd(end);
-            faults.work(end.error);
+            faults.query(end);
         } else if (event instanceof SqlCosts costs) {
             work.sqlCosts(costs);
         } else if (event instanceof StreamStart start) {

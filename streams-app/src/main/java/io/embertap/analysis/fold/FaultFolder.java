@@ -1,14 +1,14 @@
 package io.embertap.analysis.fold;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.embertap.analysis.store.Transaction;
 import io.embertap.profile.Failures;
 import io.embertap.profile.MemoryFaults;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.ExecutorRemoved;
+import io.embertap.protocol.JobEnd;
+import io.embertap.protocol.MemoryFault;
+import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.TaskFailure;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps what a run's tasks, executors and jobs failed of. */
 final class FaultFolder {
@@ -22,19 +22,26 @@ final class FaultFolder {
 
     void task(TaskFailure failure) {
         rows.edit(RunTables.FAILURES, run.runId, Failures::new).add(failure);
-        MemoryFaults.Kind.ofExecutor(failure.cause + ": " + requireNonNullElse(failure.message, ""))
-                .ifPresent(kind -> note(kind).addTask(failure.stageId));
+        MemoryFault.match(failure);
+        MemoryFault.named(failure.memoryFault).ifPresent(kind -> note(kind).addTask(failure.stageId));
     }
 
     void executor(ExecutorRemoved removed) {
-        MemoryFaults.Kind.ofExecutor(removed.reason).ifPresent(kind -> note(kind).executors++);
+        MemoryFault.match(removed);
+        MemoryFault.named(removed.memoryFault).ifPresent(kind -> note(kind).executors++);
     }
 
-    void work(@Nullable String error) {
-        MemoryFaults.Kind.ofDriver(error).ifPresent(this::note);
+    void job(JobEnd end) {
+        MemoryFault.match(end);
+        MemoryFault.named(end.memoryFault).ifPresent(this::note);
     }
 
-    private MemoryFaults.Fault note(MemoryFaults.Kind kind) {
+    void query(SqlEnd end) {
+        MemoryFault.match(end);
+        MemoryFault.named(end.memoryFault).ifPresent(this::note);
+    }
+
+    private MemoryFaults.Fault note(MemoryFault kind) {
         run.changedSinceAdvice = true;
         return rows.edit(RunTables.MEMORY_FAULTS, run.runId, MemoryFaults::new).note(kind);
     }

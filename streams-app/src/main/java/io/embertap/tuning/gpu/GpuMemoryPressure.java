@@ -16,6 +16,7 @@ import static io.embertap.protocol.TaskColumn.SHUFFLE_READ_BYTES;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.MemoryFaults;
+import io.embertap.protocol.MemoryFault;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
@@ -35,7 +36,7 @@ public final class GpuMemoryPressure implements TuningRule {
 
     @Override
     public void judge(TunedRun run, Advice advice) {
-        MemoryFaults.Fault fault = run.faults.byKind.get(MemoryFaults.Kind.GPU);
+        MemoryFaults.Fault fault = run.faults.byKind.get(MemoryFault.GPU);
         long lostMs = lostMs(run::total);
         if (fault == null && lostMs <= MIN_LOST_SHARE * run.total(EXECUTOR_RUN_TIME)) {
             return;

@@ -9,7 +9,7 @@ import static io.embertap.protocol.TaskColumn.GPU_SPLIT_AND_RETRY_COUNT;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.finding.Evidence;
-import io.embertap.profile.MemoryFaults;
+import io.embertap.protocol.MemoryFault;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Footprint;
 import io.embertap.tuning.rule.Keys;
@@ -53,7 +53,7 @@ final class Rapids {
     }
 
     static boolean shortOfMemory(TunedRun run) {
-        return run.faults.byKind.containsKey(MemoryFaults.Kind.GPU)
+        return run.faults.byKind.containsKey(MemoryFault.GPU)
                 || run.total(GPU_RETRY_COUNT) + run.total(GPU_SPLIT_AND_RETRY_COUNT) + run.total(GPU_SPILL_TO_HOST_TIME)
                         > 0;
     }

@@ -6,6 +6,7 @@ import static io.embertap.protocol.Sizes.MIB;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.MemoryFaults;
+import io.embertap.protocol.MemoryFault;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
 import io.embertap.tuning.rule.Footprint;
@@ -28,7 +29,7 @@ public final class ContainerKilled implements TuningRule {
         if (!run.shape.contained() || (fault == null && resident < NEARLY_FULL * executor.total())) {
             return;
         }
-        boolean certain = run.faults.byKind.containsKey(MemoryFaults.Kind.CONTAINER);
+        boolean certain = run.faults.byKind.containsKey(MemoryFault.CONTAINER);
         long overhead = executor.overhead();
         long growth = fault == null ? executor.total() / 10 : Math.max(overhead, GIB);
         long wanted = Footprint.round(Math.max(overhead + growth, (long) (HEADROOM * (resident - executor.heap))));

@@ -5,9 +5,9 @@ import static io.embertap.protocol.TaskColumn.RESULT_SIZE;
 
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
-import io.embertap.profile.MemoryFaults;
 import io.embertap.profile.Status;
 import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.MemoryFault;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
 import io.embertap.tuning.rule.Footprint;
@@ -27,9 +27,9 @@ public final class DriverMemory implements TuningRule {
         Footprint driver = Footprint.ofDriver(run, advice);
         long peak = run.driverPeak(Footprint.HEAP_PEAK);
         Evidence evidence = driver.evidence().with("peakHeapBytes", peak == 0 ? null : peak);
-        if (run.faults.byKind.containsKey(MemoryFaults.Kind.RESULT_SIZE)) {
+        if (run.faults.byKind.containsKey(MemoryFault.RESULT_SIZE)) {
             admitResult(run, advice, driver, evidence);
-        } else if (run.faults.byKind.containsKey(MemoryFaults.Kind.DRIVER_HEAP)) {
+        } else if (run.faults.byKind.containsKey(MemoryFault.DRIVER_HEAP)) {
             String what = "The driver ran out of a heap of " + Words.bytes(driver.heap) + ".";
             Change change = new Change(what + driver.caveat(), evidence).curingFailure();
             driver.largerHeap(2 * driver.heap, driver.limit()).ifPresent(heap -> change.setSize(driver.heapKey, heap));

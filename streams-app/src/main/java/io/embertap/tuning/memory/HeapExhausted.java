@@ -3,6 +3,7 @@ package io.embertap.tuning.memory;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.MemoryFaults;
+import io.embertap.protocol.MemoryFault;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
 import io.embertap.tuning.rule.Footprint;
@@ -14,7 +15,7 @@ import java.util.OptionalLong;
 public final class HeapExhausted implements TuningRule {
     @Override
     public void judge(TunedRun run, Advice advice) {
-        MemoryFaults.Fault fault = run.faults.byKind.get(MemoryFaults.Kind.HEAP);
+        MemoryFaults.Fault fault = run.faults.byKind.get(MemoryFault.HEAP);
         if (fault == null) {
             return;
         }

@@ -5,9 +5,9 @@ import static io.embertap.tuning.query.MissedBroadcast.DEFAULT_THRESHOLD;
 
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
-import io.embertap.profile.MemoryFaults;
 import io.embertap.profile.QueryFacts;
 import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.MemoryFault;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
 import io.embertap.tuning.rule.Keys;
@@ -19,7 +19,7 @@ import java.util.List;
 public final class OversizedBroadcast implements TuningRule {
     @Override
     public void judge(TunedRun run, Advice advice) {
-        boolean failed = run.faults.byKind.containsKey(MemoryFaults.Kind.BROADCAST);
+        boolean failed = run.faults.byKind.containsKey(MemoryFault.BROADCAST);
         QueryFacts.In<Long> largest = run.queries.broadcastBytes;
         if (!failed && (largest == null || largest.fact() < GIB)) {
             return;

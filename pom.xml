@@ -159,6 +159,7 @@
       <id>full</id>
       <modules>
         <module>examples/spark-comet</module>
+        <module>examples/spark-oldest</module>
       </modules>
       <properties>
         <excludedGroups>none</excludedGroups>

@@ -46,6 +46,11 @@ SELECT k, count(nullif(id, 7)) FROM facts WHERE id BETWEEN 5 AND 900 AND text NO
 /* write */ SELECT text, sum(real) FROM facts GROUP BY text;
 /* write */ SELECT id, text FROM facts ORDER BY text LIMIT 20;
 INSERT OVERWRITE TABLE summary SELECT text, count(*), k % 3 FROM facts GROUP BY text, k % 3;
+SELECT k, max(real), sum(real), round(min(real), 1) FROM facts GROUP BY k;
+SELECT k, max(real) AS x FROM facts GROUP BY k UNION ALL SELECT k, sum(real) FROM facts GROUP BY k;
+WITH sums AS (SELECT k, max(real) AS m, sum(real) AS s FROM facts GROUP BY k) SELECT a.m, b.s FROM sums a JOIN sums b ON a.k = b.k;
+SELECT * FROM (SELECT k, max(real) AS m, sum(real) AS s FROM facts GROUP BY k) UNPIVOT INCLUDE NULLS (v FOR name IN (m, s));
+SELECT k, (SELECT sum(real) FROM facts f WHERE f.k = h.k), sin(k) FROM (SELECT DISTINCT k FROM hot) h;
 -- time_dependent
 SELECT k, count(*) FROM facts WHERE moment < current_timestamp() GROUP BY k;
 SELECT count(*) FROM facts WHERE day < CAST('today' AS DATE);

@@ -3,6 +3,7 @@ package io.embertap.client;
 import static io.embertap.client.ListenerSettings.PREFIX;
 
 import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.app.CheckStates;
 import io.embertap.protocol.app.SparkSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,7 @@ public final class Mistakes {
         }
         mistakes.checkProtocol(settings.kafka);
         mistakes.checkMuted();
+        mistakes.checkShuffleService();
         mistakes.checkDatabricks();
         return mistakes.found;
     }
@@ -57,6 +59,14 @@ public final class Mistakes {
                 found.add(PREFIX + "mute names an unknown type of finding, which mutes nothing. Did you mean "
                         + Spelling.nearest(type, FindingTypes.ALL) + "?");
             }
+        }
+    }
+
+    private void checkShuffleService() {
+        if (Part.SHUFFLE_MANAGER.isNamedIn(spark) && spark.flag(CheckStates.OLD_FETCH_PROTOCOL, false)) {
+            found.add(CheckStates.OLD_FETCH_PROTOCOL
+                    + " points to a shuffle service of Spark 2, which refuses every executor that has Embertap's shuffle manager. Remove "
+                    + Part.SHUFFLE_MANAGER.key + ".");
         }
     }
 

@@ -2,6 +2,7 @@ package io.embertap.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.embertap.protocol.app.CheckStates;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,6 +63,19 @@ class MistakesTest {
     })
     void aSettingThatCannotWorkAloneSaysWhatItNeeds(String key, String value, String advice) {
         assertThat(mistakes(key, value)).singleElement().asString().contains(advice);
+    }
+
+    @Test
+    void theShuffleManagerIsRefusedBesideAnOldShuffleService() {
+        assertThat(mistakes(
+                        CheckStates.OLD_FETCH_PROTOCOL,
+                        "true",
+                        Part.SHUFFLE_MANAGER.key,
+                        Part.SHUFFLE_MANAGER.className))
+                .singleElement()
+                .asString()
+                .endsWith("Remove spark.shuffle.manager.");
+        assertThat(mistakes(CheckStates.OLD_FETCH_PROTOCOL, "true")).isEmpty();
     }
 
     @Test

@@ -4,7 +4,6 @@ import io.embertap.client.ListenerSettings;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.protocol.AppInfo;
-import io.embertap.protocol.Durations;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.Placement;
 import io.embertap.protocol.app.Placements;
@@ -23,7 +22,7 @@ final class Heartbeats {
     private final AppInfo app;
     private final EventBuffer buffer;
     private final long intervalMs;
-    private final long staleAfterMs;
+    final long staleAfterMs;
     private final BusDrops busDrops = new BusDrops();
     private final AtomicLong faults = new AtomicLong();
 
@@ -39,8 +38,10 @@ final class Heartbeats {
                 !app.placement.manager.equals(Placement.LOCAL) && Placements.wantsExecutorsAtStart(settings.spark);
         scheduler = new SchedulerState(wantsExecutors, Heartbeats::monotonicMs);
         // The driver posts its own metrics at this interval even when idle, so a longer silence is a stuck bus.
-        Long metricsIntervalMs = Durations.parseMillis(settings.spark.textOr("spark.executor.heartbeatInterval", ""));
-        staleAfterMs = 3 * Math.max(DEFAULT_METRICS_INTERVAL_MS, metricsIntervalMs == null ? 0 : metricsIntervalMs);
+        long executorsMs = settings.spark.millis("spark.executor.heartbeatInterval", TimeUnit.MILLISECONDS, 0);
+        long driversMs = settings.spark.millis("spark.driver.metrics.pollingInterval", TimeUnit.MILLISECONDS, 0);
+        staleAfterMs = 3
+                * Math.min(Integer.MAX_VALUE, Math.max(DEFAULT_METRICS_INTERVAL_MS, Math.max(executorsMs, driversMs)));
     }
 
     /** Returns the time, so that an event reads the clock only once. */

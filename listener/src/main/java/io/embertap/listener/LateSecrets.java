@@ -25,7 +25,10 @@ final class LateSecrets {
     /** Those that have run a query since the last look. */
     private final Set<Object> sessions = ConcurrentHashMap.newKeySet();
 
+    // These are held, since a job that has stopped no longer hands them out.
     private volatile @Nullable SparkContext context;
+    private volatile @Nullable Object defaultSession;
+    private boolean withoutSql;
 
     LateSecrets(Credentials credentials) {
         this.credentials = credentials;
@@ -35,6 +38,9 @@ final class LateSecrets {
     void note(@Nullable Object session) {
         if (context == null) {
             context = LifecycleEvents.orNull(SparkContext$.MODULE$.getActive());
+        }
+        if (defaultSession == null && !withoutSql) {
+            defaultSession = findDefaultSession();
         }
         if (session != null && sessions.size() < MAX_SESSIONS) {
             sessions.add(session);
@@ -59,14 +65,23 @@ final class LateSecrets {
                 sessions.remove(session);
                 learnFrom(session);
             }
-            Option<?> first = (Option<?>) Class.forName("org.apache.spark.sql.SparkSession")
-                    .getMethod("getDefaultSession")
-                    .invoke(null);
-            if (first.isDefined()) {
-                learnFrom(first.get());
+            Object first = defaultSession;
+            if (first != null) {
+                learnFrom(first);
             }
-        } catch (ReflectiveOperationException | RuntimeException | LinkageError noSqlOrOtherInternals) {
+        } catch (RuntimeException | LinkageError otherInternals) {
             // The settings that each query's start lists are still learnt.
+        }
+    }
+
+    private @Nullable Object findDefaultSession() {
+        try {
+            return LifecycleEvents.orNull((Option<?>) Class.forName("org.apache.spark.sql.SparkSession")
+                    .getMethod("getDefaultSession")
+                    .invoke(null));
+        } catch (ReflectiveOperationException | LinkageError absent) {
+            withoutSql = true;
+            return null;
         }
     }
 

@@ -156,8 +156,10 @@ public final class Recorder {
         long time = stage.submissionTime().isDefined()
                 ? (Long) stage.submissionTime().get()
                 : Long.MAX_VALUE;
-        scheduler.stageSubmitted(
-                stage.stageId(), stage.attemptNumber(), stage.numTasks(), stage.resourceProfileId(), time);
+        // Without dynamic allocation, a stage's own profile can only size its tasks, which run on the default
+        // executors.
+        int profile = settings.spark.flag("spark.dynamicAllocation.enabled", false) ? stage.resourceProfileId() : 0;
+        scheduler.stageSubmitted(stage.stageId(), stage.attemptNumber(), stage.numTasks(), profile, time);
         progress.stageSubmitted(stage.stageId(), event.properties());
         StageStart start = LifecycleEvents.stageStart(event);
         buffer.add(start);

@@ -48,7 +48,7 @@ final class SchedulerState {
         return executors.containsKey(id);
     }
 
-    /** The time is Spark's own, from the wall clock. */
+    /** The time is Spark's own, from the wall clock. The profile is that of the executors which can run the stage. */
     synchronized void stageSubmitted(int stageId, int attempt, int tasks, int profile, long submissionTime) {
         Stage stage = new Stage(attempt, tasks, profile, monotonicMs.getAsLong());
         stage.doubted = submissionTime <= doubtedUntil;

@@ -7,6 +7,7 @@ import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.listener.send.KafkaTransport;
 import io.embertap.listener.send.Sender;
+import io.embertap.listener.shuffle.ShuffleMask;
 import io.embertap.listener.support.Log;
 import io.embertap.listener.support.Settings;
 import io.embertap.protocol.AppInfo;
@@ -57,7 +58,9 @@ public final class Startup {
         Heartbeats heartbeats = new Heartbeats(settings, app, buffer, link);
         KafkaTransport transport = new KafkaTransport(settings.kafka, settings.topicPrefix + ".events", credentials);
         LateSecrets secrets = new LateSecrets(credentials);
+        ShuffleMask shuffles = new ShuffleMask();
         Consumer<List<Event>> scrub = events -> {
+            events.forEach(shuffles::apply);
             secrets.learnFor(events);
             EventScrubber.scrub(events, scrubber);
         };

@@ -1,5 +1,6 @@
 package io.embertap.protocol;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What one successful SQL execution returned or wrote. Two with the same keys should have the same digest. */
@@ -34,4 +35,20 @@ public final class QueryResult implements Event {
 
     /** Whether it read a file that may have been rewritten under the same name since it was listed. */
     public boolean rewritableInput;
+
+    /** Whether both have digests, and these show the same rows. */
+    public boolean matches(QueryResult other, double tolerance) {
+        return digest != null
+                && other.digest != null
+                && digest.matches(other.digest, tolerance)
+                && !floatBitsDiffer(other);
+    }
+
+    /** Whether a floating-point value differs that cannot rightly. Another engine may round any of them otherwise. */
+    public boolean floatBitsDiffer(QueryResult other) {
+        return digest != null
+                && other.digest != null
+                && Objects.equals(engineKey, other.engineKey)
+                && digest.floatBits != other.digest.floatBits;
+    }
 }

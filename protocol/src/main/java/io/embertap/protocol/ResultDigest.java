@@ -4,8 +4,8 @@ import java.io.Serializable;
 import java.util.Arrays;
 
 /**
- * A digest of rows that does not depend on their order. Finite floating-point values are kept apart from the rest, as
- * sums that move only a little when a value does.
+ * A digest of rows that does not depend on their order. Finite floating-point values are kept apart from the rest: as
+ * sums that move only a little when a value does, and by their bits where those must repeat.
  */
 public final class ResultDigest implements Serializable {
     public static final int BUCKETS = 64;
@@ -13,10 +13,16 @@ public final class ResultDigest implements Serializable {
     private static final long serialVersionUID = 1;
     private static final double FIXED_POINT = 0x1p40;
 
+    /** In tolerances, for one bucket however full. Far above what rounding adds up to, and a wrong value still shows. */
+    private static final double MAX_ALLOWANCE = 32;
+
     public long rows;
 
     /** The wrapping sum of the hashes of all but the finite floating-point values. */
     public long exact;
+
+    /** The wrapping sum of the hashes of the finite floating-point values that depend on no order of rows. */
+    public long floatBits;
 
     /** By bucket, the wrapping sum of signed logarithms, and how many. Both are empty if there were none. */
     public long[] floatSums = new long[0];
@@ -35,6 +41,7 @@ public final class ResultDigest implements Serializable {
     public void add(ResultDigest other) {
         rows += other.rows;
         exact += other.exact;
+        floatBits += other.floatBits;
         for (int bucket = 0; bucket < other.floatSums.length; bucket++) {
             makeBuckets();
             floatSums[bucket] += other.floatSums[bucket];
@@ -57,7 +64,7 @@ public final class ResultDigest implements Serializable {
         }
         for (int bucket = 0; bucket < floatSums.length; bucket++) {
             double difference = Math.abs((floatSums[bucket] - other.floatSums[bucket]) / FIXED_POINT);
-            if (difference > tolerance * Math.sqrt((double) floatCounts[bucket])) {
+            if (difference > tolerance * Math.min(MAX_ALLOWANCE, Math.sqrt((double) floatCounts[bucket]))) {
                 return false;
             }
         }

@@ -67,7 +67,7 @@ final class InstallScript {
     private static String defaultsCall(Map.Entry<String, String> setting) {
         String key = setting.getKey();
         String function = key.equals(Part.SHUFFLE_MANAGER.key)
-                ? "unless_set"
+                ? "shuffle_manager"
                 : key.equals(Recipe.JARS) || Stream.of(Part.values()).anyMatch(part -> part.key.equals(key))
                         ? "append"
                         : "assign";

@@ -13,6 +13,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The Spark settings that a request comes to, whatever their format. */
 public final class Recipe {
@@ -59,7 +61,11 @@ public final class Recipe {
     }
 
     private void addChecks() {
-        append(Part.EXTENSIONS.key, Part.EXTENSIONS.className);
+        settings.put(
+                Part.EXTENSIONS.key,
+                Stream.concat(Stream.of(Part.EXTENSIONS.className), before.list(Part.EXTENSIONS.key).stream())
+                        .distinct()
+                        .collect(Collectors.joining(",")));
         boolean mayHook = request.platform().runsApacheSpark() || before.flag(CheckStates.FORCE, false);
         if (!mayHook) {
             notes.add("The checks stay off on this platform's build of Spark, with which they are untested. Try them"
@@ -68,6 +74,9 @@ public final class Recipe {
             notes.add("The shuffle is left to RAPIDS. The result check covers it.");
         } else if (request.platform().isDatabricks() || CheckStates.hasOtherManager(before)) {
             notes.add("The shuffle is left to the manager that is set already. The result check covers it.");
+        } else if (before.flag(CheckStates.OLD_FETCH_PROTOCOL, false)) {
+            notes.add("The shuffle check is left out, since " + CheckStates.OLD_FETCH_PROTOCOL
+                    + " points to a shuffle service that refuses executors with any manager but Spark's.");
         } else if (request.script() || request.jar().equals(Platform.IN_IMAGE)) {
             settings.put(Part.SHUFFLE_MANAGER.key, Part.SHUFFLE_MANAGER.className);
         } else if (request.jar().matches("(file:|local:)?/.*")) {

@@ -28,7 +28,7 @@ public final class ResultHistory {
 
     public Comparison add(Sighting sighting, double tolerance) {
         Variant own = variants.stream()
-                .filter(variant -> digest(variant.sighting).matches(digest(sighting), tolerance))
+                .filter(variant -> variant.sighting.result().matches(sighting.result(), tolerance))
                 .findFirst()
                 .orElse(null);
         Variant rival = variants.stream()
@@ -65,7 +65,7 @@ public final class ResultHistory {
         QueryResult reference = rival.sighting.result();
         boolean floatsOnly = digest(sighting).sameExactPart(digest(rival.sighting));
         // Large terms that cancel leave an error far above the tolerance.
-        if ((floatsOnly && result.drifts)
+        if ((floatsOnly && result.drifts && !result.floatBitsDiffer(reference))
                 || (result.singular && digest(sighting).rows == digest(rival.sighting).rows)) {
             doubts.add(Doubt.ROUNDING);
         }

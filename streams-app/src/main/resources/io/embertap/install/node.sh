@@ -35,7 +35,12 @@ append() {
   assign "$1" "$list"
 }
 
-unless_set() {
+shuffle_manager() {
+  # A shuffle service of Spark 2 refuses executors with any manager but Spark's.
+  if [[ $(current spark.shuffle.useOldFetchProtocol) == [Tt][Rr][Uu][Ee] ]]; then
+    echo "embertap: spark.shuffle.useOldFetchProtocol is set, so $1 is left alone" >&2
+    return
+  fi
   case $(current "$1") in
     '' | sort | "$2") assign "$1" "$2" ;;
     *) echo "embertap: $1 is set already, and is left alone" >&2 ;;

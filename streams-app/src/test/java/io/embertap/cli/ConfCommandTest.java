@@ -62,7 +62,7 @@ class ConfCommandTest {
                 .containsEntry("spark.embertap.cluster", odd)
                 .containsEntry("spark.embertap.flame.enabled", "true")
                 .containsEntry("spark.plugins", Part.PLUGIN.className)
-                .containsEntry("spark.sql.extensions", "their.Extensions," + Part.EXTENSIONS.className);
+                .containsEntry("spark.sql.extensions", Part.EXTENSIONS.className + ",their.Extensions");
         assertThat(settings.get("spark.extraListeners"))
                 .startsWith("their.Listener,")
                 .endsWith("," + Part.LISTENER.className);

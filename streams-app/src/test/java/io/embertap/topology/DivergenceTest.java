@@ -9,6 +9,7 @@ import io.embertap.protocol.ResultDigest;
 import io.embertap.testing.FakeDriver;
 import io.embertap.view.Checks;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
@@ -55,6 +56,17 @@ class DivergenceTest {
         assertThat(outcome(otherInput)).isEqualTo("first_run");
         assertThat(cluster.findingRecords).isEmpty();
         assertThat(outcome(result(0.300001))).isEqualTo("CRITICAL");
+    }
+
+    @Test
+    void theLastBitOfAValueThatIsNoSumCountsUnlessAnotherEngineComputedIt() {
+        List<QueryResult> results = List.of(result(1), result(1), result(1));
+        results.forEach(result -> result.drifts = true);
+        results.get(1).digest.floatBits = 1;
+        results.get(1).engineKey = "gpu";
+        results.get(2).digest.floatBits = 2;
+
+        assertThat(results.stream().map(this::outcome)).containsExactly("first_run", "verified", "CRITICAL");
     }
 
     @Test

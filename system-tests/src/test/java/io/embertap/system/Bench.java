@@ -87,6 +87,13 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
         return major == 3 ? project.spark3() : project.spark4();
     }
 
+    /** The first patch of a line such as 3.5, which only the full profile lays out. */
+    SparkRuntime oldestSpark(String line) {
+        return new SparkRuntime(
+                project.root().resolve("examples/spark-oldest/" + line + "/target"),
+                spark(line.startsWith("3") ? 3 : 4).scalaVersion());
+    }
+
     /** Runs a program in the project's root, and returns what it printed. */
     String exec(String program, String... arguments) throws IOException, InterruptedException {
         ProcessBuilder command = new ProcessBuilder(Programs.require(program))
@@ -108,7 +115,11 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
     }
 
     Children.Child start(ExampleJob job, int sparkMajor) throws IOException {
-        return children.start("spark", job.submit(spark(sparkMajor), directory));
+        return start(job, spark(sparkMajor));
+    }
+
+    Children.Child start(ExampleJob job, SparkRuntime spark) throws IOException {
+        return children.start("spark", job.submit(spark, directory));
     }
 
     String run(ExampleJob job, int sparkMajor) throws IOException, InterruptedException {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.benchmarks.Tpch;
 import io.embertap.cli.demo.Children;
 import io.embertap.cli.demo.ExampleJob;
+import io.embertap.cli.demo.SparkRuntime;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Correct queries, run twice with different splits, give what they give without Embertap and raise nothing. */
 class CorrectQueriesIT {
@@ -33,6 +35,17 @@ class CorrectQueriesIT {
     @ParameterizedTest
     @CsvSource("4,true")
     void shapes(int spark, boolean adaptive) throws Exception {
+        checkShapes(bench.spark(spark), adaptive);
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @ValueSource(strings = {"3.5", "4.0", "4.1", "4.2"})
+    void shapesOnTheFirstPatchOfEachLine(String line) throws Exception {
+        checkShapes(bench.oldestSpark(line), true);
+    }
+
+    private void checkShapes(SparkRuntime spark, boolean adaptive) throws Exception {
         String queries = resource("query-shapes.sql");
         Map<String, Integer> expected = new HashMap<>();
         String outcome = "";
@@ -73,7 +86,10 @@ class CorrectQueriesIT {
     @CsvSource({"4,true,false,22", "4,false,false,22", "3,true,false,22", "3,false,false,22", "4,true,true,16"})
     void tpch(int spark, boolean adaptive, boolean doubles, int compared) throws Exception {
         runBothWays(
-                spark, adaptive, data -> Tpch.tables(data, 0.02, doubles ? "DOUBLE" : Tpch.DECIMAL), Tpch.queries());
+                bench.spark(spark),
+                adaptive,
+                data -> Tpch.tables(data, 0.02, doubles ? "DOUBLE" : Tpch.DECIMAL),
+                Tpch.queries());
 
         JsonNode checks = bench.service().compared(bench.name, 2 * (22 + 8));
         assertThat(checks.path("verified").asInt()).as(checks.toString()).isEqualTo(compared);
@@ -113,7 +129,7 @@ class CorrectQueriesIT {
         assertNothingRaised();
     }
 
-    private void runBothWays(int spark, boolean adaptive, Tables tables, String queries) throws Exception {
+    private void runBothWays(SparkRuntime spark, boolean adaptive, Tables tables, String queries) throws Exception {
         List<Children.Child> runs = new ArrayList<>();
         for (boolean checked : List.of(true, false)) {
             Path script = Files.writeString(

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each cause, on a real broker, from the launcher and from the listener's jar alone. */
 class DoctorIT {
@@ -52,6 +53,14 @@ class DoctorIT {
         assertCause(from, wrongPassword(Login.SCRAM), "authentication", "The login was refused");
         assertCause(from, without(Login.TLS, "ssl.truststore"), "TLS", "certificate is not trusted");
         assertCause(from, at(broker.misleading), "advertised listeners", broker.nowhere + ": the port is closed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aSlowBrokerIsNotTakenForOneThatWantsALogin(int answers) throws Exception {
+        try (SlowBroker slow = new SlowBroker(broker.open, answers)) {
+            assertCause(From.JAR, at(slow.address()), "connection", "does not answer within 5 s");
+        }
     }
 
     @Tag("full")

@@ -57,6 +57,18 @@ class InstallScriptIT {
     }
 
     @Test
+    void theShuffleManagerIsLeftOutBesideAnOldShuffleService() throws Exception {
+        Path defaults = Files.writeString(sparkHome(), "spark.shuffle.useOldFetchProtocol true\n");
+
+        run(script(bench.project.listenerJar(), "--install-script", "--checks")).finish(Bench.JOB_LIMIT);
+
+        assertThat(Files.readString(defaults)).contains("EmbertapExtensions").doesNotContain("EmbertapShuffleManager");
+        assertThat(script(bench.project.listenerJar(), "--checks", "--defaults", defaults.toString()))
+                .contains("EmbertapExtensions")
+                .doesNotContain("EmbertapShuffleManager");
+    }
+
+    @Test
     void aJarThatIsMissingCutOffOrDamagedSwitchesNothingOn() throws Exception {
         Path defaults = sparkHome();
         byte[] whole = Files.readAllBytes(bench.project.listenerJar());

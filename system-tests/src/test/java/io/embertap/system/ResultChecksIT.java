@@ -58,6 +58,83 @@ class ResultChecksIT {
         aZeroedRowInALaterAppPages(4);
     }
 
+    @Test
+    void aPluginsWriteIsNotTakenForNoRowsAndNoRootThatOthersUnwrapIsTapped() throws Exception {
+        String output = bench.run(
+                bench.job("ColumnarRoots")
+                        .set(
+                                "spark.sql.extensions",
+                                "io.embertap.examples.PretendGpuWriter,io.embertap.EmbertapExtensions")
+                        .set("spark.sql.optimizer.plannedWrite.enabled", "false")
+                        .arguments(bench.directory.resolve("out").toString()),
+                3);
+
+        JsonNode checks = bench.service().compared(bench.name, 4);
+        assertThat(checks.path("mismatched").asInt()).as(checks.toString()).isZero();
+        assertThat(checks.path("verified").asInt()).isEqualTo(1);
+        assertThat(checks.at("/unchecked/not_tapped").asInt()).isEqualTo(2);
+        assertThat(output).contains("ColumnarToRow").doesNotContain("EmbertapResultTap", "the plugin saw the tap");
+    }
+
+    @ParameterizedTest
+    @CsvSource("10, 1.0e-15, 9.0e-10")
+    void aValueThatIsNoSumIsComparedExactly(String rows, String before, String after) throws Exception {
+        bench.run(
+                bench.job("ChangedValue").checkingResults().arguments(bench.directory.toString(), rows, before, after),
+                4);
+
+        bench.service().awaitFinding(bench.name, TYPE, "severity", "critical");
+    }
+
+    @Tag("full")
+    @Test
+    void aSmallChangeShowsAmongAMillionRows() throws Exception {
+        aValueThatIsNoSumIsComparedExactly("1000000", "1000000.00", "1000000.10");
+    }
+
+    @Tag("full")
+    @Test
+    void aRenamedPartitionIsANewInput() throws Exception {
+        String query = "SELECT p, count(*) FROM t WHERE p > 0 GROUP BY p;\n";
+        Path script = Files.writeString(
+                bench.directory.resolve("script.sql"),
+                "CREATE TABLE t (id INT, p INT) USING parquet PARTITIONED BY (p) LOCATION '"
+                        + bench.directory.resolve("t") + "';\n" + "INSERT INTO t VALUES (1, 1);\n" + query + query
+                        + "ALTER TABLE t PARTITION (p = 1) RENAME TO PARTITION (p = 2);\n" + query);
+
+        assertThat(bench.run(bench.job("RunQueries").checkingResults().arguments(script.toString()), 4)
+                        .lines()
+                        .distinct())
+                .hasSize(2);
+
+        JsonNode checks = bench.service().compared(bench.name, 4);
+        assertThat(checks.path("mismatched").asInt()).as(checks.toString()).isZero();
+        assertThat(checks.path("verified").asInt()).isEqualTo(1);
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @CsvSource({
+        "true, 'local[1]', false, /unchecked/jar_not_shipped",
+        "true, 'local-cluster[1,1,1024]', false, /unchecked/jar_not_shipped",
+        "true, 'local-cluster[1,1,1024]', true, /verified",
+        "false, 'local-cluster[1,1,1024]', false, /verified"
+    })
+    void aConnectSessionIsTappedOnlyWhereItsTasksCanLoadTheJar(
+            boolean first, String master, boolean onClassPath, String outcome) throws Exception {
+        ExampleJob job = bench.job("IsolatedSession")
+                .checkingResults()
+                .set("spark.master", master)
+                .arguments(bench.name.substring(4));
+        if (onClassPath) {
+            job.set("spark.executor.extraClassPath", bench.project.listenerJar().toString());
+        }
+
+        bench.start(job, first ? bench.oldestSpark("3.5") : bench.spark(3)).finish(Bench.JOB_LIMIT);
+
+        assertThat(bench.service().compared(bench.name, 2).at(outcome).asInt()).isPositive();
+    }
+
     @Tag("full")
     @Test
     void aDamagedValueInCometsShufflePages() throws Exception {

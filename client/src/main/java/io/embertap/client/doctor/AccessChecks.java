@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.MetadataUpdater;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
@@ -14,6 +15,7 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.IllegalSaslStateException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnsupportedSaslMechanismException;
 
 /** The steps that get a client in: TLS, its login, and the addresses that the brokers then hand out. */
@@ -56,14 +58,18 @@ final class AccessChecks {
     void enter(Admin admin, Address server, NetworkChecks.Speech speech) throws Ailment, InterruptedException {
         Future<Collection<Node>> cluster = admin.describeCluster().nodes();
         Collection<Node> brokers = toldBrokers(admin);
+        // A connection that closes later may be one that the client itself gave up on.
+        long patientUntil = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(target.timeoutMs * 9L / 10);
+        boolean hungUp = false;
         while (brokers.isEmpty() && !cluster.isDone()) {
             Thread.sleep(20);
+            hungUp |= System.nanoTime() - patientUntil < 0 && closedConnections(admin) > 0;
             brokers = toldBrokers(admin);
         }
         try {
             brokers = brokers.isEmpty() ? cluster.get() : brokers;
         } catch (ExecutionException e) {
-            throw refusal(e, server, speech);
+            throw e.getCause() instanceof TimeoutException && !hungUp ? tooSlow(server) : refusal(e, server, speech);
         }
         reportTls();
         report.passed(
@@ -72,6 +78,20 @@ final class AccessChecks {
                         ? "logged in with " + target.kafka.getOrDefault("sasl.mechanism", "GSSAPI")
                         : "no login is asked for");
         reach(brokers, cluster);
+    }
+
+    private Ailment tooSlow(Address server) {
+        return new Ailment(
+                Step.CONNECTION,
+                server + " keeps the connection open, but does not answer within " + target.timeoutMs / 1000 + " s.",
+                "The broker is overloaded or far away. Look at its load, or raise --timeout.");
+    }
+
+    private static double closedConnections(Admin admin) {
+        return admin.metrics().entrySet().stream()
+                .filter(metric -> metric.getKey().name().equals("connection-close-total"))
+                .mapToDouble(metric -> (Double) metric.getValue().metricValue())
+                .sum();
     }
 
     private void reportTls() {
@@ -98,7 +118,8 @@ final class AccessChecks {
                     Step.ADVERTISED,
                     "The brokers tell their clients to connect to " + String.join(", ", addresses) + ", which fails: "
                             + target.describe(e),
-                    ADVERTISED_FIX + " With TLS, the certificates must name those addresses.");
+                    ADVERTISED_FIX
+                            + " With TLS, the certificates must name those addresses. If they are right and the brokers are slow, raise --timeout.");
         }
         report.passed(Step.ADVERTISED, String.join(", ", addresses));
     }

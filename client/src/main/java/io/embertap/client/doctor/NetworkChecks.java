@@ -4,6 +4,7 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ final class NetworkChecks {
         KAFKA,
         TLS,
         HTTP,
+        SILENT,
         UNKNOWN
     }
 
@@ -93,7 +95,12 @@ final class NetworkChecks {
     /** Refuses a port that speaks something other than what the settings expect. */
     Speech greet(Address server, Target target) throws Ailment {
         Speech speech = listen(server);
-        if (speech == Speech.HTTP || (speech == Speech.UNKNOWN && !target.usesTls())) {
+        if (speech == Speech.SILENT) {
+            throw new Ailment(
+                    Step.CONNECTION,
+                    server + " takes the connection, but does not answer within " + timeoutMs / 1000 + " s.",
+                    "If it is a broker, it is overloaded or far away: look at its load, or raise --timeout. Else give a broker's port, usually 9092.");
+        } else if (speech == Speech.HTTP || (speech == Speech.UNKNOWN && !target.usesTls())) {
             throw new Ailment(
                     Step.CONNECTION,
                     server
@@ -134,7 +141,9 @@ final class NetworkChecks {
                 return Speech.HTTP;
             }
             return answer.readInt() == CORRELATION_ID ? Speech.KAFKA : Speech.UNKNOWN;
-        } catch (IOException silentOrClosed) {
+        } catch (SocketTimeoutException slow) {
+            return Speech.SILENT;
+        } catch (IOException closed) {
             return Speech.UNKNOWN;
         }
     }

@@ -37,6 +37,9 @@ final class Target {
         for (String wait : new String[] {"request.timeout", "default.api.timeout"}) {
             settings.put(wait + ".ms", String.valueOf(timeoutMs));
         }
+        // Kafka shortens this one by up to a fifth, at random.
+        settings.put("socket.connection.setup.timeout.ms", String.valueOf(2 * timeoutMs));
+        settings.put("socket.connection.setup.timeout.max.ms", String.valueOf(2 * timeoutMs));
         // Starting over would make the client forget the addresses that it was told.
         settings.put("metadata.recovery.strategy", "none");
         return settings;

@@ -1,6 +1,7 @@
 package io.embertap.listener.result;
 
 import io.embertap.listener.plan.Plans;
+import io.embertap.listener.support.Key;
 import io.embertap.listener.support.Reflect;
 import io.embertap.protocol.ResultGap;
 import java.util.HashMap;
@@ -20,6 +21,7 @@ import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.PartitionPath;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 
@@ -72,11 +74,11 @@ final class Inputs {
     }
 
     /** Returns the key of all the versions. */
-    String versionsIn(LogicalPlan optimised) {
+    Key versionsIn(LogicalPlan optimised) {
         scans(optimised);
         // The optimiser can answer from a table's statistics, and leave no scan to name the version.
         NotComparable.when(unscanned.values().stream().anyMatch(uses -> uses > 0), ResultGap.UNKNOWN_INPUT);
-        return new Key().add(versions).finish();
+        return new Key().add(versions);
     }
 
     private void scans(LogicalPlan plan) {
@@ -120,6 +122,11 @@ final class Inputs {
             rewritable = rewritable
                     || !WRITTEN_ONCE.matcher(file.getPath().getName()).find();
             files.add(file.getPath() + " " + file.getLen() + " " + file.getModificationTime());
+        }
+        // A catalog can give the same directory another value.
+        for (PartitionPath partition :
+                Reflect.list(Reflect.call(index, "partitionSpec"), "partitions", PartitionPath.class)) {
+            files.add(partition.path() + " " + partition.values());
         }
         return keyOf(files);
     }

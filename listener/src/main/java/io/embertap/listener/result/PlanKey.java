@@ -1,6 +1,7 @@
 package io.embertap.listener.result;
 
 import io.embertap.listener.plan.Plans;
+import io.embertap.listener.support.Key;
 import io.embertap.listener.support.Reflect;
 import io.embertap.protocol.ResultGap;
 import java.util.HashMap;

@@ -1,8 +1,10 @@
 package io.embertap.listener.result;
 
 import io.embertap.listener.plan.Plans;
+import io.embertap.listener.support.Key;
 import io.embertap.listener.support.Reflect;
 import io.embertap.protocol.QueryResult;
+import io.embertap.protocol.ResultDigest;
 import io.embertap.protocol.ResultGap;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -12,6 +14,7 @@ import org.apache.spark.SparkContext$;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -28,17 +31,21 @@ import scala.Option;
 final class QueryCheck {
     static final String ENABLED = "spark.embertap.results.enabled";
 
+    /** Rises when rows are digested in another way. It is part of a query's key, so the two are never compared. */
+    static final int METHOD = 2;
+
     private static final String CODE_VERSION = "spark.embertap.results.codeVersion";
 
     private final long sqlId;
     private final QueryResult result = new QueryResult();
     private final RowShape shape;
+    private final DigestMask mask;
 
     private QueryCheck(long sqlId, QueryExecution execution, ResultTap tap) {
         this.sqlId = sqlId;
         LogicalPlan query = execution.analyzed();
         NotComparable.when(query.isStreaming(), ResultGap.STREAMING);
-        Key key = new Key();
+        Key key = new Key().add(METHOD);
         if (query instanceof V1WriteCommand) {
             // Spark turns a partition column's empty strings into nulls: below the tap, if the write is planned.
             Reflect.list(query, "partitionColumns", Attribute.class)
@@ -61,15 +68,20 @@ final class QueryCheck {
         }
 
         result.queryKey = key.add(repeatability.userCode ? codeVersion : "").finish();
-        result.inputKey = inputs.versionsIn(execution.optimizedPlan());
+        Key versions = inputs.versionsIn(execution.optimizedPlan());
+        result.inputKey = versions.finish();
+        mask = new DigestMask(key, versions);
         result.engineKey = SessionKeys.engine(tap.conf());
         result.userCode = repeatability.userCode;
         result.drifts = repeatability.addsFloats;
         result.singular = repeatability.singular;
         result.rewritableInput = inputs.rewritable;
-        shape = top == null
-                ? new RowShape(tap.schema(), Long.MAX_VALUE, new int[0])
-                : new RowShape(tap.schema(), top.limit, top.sortColumns);
+        shape = new RowShape(
+                tap.schema(),
+                repeatability.exactColumns(query),
+                mask.seed(),
+                top == null ? Long.MAX_VALUE : top.limit,
+                top == null ? new int[0] : top.sortColumns);
     }
 
     /** Returns null unless the tap is the root of the query that this thread runs, and that query is comparable. */
@@ -83,6 +95,10 @@ final class QueryCheck {
                 return null;
             }
             sqlId = Long.valueOf(id);
+            // Above a writer that is not Spark's, the tap would see the command's own answer, which has no rows.
+            NotComparable.when(
+                    execution.analyzed() instanceof Command && !TapRule.isWriter(unwrapped(root)),
+                    ResultGap.NOT_TAPPED);
             return new QueryCheck(sqlId, execution, tap);
         } catch (Throwable cause) {
             PendingResults.giveUp(sqlId, cause);
@@ -100,7 +116,7 @@ final class QueryCheck {
         try {
             RowDigester digester = new RowDigester(shape);
             Arrays.asList(rows).forEach(digester::add);
-            result.digest = digester.finish();
+            result.digest = mask.apply(digester.finish());
             QueryResult finished = result;
             PendingResults.put(sqlId, () -> finished);
         } catch (Throwable cause) {
@@ -121,8 +137,9 @@ final class QueryCheck {
             RDD<InternalRow> tapped =
                     rows.mapPartitionsWithIndex(new PartitionTap(shape, digests), true, rows.elementClassTag());
             PendingResults.put(sqlId, () -> {
-                result.digest = digests.ofAll(partitions);
-                return result.digest == null ? PendingResults.unchecked(ResultGap.PARTIAL_RESULT) : result;
+                ResultDigest whole = digests.ofAll(partitions);
+                result.digest = whole == null ? null : mask.apply(whole);
+                return whole == null ? PendingResults.unchecked(ResultGap.PARTIAL_RESULT) : result;
             });
             return tapped;
         } catch (Throwable cause) {
@@ -133,9 +150,13 @@ final class QueryCheck {
 
     @SuppressWarnings("ReferenceEquality")
     private static boolean isOnTop(SparkPlan plan, ResultTap tap) {
-        boolean wrapper = plan instanceof AdaptiveSparkPlanExec
-                || TapRule.isWriter(plan)
-                || Plans.kind(plan).equals("ResultQueryStageExec");
-        return wrapper ? isOnTop(Plans.inputs(plan).get(0), tap) : plan == tap;
+        SparkPlan top = unwrapped(plan);
+        return TapRule.isWriter(top) ? isOnTop(Plans.inputs(top).get(0), tap) : top == tap;
+    }
+
+    private static SparkPlan unwrapped(SparkPlan plan) {
+        boolean wrapper =
+                plan instanceof AdaptiveSparkPlanExec || Plans.kind(plan).equals("ResultQueryStageExec");
+        return wrapper ? unwrapped(Plans.inputs(plan).get(0)) : plan;
     }
 }

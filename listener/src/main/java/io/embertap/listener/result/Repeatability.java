@@ -4,12 +4,15 @@ import io.embertap.listener.plan.Plans;
 import io.embertap.listener.plan.RowOrder;
 import io.embertap.listener.support.Reflect;
 import io.embertap.protocol.ResultGap;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
@@ -42,6 +45,10 @@ final class Repeatability {
                     + " If CaseWhen Greatest Least CreateNamedStruct CreateArray GetStructField SortOrder WindowExpression"
                     + " AggregateExpression Sum Average Min Max");
     private static final Set<String> RATIOS = Plans.kinds("Corr Skewness Kurtosis");
+    /** Spark leaves these to the processor, and so to its kind. */
+    private static final Set<String> PLATFORM_MATH =
+            Plans.kinds("Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Cot Sec Csc Cbrt Hypot");
+
     private static final Set<String> PARSERS = Plans.kinds("Cast ParseToTimestamp JsonToStructs CsvToStructs");
     private static final Pattern CLOCK = Pattern.compile("Now|LocalTimestamp|SparkVersion|Current(?!Row).*");
     private static final Pattern CLOCK_WORD = Pattern.compile("(?i)\\s*(now|today|tomorrow|yesterday)\\b.*");
@@ -62,8 +69,7 @@ final class Repeatability {
     private final @Nullable TopK top;
     private final boolean udfsVersioned;
     private final Budget budget;
-    private boolean someCteDrifts;
-    private boolean anyDrift;
+    private final ColumnDrifts columns = new ColumnDrifts();
 
     private Repeatability(@Nullable TopK top, boolean udfsVersioned, Budget budget) {
         this.top = top;
@@ -77,28 +83,31 @@ final class Repeatability {
         return found;
     }
 
-    /** Returns whether the operator's floating-point columns may drift. */
+    /** By column of a plan that has been read, whether its floating-point values must repeat to the bit. */
+    boolean[] exactColumns(LogicalPlan plan) {
+        List<Attribute> output = Plans.output(plan);
+        boolean[] exact = new boolean[output.size()];
+        for (int column = 0; column < exact.length; column++) {
+            exact[column] = columns.of(output.get(column)) == Drift.NONE;
+        }
+        return exact;
+    }
+
     @SuppressWarnings("ReferenceEquality")
-    private boolean operator(LogicalPlan plan) {
+    private void operator(LogicalPlan plan) {
         budget.spend(1);
         if (top != null && plan == top.globalLimit) {
-            return operator(onlyChild(onlyChild(plan)));
+            operator(onlyChild(onlyChild(plan)));
+            return;
         }
         String kind = Plans.kind(plan);
         if (!OPERATORS.contains(kind) && !ROW_COMPARISONS.contains(kind)) {
             throw new NotComparable(whyNot(kind));
         }
-        boolean inputDrifts = kind.equals("CTERelationRef") && someCteDrifts;
-        for (LogicalPlan child : Plans.children(plan, LogicalPlan.class)) {
-            inputDrifts |= operator(child);
-        }
-        boolean drifts = inputDrifts;
-        for (Expression expression : Plans.expressions(plan)) {
-            drifts |= expression(expression, inputDrifts);
-        }
-        refuseUnsteadyGroups(plan, inputDrifts);
-        someCteDrifts |= drifts && kind.equals("CTERelationDef");
-        return drifts;
+        Plans.children(plan, LogicalPlan.class).forEach(this::operator);
+        Drift made = Plans.expressions(plan).stream().map(this::expression).reduce(Drift.NONE, Drift::or);
+        columns.passThrough(plan, made);
+        refuseUnsteadyGroups(plan);
     }
 
     private static String whyNot(String kind) {
@@ -112,48 +121,55 @@ final class Repeatability {
         return EXTERNAL_SOURCE.matcher(kind).find() ? ResultGap.UNKNOWN_INPUT : ResultGap.UNSUPPORTED;
     }
 
-    private void refuseUnsteadyGroups(LogicalPlan plan, boolean inputDrifts) {
+    private void refuseUnsteadyGroups(LogicalPlan plan) {
         if (Plans.kind(plan).equals("Deduplicate")) {
             NotComparable.when(
                     !Reflect.list(plan, "keys", Attribute.class).containsAll(Plans.output(plan)),
                     ResultGap.ORDER_DEPENDENT);
         }
-        if (inputDrifts && ROW_COMPARISONS.contains(Plans.kind(plan))) {
-            NotComparable.when(RowOrder.hasFloats(plan.schema()), ResultGap.ROUNDING);
-        } else if (inputDrifts && plan instanceof Aggregate) {
+        if (ROW_COMPARISONS.contains(Plans.kind(plan))) {
+            for (LogicalPlan child : Plans.children(plan, LogicalPlan.class)) {
+                NotComparable.when(columns.ofAny(child) == Drift.ORDER, ResultGap.ROUNDING);
+            }
+        } else if (plan instanceof Aggregate) {
             for (Expression key : Reflect.list(plan, "groupingExpressions", Expression.class)) {
-                NotComparable.when(expression(key, true), ResultGap.ROUNDING);
+                NotComparable.when(expression(key) == Drift.ORDER, ResultGap.ROUNDING);
             }
         }
     }
 
-    /** Returns whether the expression's value may drift. */
-    private boolean expression(Expression expression, boolean inputDrifts) {
+    private Drift expression(Expression expression) {
         budget.spend(1);
         String kind = Plans.kind(expression);
         if (kind.equals("OuterReference")) {
-            return anyDrift && RowOrder.hasFloats(expression.dataType());
+            return columns.of((NamedExpression) expression);
         } else if (expression instanceof Attribute) {
             // A file's metadata column tells how the file was split.
             NotComparable.when(((Attribute) expression).name().equals("_metadata"), ResultGap.UNSUPPORTED);
-            return inputDrifts && RowOrder.hasFloats(expression.dataType());
+            return columns.of((Attribute) expression);
         }
-        boolean drifts = false;
-        boolean lastDrifts = false;
+        Drift drift = Drift.NONE;
+        Drift last = Drift.NONE;
         for (Expression child : Plans.children(expression, Expression.class)) {
-            lastDrifts = expression(child, inputDrifts);
-            drifts |= lastDrifts;
+            last = expression(child);
+            drift = drift.or(last);
         }
-        addsFloats |= drifts && (kind.equals("Add") || kind.equals("Subtract"));
-        singular |= (lastDrifts && (kind.equals("Divide") || kind.equals("Sqrt"))) || RATIOS.contains(kind);
+        addsFloats |= drift == Drift.ORDER && (kind.equals("Add") || kind.equals("Subtract"));
+        singular |= (last == Drift.ORDER && (kind.equals("Divide") || kind.equals("Sqrt"))) || RATIOS.contains(kind);
         parsesTimes |= parsesTimes(expression, kind);
-        NotComparable.when(drifts && !isSmooth(expression), ResultGap.ROUNDING);
+        NotComparable.when(drift == Drift.ORDER && !isSmooth(expression), ResultGap.ROUNDING);
         if (expression instanceof SubqueryExpression) {
             LogicalPlan subquery = ((SubqueryExpression) expression).plan();
-            return operator(subquery) && !kind.equals("Exists") && RowOrder.hasFloats(subquery.schema());
+            operator(subquery);
+            return kind.equals("Exists") ? Drift.NONE : columns.ofAny(subquery);
         }
         refuseUnsteady(expression, kind);
-        return (expression instanceof AggregateExpression && startsDrift((AggregateExpression) expression)) || drifts;
+        if (expression instanceof AggregateExpression) {
+            drift = drift.or(driftOf((AggregateExpression) expression));
+        } else if (expression instanceof Alias) {
+            columns.note((Alias) expression, drift);
+        }
+        return PLATFORM_MATH.contains(kind) || SCALAR_UDFS.contains(kind) ? drift.or(Drift.RARE) : drift;
     }
 
     private void refuseUnsteady(Expression expression, String kind) {
@@ -169,21 +185,19 @@ final class Repeatability {
         }
     }
 
-    private boolean startsDrift(AggregateExpression aggregate) {
+    private Drift driftOf(AggregateExpression aggregate) {
         RowOrder.Effect effect = RowOrder.on(aggregate);
         NotComparable.when(effect == RowOrder.Effect.VALUE, ResultGap.ORDER_DEPENDENT);
         if (effect == RowOrder.Effect.NONE) {
-            return false;
+            return Drift.NONE;
         }
         Expression input =
                 Plans.children(aggregate.aggregateFunction(), Expression.class).get(0);
         boolean wholeNumbers =
                 Plans.kind(aggregate.aggregateFunction()).equals("Average") && !RowOrder.hasFloats(input.dataType());
         addsFloats |= !wholeNumbers;
-        // A double holds sums of smaller whole numbers exactly.
-        boolean drifts = !wholeNumbers || input.dataType() instanceof LongType;
-        anyDrift |= drifts;
-        return drifts;
+        // A double holds most sums of smaller whole numbers exactly.
+        return !wholeNumbers || input.dataType() instanceof LongType ? Drift.ORDER : Drift.RARE;
     }
 
     private static boolean isSmooth(Expression expression) {

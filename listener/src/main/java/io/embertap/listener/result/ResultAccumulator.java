@@ -22,6 +22,9 @@ final class ResultAccumulator extends AccumulatorV2<Tuple2<Integer, ResultDigest
 
     private ResultDigest sum = new ResultDigest();
 
+    /** How a task digested its rows. An executor whose jar is of another release gives another number, or none. */
+    private int method;
+
     /** Returns null unless every partition was seen. */
     synchronized @Nullable ResultDigest ofAll(int count) {
         if (merged.cardinality() != count) {
@@ -37,13 +40,14 @@ final class ResultAccumulator extends AccumulatorV2<Tuple2<Integer, ResultDigest
         if (!added.contains(partition._1())) {
             added.add(partition._1());
             sum.add(partition._2());
+            method = QueryCheck.METHOD;
         }
     }
 
     @Override
     public synchronized void merge(AccumulatorV2<Tuple2<Integer, ResultDigest>, Long> other) {
         ResultAccumulator task = (ResultAccumulator) other;
-        if (task.added.stream().noneMatch(merged::get)) {
+        if (task.method == QueryCheck.METHOD && task.added.stream().noneMatch(merged::get)) {
             task.added.forEach(merged::set);
             sum.add(task.sum);
         }
@@ -60,6 +64,7 @@ final class ResultAccumulator extends AccumulatorV2<Tuple2<Integer, ResultDigest
         copy.added.addAll(added);
         copy.merged.or(merged);
         copy.sum.add(sum);
+        copy.method = method;
         return copy;
     }
 

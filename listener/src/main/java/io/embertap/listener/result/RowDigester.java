@@ -24,9 +24,8 @@ final class RowDigester {
 
     RowDigester(RowShape shape) {
         this.shape = shape;
-        rows = new RowHasher(
-                shape.columns, IntStream.range(0, shape.columns.length).toArray());
-        keys = new RowHasher(shape.columns, shape.sortColumns);
+        rows = new RowHasher(shape, IntStream.range(0, shape.columns.length).toArray());
+        keys = new RowHasher(shape, shape.sortColumns);
     }
 
     void add(InternalRow row) {

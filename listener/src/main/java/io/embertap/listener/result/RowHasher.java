@@ -19,6 +19,8 @@ final class RowHasher {
     private static final long FINITE = 0x66696e69L;
 
     private final ValueType[] columns;
+    private final boolean[] exact;
+    private final long seed;
     private final int[] chosen;
 
     // The latest row's finite floating-point values, and a hash of where each stood.
@@ -26,22 +28,29 @@ final class RowHasher {
     private long[] places = new long[8];
     private int floatCount;
     private long rowHash;
+    private long floatBits;
+    private boolean inExactColumn;
 
-    RowHasher(ValueType[] columns, int[] chosen) {
-        this.columns = columns;
+    RowHasher(RowShape shape, int[] chosen) {
+        columns = shape.columns;
+        exact = shape.exact.clone();
+        seed = shape.seed;
         this.chosen = chosen;
     }
 
     /** Returns the hash of the chosen columns, less their finite floating-point values. */
     long read(InternalRow row) {
         floatCount = 0;
-        long hash = Hashes.SEED;
+        floatBits = 0;
+        long hash = seed;
         if (row instanceof UnsafeRow) {
             for (int column : chosen) {
+                inExactColumn = exact[column];
                 hash = foldInPlace(hash, (UnsafeRow) row, column, columns[column]);
             }
         } else {
             for (int column : chosen) {
+                inExactColumn = exact[column];
                 hash = fold(hash, row, column, columns[column]);
             }
         }
@@ -58,6 +67,7 @@ final class RowHasher {
     void addTo(ResultDigest digest) {
         digest.rows++;
         digest.exact += rowHash;
+        digest.floatBits += floatBits == 0 ? 0 : Hashes.mix(rowHash + floatBits);
         for (int i = 0; i < floatCount; i++) {
             digest.addFloat(Hashes.mix(step(rowHash, places[i])), floats[i]);
         }
@@ -144,6 +154,10 @@ final class RowHasher {
         if (floatCount == floats.length) {
             floats = Arrays.copyOf(floats, 2 * floatCount);
             places = Arrays.copyOf(places, 2 * floatCount);
+        }
+        if (inExactColumn) {
+            // Adding zero gives both zeros the same bits.
+            floatBits += Hashes.mix(step(hash, Double.doubleToLongBits(value + 0.0)));
         }
         floats[floatCount] = value;
         places[floatCount++] = hash;

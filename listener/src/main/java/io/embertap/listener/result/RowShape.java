@@ -1,5 +1,6 @@
 package io.embertap.listener.result;
 
+import io.embertap.protocol.ResultGap;
 import java.io.Serializable;
 import org.apache.spark.sql.types.StructType;
 
@@ -9,12 +10,20 @@ final class RowShape implements Serializable {
 
     final ValueType[] columns;
 
+    /** By column, whether its floating-point values must repeat to the bit. */
+    final boolean[] exact;
+
+    final long seed;
+
     /** For a top-K result, its K and the columns by which rows tie. */
     final long limit;
 
     final int[] sortColumns;
 
-    RowShape(StructType schema, long limit, int[] sortColumns) {
+    RowShape(StructType schema, boolean[] exact, long seed, long limit, int[] sortColumns) {
+        NotComparable.when(exact.length != schema.size(), ResultGap.UNSUPPORTED);
+        this.exact = exact;
+        this.seed = seed;
         columns = ValueType.of(schema).parts;
         this.limit = limit;
         this.sortColumns = sortColumns;

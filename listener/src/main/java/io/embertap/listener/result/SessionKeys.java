@@ -1,5 +1,6 @@
 package io.embertap.listener.result;
 
+import io.embertap.listener.support.Key;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;

@@ -4,6 +4,7 @@ import io.embertap.client.ListenerSettings;
 import io.embertap.client.Part;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.plan.Plans;
+import io.embertap.listener.support.Reflect;
 import io.embertap.listener.support.Settings;
 import io.embertap.protocol.app.CheckStates;
 import java.lang.reflect.Method;
@@ -18,6 +19,7 @@ import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowTransition;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
+import scala.collection.mutable.Buffer;
 
 /**
  * Puts a {@link ResultTap} on top of a plan, or under its writer. Spark also hands this rule subqueries and adaptive
@@ -52,6 +54,19 @@ public final class TapRule extends Rule<SparkPlan> {
                 }
             }
             extensions.injectColumnar(session -> new AfterTransitions());
+            moveToFront(extensions);
+        }
+    }
+
+    /** Spark runs these rules backwards. As the first, ours sees each plugin's finished plan, and none sees the tap. */
+    @SuppressWarnings("unchecked")
+    private static void moveToFront(SparkSessionExtensions extensions) {
+        Buffer<Object> rules =
+                (Buffer<Object>) Reflect.field(SparkSessionExtensions.class, extensions, "columnarRuleBuilders");
+        for (int at = rules == null ? 0 : rules.length() - 1; rules != null && at > 0; at--) {
+            Object ours = rules.apply(at);
+            rules.update(at, rules.apply(at - 1));
+            rules.update(at - 1, ours);
         }
     }
 
@@ -76,7 +91,9 @@ public final class TapRule extends Rule<SparkPlan> {
         if (isWriter(plan)) {
             return plan.mapChildren(child -> tap(child, true));
         }
-        boolean plain = (plan instanceof ColumnarToRowTransition && (written || !wrapsExchange(plan)))
+        boolean plain = (plan instanceof ColumnarToRowTransition
+                        && (written
+                                || (!wrapsExchange(plan) && !Plans.output(plan).isEmpty() && Callers.planAnAction())))
                 || PLAIN_ROOTS.contains(Plans.kind(plan))
                 || (written && WRITTEN_ROOTS.contains(Plans.kind(plan)));
         // Spark leaves a columnar root only where it wants columns.

@@ -64,7 +64,7 @@ public final class ShuffleCheck implements Serializable {
             gap = CheckGap.AGGREGATED;
         } else if (!(sqlRows || OBJECT_SERIALIZER.matcher(serializer).matches())
                 // The old protocol gives every attempt of a map task the same id.
-                || settings.spark.flag("spark.shuffle.useOldFetchProtocol", false)) {
+                || settings.spark.flag(CheckStates.OLD_FETCH_PROTOCOL, false)) {
             gap = CheckGap.UNSUPPORTED;
         } else {
             gap = null;

@@ -2,8 +2,12 @@ package io.embertap.listener.result;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.embertap.listener.support.Key;
 import io.embertap.protocol.ResultDigest;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
@@ -98,12 +102,47 @@ class RowDigesterTest {
                 .isFalse();
     }
 
+    @Test
+    void amongAMillionDriftingValuesRoundingPassesAndOneWrongValueDoesNot() {
+        assertThat(same(million(0, 0), million(1e-15, 0))).isTrue();
+        assertThat(same(million(0, 0), million(1e-15, 1e-7))).isFalse();
+    }
+
+    private static ResultDigest million(double allOffBy, double oneOffBy) {
+        return digest(
+                PAIR,
+                ALL,
+                LongStream.range(0, 1_000_000)
+                        .mapToObj(key -> row(key, (1e6 + key) * (1 + (key == 7 ? oneOffBy : key % 3 * allOffBy))))
+                        .toArray(InternalRow[]::new));
+    }
+
+    @Test
+    void aMaskedDigestShowsItsValueToNoOneWhoLacksTheQueryOrTheInput() {
+        ResultDigest bare = digest(PAIR, ALL, row(1L, 123456.78));
+        List<ResultDigest> masked = Stream.of("today", "today", "tomorrow")
+                .map(input -> new DigestMask(new Key().add("query"), new Key().add(input))
+                        .apply(digest(PAIR, ALL, row(1L, 123456.78))))
+                .toList();
+
+        assertThat(same(masked.get(0), masked.get(1))).isTrue();
+        assertThat(masked.get(0).exact).isNotIn(bare.exact, masked.get(2).exact);
+        assertThat(masked.get(0).floatSums)
+                .doesNotContain(bare.floatSums)
+                .doesNotContain(masked.get(2).floatSums)
+                .doesNotHaveDuplicates();
+    }
+
     private static boolean same(ResultDigest one, ResultDigest other) {
-        return one.matches(other, 1e-9);
+        return one.matches(other, 1e-9) && one.floatBits == other.floatBits;
     }
 
     private static ResultDigest digest(String columns, long limit, InternalRow... rows) {
-        RowDigester digester = new RowDigester(new RowShape(StructType.fromDDL(columns), limit, new int[] {0}));
+        StructType schema = StructType.fromDDL(columns);
+        boolean[] exact = new boolean[schema.size()];
+        // Only the results of a million rows stand for sums.
+        Arrays.fill(exact, rows.length < 1_000_000);
+        RowDigester digester = new RowDigester(new RowShape(schema, exact, 1, limit, new int[] {0}));
         List.of(rows).forEach(digester::add);
         return digester.finish();
     }

@@ -15,6 +15,9 @@ public final class CheckStates {
 
     public static final String FORCE = "spark.embertap.checks.force";
 
+    /** It is for shuffle services of Spark 2, which refuse an executor whose shuffle manager is not Spark's own. */
+    public static final String OLD_FETCH_PROTOCOL = "spark.shuffle.useOldFetchProtocol";
+
     private static final String MANAGER = "io.embertap.EmbertapShuffleManager";
     private static final String EXTENSIONS = "io.embertap.EmbertapExtensions";
 

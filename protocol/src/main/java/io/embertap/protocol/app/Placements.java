@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out where an app competes for resources. Unset settings are absent, so Spark's defaults are filled in. */
 public final class Placements {
-    private static final Pattern CPU_QUANTITY = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)(m?)");
+    private static final Pattern CPU_QUANTITY = Pattern.compile("(\\d{1,9}\\.?\\d{0,9}|\\.\\d{1,9})(m?)");
 
     private Placements() {}
 
@@ -68,7 +68,8 @@ public final class Placements {
             resources.cores = 1.0;
         }
         resources.heapBytes = settings.bytes("spark." + role + ".memory", Sizes.MIB, Sizes.GIB);
-        resources.gpus = quantity(settings.text("spark." + role + ".resource.gpu.amount"));
+        double gpus = settings.fraction("spark." + role + ".resource.gpu.amount", -1);
+        resources.gpus = gpus < 0 ? null : gpus;
         if (manager.equals(Placement.KUBERNETES) && role.equals("executor")) {
             resources.podMemoryBytes = executorPodMemory(settings, resources.heapBytes);
             resources.limitCores = quantity(settings.text("spark.kubernetes.executor.limit.cores"));
@@ -78,9 +79,9 @@ public final class Placements {
     }
 
     private static long executorPodMemory(SparkSettings settings, long heap) {
-        Double factor =
-                quantity(settings.text("spark.executor.memoryOverheadFactor", "spark.kubernetes.memoryOverheadFactor"));
-        long byFactor = Sizes.MIB * (long) ((factor == null ? 0.1 : factor) * heap / Sizes.MIB);
+        double factor = settings.fraction(
+                "spark.executor.memoryOverheadFactor", settings.fraction("spark.kubernetes.memoryOverheadFactor", 0.1));
+        long byFactor = Sizes.MIB * (long) (factor * heap / Sizes.MIB);
         long least = settings.bytes("spark.executor.minMemoryOverhead", Sizes.MIB, 384 * Sizes.MIB);
         long overhead = settings.bytes("spark.executor.memoryOverhead", Sizes.MIB, Math.max(byFactor, least));
         long offHeap = settings.flag("spark.memory.offHeap.enabled", false)

@@ -2,14 +2,20 @@ package io.embertap.protocol.app;
 
 import io.embertap.protocol.Sizes;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Typed access to a map of Spark settings. A blank or malformed value reads as unset. */
+/** Reads Spark's settings as Spark does. A blank or malformed value reads as unset. */
 public final class SparkSettings {
+    private static final Pattern TIME = Pattern.compile("(-?\\d{1,18})(us|ms|s|m|min|h|d)?");
+
     private final Map<String, String> values;
 
     public SparkSettings(Map<String, String> values) {
@@ -47,12 +53,40 @@ public final class SparkSettings {
 
     public long number(String key, long fallback) {
         String value = textOr(key, "");
-        return value.matches("-?\\d{1,18}") ? Long.parseLong(value) : fallback;
+        return value.matches("[-+]?\\d{1,18}") ? Long.parseLong(value) : fallback;
     }
 
     public double fraction(String key, double fallback) {
         String value = textOr(key, "");
-        return value.matches("\\d{1,9}(?:\\.\\d{1,18})?") ? Double.parseDouble(value) : fallback;
+        return value.matches("\\+?(?:\\d{1,9}\\.?\\d{0,18}|\\.\\d{1,18})(?:[eE][-+]?\\d)?[dDfF]?")
+                ? Double.parseDouble(value)
+                : fallback;
+    }
+
+    /** Each of Spark's durations has its own unit for a bare number. */
+    public long millis(String key, TimeUnit bareUnit, long fallback) {
+        Matcher time = TIME.matcher(textOr(key, "").toLowerCase(Locale.ROOT));
+        if (!time.matches()) {
+            return fallback;
+        }
+        return (time.group(2) == null ? bareUnit : unitOf(time.group(2))).toMillis(Long.parseLong(time.group(1)));
+    }
+
+    private static TimeUnit unitOf(String suffix) {
+        switch (suffix) {
+            case "us":
+                return TimeUnit.MICROSECONDS;
+            case "ms":
+                return TimeUnit.MILLISECONDS;
+            case "s":
+                return TimeUnit.SECONDS;
+            case "h":
+                return TimeUnit.HOURS;
+            case "d":
+                return TimeUnit.DAYS;
+            default:
+                return TimeUnit.MINUTES;
+        }
     }
 
     public long bytes(String key, long bareUnit, long fallback) {

@@ -49,8 +49,8 @@ public final class SettingsAllowList {
             + "|sql\\.(?!catalog\\.)[\\w.]+"
             + "|kubernetes\\.(?:memoryOverheadFactor|(?:driver|executor)\\.(?:request|limit)\\.cores))");
 
-    private static final Pattern TUNING_VALUE =
-            Pattern.compile("(?i)true|false|-?\\d{1,19}(?:\\.\\d{1,9})?\\s?(?:[kmgtp]i?b?|b|[mu]?s|min|[hd])?");
+    private static final Pattern TUNING_VALUE = Pattern.compile(
+            "(?i)true|false|[-+]?(?:\\d{1,19}\\.?\\d{0,18}|\\.\\d{1,18})(?:e[-+]?\\d)?f?\\s?(?:[kmgtp]i?b?|b|[mu]?s|min|[hd])?");
 
     private SettingsAllowList() {}
 

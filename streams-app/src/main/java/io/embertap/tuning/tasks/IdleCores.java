@@ -7,7 +7,6 @@ import io.embertap.finding.Words;
 import io.embertap.profile.Activity;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.Timeline;
-import io.embertap.protocol.Durations;
 import io.embertap.protocol.FindingTypes;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.StageStart;
@@ -21,6 +20,7 @@ import io.embertap.tuning.rule.TuningRule;
 import io.embertap.tuning.whatif.StageGraph;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** Gives back executors that the run could have done without, or lets it release them while it waits. */
 public final class IdleCores implements TuningRule {
@@ -128,9 +128,7 @@ public final class IdleCores implements TuningRule {
                         / run.shape.executors());
         if (run.settings.flag(ExecutorCount.DYNAMIC, false)) {
             change.setAll(ExecutorCount.atMost(run, least, ExecutorCount.MIN));
-            String timeout = run.settings.textOr(IDLE_TIMEOUT, "");
-            Long timeoutMs = Durations.parseMillis(timeout.matches("\\d+") ? timeout + "s" : timeout);
-            if (timeoutMs != null && timeoutMs > 2 * DEFAULT_IDLE_TIMEOUT_MS) {
+            if (run.settings.millis(IDLE_TIMEOUT, TimeUnit.SECONDS, 0) > 2 * DEFAULT_IDLE_TIMEOUT_MS) {
                 change.set(IDLE_TIMEOUT, "60s");
             }
         } else if (run.sparkAtLeast(3, 0) || run.settings.flag("spark.shuffle.service.enabled", false)) {

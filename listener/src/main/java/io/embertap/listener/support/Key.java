@@ -1,4 +1,4 @@
-package io.embertap.listener.result;
+package io.embertap.listener.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,14 +7,16 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Base64;
+import org.jspecify.annotations.Nullable;
 
 /** A hash of a sequence of texts. It tells whether two things are the same, and nothing else about them. */
-final class Key {
+public final class Key {
     private static final int BYTES = 15;
 
     private final MessageDigest hash;
+    private byte @Nullable [] whole;
 
-    Key() {
+    public Key() {
         try {
             hash = MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException impossible) {
@@ -22,17 +24,31 @@ final class Key {
         }
     }
 
-    Key add(Object text) {
+    public Key add(Object text) {
         return addBytes(text.toString().getBytes(UTF_8));
     }
 
-    Key addBytes(byte[] bytes) {
+    public Key addBytes(byte[] bytes) {
         hash.update(ByteBuffer.allocate(Integer.BYTES).putInt(bytes.length).array());
         hash.update(bytes);
         return this;
     }
 
-    String finish() {
-        return Base64.getUrlEncoder().encodeToString(Arrays.copyOf(hash.digest(), BYTES));
+    public String finish() {
+        return Base64.getUrlEncoder().encodeToString(Arrays.copyOf(whole(), BYTES));
+    }
+
+    /** The part that {@link #finish} leaves out, and that therefore never leaves the driver. */
+    public byte[] rest() {
+        return Arrays.copyOfRange(whole(), BYTES, whole().length);
+    }
+
+    public long number() {
+        return ByteBuffer.wrap(whole()).getLong();
+    }
+
+    private byte[] whole() {
+        whole = whole == null ? hash.digest() : whole;
+        return whole;
     }
 }

@@ -304,3 +304,24 @@ tests:
               runbook_url: docs/runbooks/embertap_dropping_data.md
       - {eval_time: 61m, alertname: EmbertapDroppingData}
       - {eval_time: 72m, alertname: EmbertapDroppingData, exp_alerts: *dropped}
+
+  - name: a silence that lasts pages once, however many clusters it covers
+    interval: 1m
+    input_series:
+      - series: embertap_ready
+        values: 1x5
+      - series: embertap_service_info{runbooks="https://example.com/runbooks"}
+        values: 1x5
+      - series: embertap_finding_firing{id="a", type="telemetry_lost", severity="critical", cluster="east", team="ads"}
+        values: _ 1x4
+      - series: embertap_finding_firing{id="b", type="telemetry_lost", severity="critical", cluster="west"}
+        values: _ 1x4
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: SparkTelemetryLost
+        exp_alerts:
+          - exp_labels: {type: telemetry_lost, severity: critical}
+            exp_annotations:
+              summary: Busy Spark apps fell silent together, and have not come back
+              description: In cluster east west
+              runbook_url: https://example.com/runbooks/telemetry_lost.md

@@ -55,11 +55,21 @@ groups:
           finding_url: *page
           runbook_url: *runbook
       - alert: SparkTelemetryLost
-        expr: id:embertap_finding_firing:max{type="telemetry_lost", severity!="info"}
+        expr: id:embertap_finding_firing:max{type="telemetry_lost", severity="warning"}
         annotations:
           summary: Many Spark apps of one cluster fell silent together
           description: *apps
           finding_url: *page
+          runbook_url: *runbook
+      # One outage can silence many clusters, and pages once for them all.
+      - alert: SparkTelemetryLost
+        expr: max by (type, severity) (id:embertap_finding_firing:max{type="telemetry_lost", severity="critical"})
+        labels:
+          severity: critical
+        annotations:
+          summary: Busy Spark apps fell silent together, and have not come back
+          description: >-
+            In cluster{{ range query "max by (cluster) (id:embertap_finding_firing:max{type='telemetry_lost', severity='critical'})" | sortByLabel "cluster" }} {{ .Labels.cluster }}{{ end }}
           runbook_url: *runbook
       - alert: SparkStreamingQueryFailed
         expr: id:embertap_finding_firing:max{type="streaming_query_failed", severity!="info"}

@@ -17,6 +17,7 @@
       </p>
       @if(!page.links.isEmpty())<p>@template.parts.links(page.links)</p>@endif
       @if(!app.path("complete").asBoolean())<p class="notice">Some of this run's events are missing, so its figures are too low.</p>@endif
+      @if(!page.dropped().isEmpty())<p class="notice">Dropped from the lists, though counted in the totals: ${page.dropped()}. <code>embertap profile</code> shows them all from the event log.</p>@endif
       @for(var warning : app.at("/setup/warnings"))<p class="notice"><bdi>${warning.asText()}</bdi></p>@endfor
     </header>
     @template.parts.stats(page.stats())
@@ -55,7 +56,7 @@
         <h2>What if it had other cores</h2>
         !{LineChart whatIf = AppCharts.whatIf(app);}
         @if(whatIf == null)
-          <p class="note">This needs a finished stage, and every task of the run.</p>
+          <p class="note">This needs a finished stage, and every stage and task of the run.</p>
         @else
           @template.parts.chart(whatIf)
           <details id="what-if-figures"><summary>Times and costs</summary>@template.parts.table(page.whatIf(), "")</details>

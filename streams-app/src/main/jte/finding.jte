@@ -11,14 +11,14 @@
       <p class="lead">${finding.summary()}</p>
       <p class="note">
         Fired ${Shown.time(finding.firedAt())}, ${frame.ago(finding.firedAt())}, in <bdi>${finding.cluster()}</bdi>.
-        @if(finding.resolvedAt() != null)Resolved after ${Shown.duration(finding.resolvedAt() - finding.firedAt())}.@endif
+        @if(finding.resolvedAt() != null)${page.ending()}@endif
         @if(finding.muted())Its apps have muted this type, so it does not page.@endif
         @template.parts.labels(frame, FleetFilter.ALL, finding.labels())
       </p>
     </header>
     <section class="card" id="remedy">
       <h2>What to do @if(Runbooks.covers(finding.type()))<a class="button" href="${frame.root()}runbooks/${finding.type()}.md">Runbook</a>@endif</h2>
-      @if(finding.resolvedAt() != null)<p class="note">It no longer fires. This was the remedy while it did:</p>@endif
+      @if(finding.resolvedAt() != null && !finding.leftAsItWas())<p class="note">It no longer fires. This was the remedy while it did:</p>@endif
       @template.parts.remedy(finding.remedy())
     </section>
     @if(page.drawing != null)

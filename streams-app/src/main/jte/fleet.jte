@@ -40,7 +40,7 @@
       @if(page.unlisted > 0)<p class="note">${page.unlisted} more are firing. Narrow the search to see them.</p>@endif
       @if(!page.resolved.isEmpty())
         <details id="resolved">
-          <summary>Recently resolved</summary>
+          <summary>No longer firing</summary>
           @for(Finding finding : page.resolved)@template.parts.findingRow(frame, finding, page.names(finding))@endfor
         </details>
       @endif

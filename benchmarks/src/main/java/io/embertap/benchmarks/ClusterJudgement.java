@@ -7,6 +7,7 @@ import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
 import io.embertap.capacity.Tenant;
 import io.embertap.finding.Member;
+import io.embertap.finding.RuleFaults;
 import io.embertap.finding.Verdict;
 import io.embertap.protocol.Placement;
 import io.embertap.protocol.Sizes;
@@ -95,7 +96,7 @@ public class ClusterJudgement {
         }
         capacity = new Capacity(Placement.KUBERNETES, "", machines, List.of(), tenants, List.of());
 
-        ClusterRule.judgeAll(at(NOW - 5000));
+        ClusterRule.judgeAll(at(NOW - 5000), new RuleFaults());
         List<Verdict> verdicts = judge();
         if (verdicts.size() != 1 || requireNonNull(verdicts.get(0).victims()).size() != victims) {
             throw new IllegalStateException("the cluster is not the deadlock that it was built to be");
@@ -104,7 +105,7 @@ public class ClusterJudgement {
 
     @Benchmark
     public List<Verdict> judge() {
-        return ClusterRule.judgeAll(at(NOW));
+        return ClusterRule.judgeAll(at(NOW), new RuleFaults());
     }
 
     private ClusterState at(long time) {

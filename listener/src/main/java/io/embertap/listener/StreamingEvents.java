@@ -53,7 +53,9 @@ final class StreamingEvents {
         }
         for (SourceProgress source : from.sources()) {
             progress.addBacklog(source.metrics()::get);
+            progress.addEndpoint(source.description());
         }
+        progress.addEndpoint(from.sink().description());
         return progress;
     }
 

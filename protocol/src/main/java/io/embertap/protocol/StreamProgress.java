@@ -1,5 +1,6 @@
 package io.embertap.protocol;
 
+import io.embertap.protocol.text.Scrubber;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,16 @@ public final class StreamProgress implements Event {
 
     public long stateRows;
     public long stateBytes;
+
+    /** A short hash of its sources and its sink. */
+    public @Nullable Integer endpoints;
+
+    /** Takes the description of one source or sink. Some end in the address of an object, which no restart keeps. */
+    public void addEndpoint(@Nullable String description) {
+        String stable =
+                Scrubber.clip(String.valueOf(description), Scrubber.INPUT_LIMIT).replaceAll("@\\p{XDigit}+", "");
+        endpoints = (31 * (endpoints == null ? 0 : endpoints) + stable.hashCode()) & 0xffff;
+    }
 
     /** Adds what one source says is still waiting, if it says. */
     public void addBacklog(Function<String, @Nullable String> sourceMetrics) {

@@ -90,7 +90,8 @@ public final class ClusterMonitor {
     }
 
     private long departureMemoryMs() {
-        return Math.max(MIN_DEPARTURE_MEMORY_MS, settings.stallAfterMs());
+        // Long enough for a lasting silence to page.
+        return Math.max(MIN_DEPARTURE_MEMORY_MS, 2L * Demand.ESCALATION_FACTOR * settings.stallAfterMs());
     }
 
     /** Takes word that one partition of the events topic has sent all its reports up to some time. */
@@ -133,8 +134,9 @@ public final class ClusterMonitor {
                 snapshot.map(Snapshots.Snapshot::capacity).orElse(null),
                 snapshot.map(Snapshots.Snapshot::at).orElse(now),
                 fleetSilentAt);
-        List<Verdict> verdicts = ClusterRule.judgeAll(cluster);
-        ledger.reconcile(verdicts, now, outcome);
+        List<Verdict> verdicts = ClusterRule.judgeAll(cluster, outcome.faults);
+        ledger.reconcile(
+                verdicts, over -> outcome.faults.leftUnjudged(over) ? null : resolution(over, cluster), now, outcome);
 
         Set<String> released = deadlocked(cluster.firing());
         released.removeAll(deadlocked(ledger.firing()));
@@ -148,11 +150,26 @@ public final class ClusterMonitor {
                         .collect(Collectors.toSet()));
 
         boolean waiters = snapshot.filter(fresh -> hasWaiters(fresh.capacity())).isPresent();
-        if (verdicts.isEmpty() && !waiters && cluster.apps().stream().noneMatch(ClusterMonitor::needsJudging)) {
+        if (ledger.firing().isEmpty() && !waiters && cluster.apps().stream().noneMatch(ClusterMonitor::needsJudging)) {
             rows.delete(TROUBLE, key);
         } else {
             rows.put(TROUBLE, key, trouble);
         }
+    }
+
+    private static Finding.Resolution resolution(Finding over, ClusterState cluster) {
+        List<Demand> apps = cluster.apps().stream()
+                .filter(app -> over.runIds().contains(app.runId()))
+                .toList();
+        if (over.type().equals(FindingTypes.DRIVER_LOST) || over.type().equals(FindingTypes.TELEMETRY_LOST)) {
+            // A run that stays away is forgotten in the end.
+            return apps.stream().allMatch(app -> app.presence() == Demand.Presence.LOST)
+                    ? Finding.Resolution.EXPIRED
+                    : Finding.Resolution.CLEARED;
+        }
+        return apps.size() == over.appIds().size() && apps.stream().allMatch(Demand::left)
+                ? Finding.Resolution.APP_ENDED
+                : Finding.Resolution.CLEARED;
     }
 
     private static Set<String> deadlocked(List<Finding> findings) {

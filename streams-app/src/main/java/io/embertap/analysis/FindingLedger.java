@@ -15,7 +15,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The life cycle of the findings of one scope, a run or a cluster: each fires once, is updated in place and resolves. */
 final class FindingLedger {
@@ -35,8 +37,18 @@ final class FindingLedger {
         return rows.list(FIRING, prefix);
     }
 
-    /** Makes the firing findings match the verdicts. A verdict continues the finding with which it shares a run. */
-    void reconcile(List<Verdict> verdicts, long now, Outcome outcome) {
+    /** Resolves all that fire. */
+    void resolveAll(Finding.Resolution why, long now, Outcome outcome) {
+        reconcile(List.of(), over -> why, now, outcome);
+    }
+
+    /**
+     * Makes the firing findings match the verdicts. A verdict continues the finding with which it shares a run.
+     *
+     * @param why says why a finding with no verdict is over, or gives null to leave it firing
+     */
+    void reconcile(
+            List<Verdict> verdicts, Function<Finding, Finding.@Nullable Resolution> why, long now, Outcome outcome) {
         List<Finding> unmatched = new ArrayList<>(firing());
         unmatched.sort(Comparator.comparingLong(Finding::firedAt));
         for (Verdict verdict : verdicts) {
@@ -61,9 +73,12 @@ final class FindingLedger {
             }
         }
         for (Finding over : unmatched) {
-            rows.delete(FIRING, prefix + over.id());
-            outcome.findings.add(over.resolve(now));
-            new Timer(now + retentionMs, Timer.Kind.EXPIRE_FINDING, over.id()).set(rows);
+            Finding.Resolution resolution = why.apply(over);
+            if (resolution != null) {
+                rows.delete(FIRING, prefix + over.id());
+                outcome.findings.add(over.resolve(now, resolution));
+                new Timer(now + retentionMs, Timer.Kind.EXPIRE_FINDING, over.id()).set(rows);
+            }
         }
     }
 
@@ -102,6 +117,7 @@ final class FindingLedger {
                 verdict.victims(),
                 muted,
                 firedAt,
+                null,
                 null);
     }
 }

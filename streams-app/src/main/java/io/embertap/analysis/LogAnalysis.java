@@ -29,7 +29,7 @@ public final class LogAnalysis {
     private long sequence;
 
     /** A finished analysis. */
-    public record Result(StoredProfile profile, List<Finding> findings) {}
+    public record Result(StoredProfile profile, List<Finding> findings, List<RuntimeException> faults) {}
 
     /** The analyses of one command share a store of workloads, so that each run is compared with those before it. */
     public LogAnalysis(ClusterDescription cluster, Store workloads) {
@@ -39,8 +39,13 @@ public final class LogAnalysis {
 
     public void accept(RunKey key, List<Event> events) {
         Transaction rows = new Transaction(store);
-        run = BatchFolder.fold(rows, Batch.replayed(key, "log", sequence++, events), 0)
-                .run();
+        if (run == null) {
+            // The first batch makes the run, and is left empty so that it can drop nothing.
+            run = BatchFolder.fold(rows, Batch.replayed(key, "log", sequence++, List.of()), 0)
+                    .run();
+            run.keepsAll = true;
+        }
+        BatchFolder.fold(rows, Batch.replayed(key, "log", sequence++, events), 0);
         rows.commit();
     }
 
@@ -66,6 +71,6 @@ public final class LogAnalysis {
                 costs -> new WorkloadMonitor(steps, AnalysisSettings.DEFAULTS).accept(costs, last.appTime));
         Map<String, Finding> latest = new LinkedHashMap<>();
         outcome.findings.forEach(finding -> latest.put(finding.id(), finding));
-        return new Result(new StoredProfile(store, last), List.copyOf(latest.values()));
+        return new Result(new StoredProfile(store, last), List.copyOf(latest.values()), outcome.faults.all());
     }
 }

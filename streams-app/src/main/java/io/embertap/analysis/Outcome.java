@@ -3,6 +3,7 @@ package io.embertap.analysis;
 import io.embertap.analysis.fold.StoredProfile;
 import io.embertap.capacity.Demand;
 import io.embertap.finding.Finding;
+import io.embertap.finding.RuleFaults;
 import io.embertap.profile.Comparison;
 import io.embertap.profile.Sighting;
 import io.embertap.tuning.history.RunCosts;
@@ -20,4 +21,6 @@ public final class Outcome {
     public final List<Comparison> comparisons = new ArrayList<>();
     public final List<String> expiredRunIds = new ArrayList<>();
     public final List<String> expiredFindingIds = new ArrayList<>();
+
+    public final RuleFaults faults = new RuleFaults();
 }

@@ -18,8 +18,8 @@ public final class ResultMonitor {
     public ResultMonitor(Steps steps, AnalysisSettings settings) {
         this.steps = steps;
         this.settings = settings;
-        histories =
-                new Histories<>(HISTORY, history -> history.lastSeenAt, MAX_HISTORIES, settings.resultRetentionMs());
+        histories = new Histories<>(
+                steps.store(), HISTORY, history -> history.lastSeenAt, MAX_HISTORIES, settings.resultRetentionMs());
     }
 
     public static String keyOf(Sighting sighting) {

@@ -3,8 +3,11 @@ package io.embertap.analysis;
 import io.embertap.analysis.fold.RunTables;
 import io.embertap.analysis.fold.StoredProfile;
 import io.embertap.analysis.store.Transaction;
+import io.embertap.finding.Finding;
+import io.embertap.finding.RuleFaults;
 import io.embertap.finding.Verdict;
 import io.embertap.profile.RunProfile;
+import io.embertap.protocol.FindingTypes;
 import io.embertap.stall.JobStall;
 import io.embertap.stall.StreamStalls;
 import io.embertap.tuning.Advisor;
@@ -12,7 +15,9 @@ import io.embertap.tuning.StandingAdvice;
 import io.embertap.tuning.history.RunCosts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the rules over one run. */
 final class RunJudge {
@@ -31,32 +36,47 @@ final class RunJudge {
     void judge(Transaction rows, RunProfile run, long now, Outcome outcome) {
         StoredProfile profile = new StoredProfile(rows, run);
         boolean running = run.state == RunProfile.State.RUNNING;
+        RuleFaults faults = outcome.faults;
         if (adviceIsDue(run, now)) {
-            advise(rows, profile, now, outcome);
+            faults.guard(() -> advise(rows, profile, now, outcome));
         }
-        List<Verdict> verdicts = new ArrayList<>(WrongResults.judge(rows, profile, now, settings.wrongResultMs()));
+        List<Verdict> verdicts =
+                new ArrayList<>(WrongResults.judge(rows, profile, now, settings.wrongResultMs(), faults));
         long stallAfterMs = settings.stallAfterMs(run.app);
-        JobStall.judge(run, stallAfterMs).ifPresent(verdicts::add);
+        faults.guard(() -> JobStall.judge(run, stallAfterMs).ifPresent(verdicts::add), FindingTypes.JOB_STALLED);
         if (running && !run.replayed && run.streamEvents > 0) {
-            verdicts.addAll(StreamStalls.judge(run, profile.streams(), stallAfterMs));
+            faults.guard(
+                    () -> verdicts.addAll(StreamStalls.judge(run, profile.streams(), stallAfterMs)),
+                    FindingTypes.STREAMING_QUERY_FAILED,
+                    FindingTypes.STREAMING_FALLING_BEHIND,
+                    FindingTypes.STREAMING_WATERMARK_STUCK);
         }
 
         // A performance problem is over with its run, but one that is first seen at the end still goes on record.
         FindingLedger ledger = new FindingLedger(rows, run.runId, settings.findingRetentionMs());
         List<Verdict> performance = run.closed ? List.of() : profile.advice().verdicts();
-        ledger.reconcile(Stream.concat(verdicts.stream(), performance.stream()).toList(), now, outcome);
+        Function<Finding, Finding.@Nullable Resolution> why =
+                over -> faults.leftUnjudged(over) ? null : resolution(over, running);
+        ledger.reconcile(Stream.concat(verdicts.stream(), performance.stream()).toList(), why, now, outcome);
         if (!running && !run.closed) {
-            ledger.reconcile(verdicts, now, outcome);
+            ledger.reconcile(verdicts, why, now, outcome);
             rows.put(RunTables.RUN, run.runId, run).closed = true;
-            RunCosts.of(profile).ifPresent(outcome.finishedRuns::add);
+            faults.guard(() -> RunCosts.of(profile).ifPresent(outcome.finishedRuns::add));
         }
-
-        DemandReporter.report(rows, run, settings, now, outcome);
+        faults.guard(() -> DemandReporter.report(rows, run, settings, now, outcome));
         outcome.profiles.add(profile);
     }
 
+    private static Finding.Resolution resolution(Finding over, boolean running) {
+        if (WrongResults.TYPES.contains(over.type())) {
+            return Finding.Resolution.EXPIRED;
+        }
+        return running ? Finding.Resolution.CLEARED : Finding.Resolution.APP_ENDED;
+    }
+
     void expire(Transaction rows, RunProfile run, long now, Outcome outcome) {
-        new FindingLedger(rows, run.runId, settings.findingRetentionMs()).reconcile(List.of(), now, outcome);
+        new FindingLedger(rows, run.runId, settings.findingRetentionMs())
+                .resolveAll(Finding.Resolution.EXPIRED, now, outcome);
         RunTables.deleteRun(rows, run.runId);
         DemandReporter.forget(rows, run.runId);
         outcome.expiredRunIds.add(run.runId);
@@ -77,7 +97,7 @@ final class RunJudge {
         RunProfile run = rows.put(RunTables.RUN, profile.run().runId, profile.run());
 
         StandingAdvice before = profile.advice();
-        StandingAdvice fresh = Advisor.advise(profile, now);
+        StandingAdvice fresh = Advisor.advise(profile, now, outcome.faults);
         StandingAdvice after = run.state == RunProfile.State.RUNNING ? before.after(fresh, now) : fresh;
         run.changedSinceAdvice = after.lags(fresh);
         run.advisedAt = now;

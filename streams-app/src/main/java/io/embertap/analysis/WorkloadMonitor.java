@@ -2,6 +2,7 @@ package io.embertap.analysis;
 
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
+import io.embertap.finding.Finding;
 import io.embertap.finding.Verdict;
 import io.embertap.tuning.history.Regression;
 import io.embertap.tuning.history.RunCosts;
@@ -21,12 +22,13 @@ public final class WorkloadMonitor {
 
     private final Steps steps;
     private final AnalysisSettings settings;
-    private final Histories<WorkloadHistory> histories =
-            new Histories<>(WORKLOAD, history -> history.lastSeenAt, MAX_WORKLOADS, RETENTION_MS);
+    private final Histories<WorkloadHistory> histories;
 
     public WorkloadMonitor(Steps steps, AnalysisSettings settings) {
         this.steps = steps;
         this.settings = settings;
+        histories =
+                new Histories<>(steps.store(), WORKLOAD, history -> history.lastSeenAt, MAX_WORKLOADS, RETENTION_MS);
     }
 
     public void accept(RunCosts run, long now) {
@@ -36,10 +38,23 @@ public final class WorkloadMonitor {
             List<RunCosts> earlier = history.add(run);
             // An old run that is replayed late must not end the finding about a newer one.
             if (history.runs.get(history.runs.size() - 1).equals(run)) {
-                List<Verdict> verdicts = Regression.judge(run, earlier).stream().toList();
-                ledger(rows, run.historyKey()).reconcile(verdicts, now, outcome);
-                verdicts.forEach(
-                        verdict -> new Timer(now + FIRING_MS, Timer.Kind.JUDGE_RUN, run.historyKey()).set(rows));
+                // A slow run must not excuse the next. Once too few others are left, slow has become usual.
+                List<RunCosts> slow = history.slowStreak(earlier);
+                boolean accepted = earlier.size() - slow.size() < Regression.MIN_RUNS;
+                List<RunCosts> usual = accepted ? earlier : earlier.subList(0, earlier.size() - slow.size());
+                List<Verdict> verdicts =
+                        Regression.judge(
+                                        run,
+                                        usual,
+                                        slow.stream().map(RunCosts::member).toList())
+                                .stream()
+                                .toList();
+                Finding.Resolution why = accepted ? Finding.Resolution.EXPIRED : Finding.Resolution.CLEARED;
+                ledger(rows, run.historyKey()).reconcile(verdicts, over -> why, now, outcome);
+                if (!verdicts.isEmpty()) {
+                    history.regressed(run, now);
+                    new Timer(now + FIRING_MS, Timer.Kind.JUDGE_RUN, run.historyKey()).set(rows);
+                }
             }
             return true;
         });
@@ -53,8 +68,11 @@ public final class WorkloadMonitor {
                     outcome.expiredFindingIds.add(timer.subject());
                 } else if (timer.kind() == Timer.Kind.EXPIRE_RESULT) {
                     histories.expireIfUnused(rows, timer.subject(), now);
-                } else if (ledger.firing().stream().allMatch(finding -> finding.firedAt() + FIRING_MS <= now)) {
-                    ledger.reconcile(List.of(), now, outcome);
+                } else {
+                    WorkloadHistory history = rows.get(WORKLOAD, timer.subject());
+                    if (history == null || history.regressedAt + FIRING_MS <= now) {
+                        ledger.resolveAll(Finding.Resolution.EXPIRED, now, outcome);
+                    }
                 }
             });
         }

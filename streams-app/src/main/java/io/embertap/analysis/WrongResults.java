@@ -4,6 +4,7 @@ import io.embertap.analysis.fold.RunTables;
 import io.embertap.analysis.fold.StoredProfile;
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
+import io.embertap.finding.RuleFaults;
 import io.embertap.finding.Verdict;
 import io.embertap.integrity.ResultDivergence;
 import io.embertap.integrity.ShuffleCorruption;
@@ -12,15 +13,20 @@ import io.embertap.profile.Hold;
 import io.embertap.profile.Reruns;
 import io.embertap.profile.ResultChecks;
 import io.embertap.profile.ShuffleChecks;
+import io.embertap.protocol.FindingTypes;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Runs the rules about wrong results, whose findings fire for a set time rather than while a state lasts. */
 final class WrongResults {
+    static final Set<String> TYPES = Set.of(
+            FindingTypes.SHUFFLE_CORRUPTION, FindingTypes.SHUFFLE_NONDETERMINISM, FindingTypes.RESULT_DIVERGENCE);
+
     private WrongResults() {}
 
-    static List<Verdict> judge(Transaction rows, StoredProfile profile, long now, long firingMs) {
+    static List<Verdict> judge(Transaction rows, StoredProfile profile, long now, long firingMs, RuleFaults faults) {
         String runId = profile.run().runId;
         long until = now + firingMs;
         ShuffleChecks shuffles = profile.shuffleChecks();
@@ -42,12 +48,15 @@ final class WrongResults {
                 results,
                 results.divergences.stream().map(ResultChecks.Held::hold),
                 until);
-        return Stream.of(
-                        ShuffleCorruption.judge(profile, now),
-                        ShuffleNondeterminism.judge(profile, now),
-                        ResultDivergence.judge(profile, now))
-                .flatMap(Optional::stream)
-                .toList();
+        List<Verdict> verdicts = new ArrayList<>();
+        faults.guard(
+                () -> ShuffleCorruption.judge(profile, now).ifPresent(verdicts::add), FindingTypes.SHUFFLE_CORRUPTION);
+        faults.guard(
+                () -> ShuffleNondeterminism.judge(profile, now).ifPresent(verdicts::add),
+                FindingTypes.SHUFFLE_NONDETERMINISM);
+        faults.guard(
+                () -> ResultDivergence.judge(profile, now).ifPresent(verdicts::add), FindingTypes.RESULT_DIVERGENCE);
+        return verdicts;
     }
 
     private static <T> void start(

@@ -108,6 +108,10 @@ final class ProfileCommand implements Callable<Integer> {
         LogAnalysis analysis = new LogAnalysis(cluster, workloads);
         LogArguments.read(log, new LogReader.Options(this::textMode, platform), analysis::accept);
         LogAnalysis.Result result = analysis.finish();
+        result.faults()
+                .forEach(fault -> System.err.println("embertap: "
+                        + Plain.line(
+                                log.address() + ": a rule failed, so its advice or finding is missing: " + fault)));
         JsonNode app = AppDetail.of(result.profile(), result.findings()).put("log", log.address());
         // Settings are appended to a file, whose last line may have no end.
         out.print(apps++ == 0 && format != Format.CONF ? "" : format == Format.JSON ? ",\n" : "\n");

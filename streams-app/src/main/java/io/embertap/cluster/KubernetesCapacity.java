@@ -205,7 +205,10 @@ final class KubernetesCapacity {
                 PodSizes.of(pod.getSpec()),
                 groups.computeIfAbsent(NodeChoice.of(pod.getSpec()), choice -> groups.size() + 1),
                 state,
-                NodeChoice.unmodelled(pod.getSpec()),
+                // The autoscaler says nothing to a pod that fits a node which it is adding for another.
+                scalingUp.isEmpty()
+                        ? NodeChoice.unmodelled(pod.getSpec())
+                        : "an autoscaler is adding a node, which may have room",
                 refusal.map(PodCondition::getMessage)
                         .map(message -> Scrubber.clip(message, MAX_MESSAGE_LENGTH))
                         .orElse(null));

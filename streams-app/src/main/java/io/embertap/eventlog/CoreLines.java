@@ -75,9 +75,9 @@ final class CoreLines {
         stage.parentIds = Trees.ids(info.path("Parent IDs"));
         stage.sqlId = sqlId(line);
         stage.resourceProfileId = info.path("Resource Profile Id").asInt();
-        // A log has no shuffle ids. The last RDD of a map stage is the same each time that its shuffle is made.
-        Long lastRdd = Trees.count(info.path("RDD Info").path(0).path("RDD ID"));
-        stage.shuffleId = lastRdd == null ? null : lastRdd.intValue();
+        // A log has no shuffle ids, and two shuffles can be made of one RDD. Only a stage's own attempts are sure to
+        // match.
+        stage.shuffleId = stage.stageId;
         for (JsonNode rdd : info.path("RDD Info").valueStream().limit(MAX_RDDS).toList()) {
             Matcher scope = SCOPE_NAME.matcher(rdd.path("Scope").asText());
             stage.addRdd(

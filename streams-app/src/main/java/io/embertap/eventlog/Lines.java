@@ -26,6 +26,11 @@ final class Lines {
     private int end;
     private boolean ended;
 
+    /** How many lines were left out for their length. */
+    int tooLong;
+
+    private boolean skipping;
+
     /** Whether the stream ended in damage. */
     boolean damaged;
 
@@ -34,7 +39,7 @@ final class Lines {
     }
 
     /** Whether the text is in the next so many bytes. */
-    boolean startsWithin(int bytes, String text) throws IOException {
+    boolean startsWithin(int bytes, String text) {
         while (!new String(buffer, start, end - start, ISO_8859_1).contains(text)) {
             int before = end - start;
             if (ended || before >= bytes) {
@@ -49,7 +54,7 @@ final class Lines {
 
     /** Returns null at the end. */
     @Nullable
-    String next() throws IOException {
+    String next() {
         int newline = findNewline();
         while (newline < 0 && !ended) {
             fill();
@@ -58,7 +63,8 @@ final class Lines {
         if (newline < 0 && start == end) {
             return null;
         }
-        String line = new String(buffer, start, (newline < 0 ? end : newline) - start, ISO_8859_1);
+        String line = skipping ? "" : new String(buffer, start, (newline < 0 ? end : newline) - start, ISO_8859_1);
+        skipping = false;
         start = newline < 0 ? end : newline + 1;
         searched = start;
         return line;
@@ -86,12 +92,12 @@ final class Lines {
         return (word - ONES) & ~word & (ONES << 7);
     }
 
-    private void fill() throws IOException {
+    private void fill() {
         if (end == buffer.length) {
             if (end - start >= MAX_BYTES) {
-                throw new IOException(
-                        "it has a line of over " + (MAX_BYTES >> 20) + " MiB. If that is a huge query plan, set"
-                                + " spark.sql.maxPlanStringLength for the next run, or take the line out");
+                tooLong += skipping ? 0 : 1;
+                skipping = true;
+                start = end;
             }
             byte[] room = start == 0 ? new byte[2 * buffer.length] : buffer;
             System.arraycopy(buffer, start, room, 0, end - start);

@@ -67,7 +67,7 @@ public final class LogReader {
         reader.translator.finish(reader.broken + log.missingParts());
     }
 
-    private void read(Lines lines, boolean alone) throws IOException {
+    private void read(Lines lines, boolean alone) {
         if (alone && !lines.startsWithin(MAX_PRELUDE_BYTES, "\"Event\"")) {
             broken += lines.damaged ? 1 : 0;
             return;
@@ -77,7 +77,7 @@ public final class LogReader {
             lastWhole = line.isBlank() || take(line.strip());
             broken += lastWhole ? 0 : 1;
         }
-        broken += lines.damaged && lastWhole ? 1 : 0;
+        broken += lines.tooLong + (lines.damaged && lastWhole ? 1 : 0);
     }
 
     private boolean take(String line) {

@@ -91,6 +91,9 @@ final class SqlLines {
         progress.stateBytes = sum(from.path("stateOperators"), "memoryUsedBytes");
         sources.forEach(source ->
                 progress.addBacklog(metric -> Trees.text(source.path("metrics").path(metric))));
+        sources.forEach(
+                source -> progress.addEndpoint(source.path("description").textValue()));
+        progress.addEndpoint(from.path("sink").path("description").textValue());
         return progress;
     }
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param labels the owner labels on which all its apps agree
  * @param victims the apps to stop to end a confirmed deadlock
  * @param muted whether it would be critical, had its apps not muted its type
+ * @param resolution why it no longer fires
  */
 public record Finding(
         String id,
@@ -27,7 +28,8 @@ public record Finding(
         @Nullable List<String> victims,
         boolean muted,
         long firedAt,
-        @Nullable Long resolvedAt) {
+        @Nullable Long resolvedAt,
+        @Nullable Resolution resolution) {
 
     /** A resolved finding never fires again: the same problem later is a new finding. */
     public enum State {
@@ -35,7 +37,20 @@ public record Finding(
         RESOLVED
     }
 
-    public Finding resolve(long now) {
+    /** Only one of these means that the problem is gone. */
+    public enum Resolution {
+        CLEARED,
+        /** It has fired for its set time. */
+        EXPIRED,
+        APP_ENDED
+    }
+
+    /** Whether it has stopped firing though nothing was put right, and so still marks its runs. */
+    public boolean leftAsItWas() {
+        return resolution == Resolution.EXPIRED || resolution == Resolution.APP_ENDED;
+    }
+
+    public Finding resolve(long now, Resolution why) {
         return new Finding(
                 id,
                 type,
@@ -52,6 +67,7 @@ public record Finding(
                 victims,
                 muted,
                 firedAt,
-                Math.max(now, firedAt));
+                Math.max(now, firedAt),
+                why);
     }
 }

@@ -113,7 +113,8 @@ public final class ShuffleNondeterminism {
             outcome = "No stage is known to have finished on a mix of the attempts.";
         }
         List<String> blame = blame(rerun);
-        return "Map tasks of shuffle " + rerun.shuffleId + " in " + run.app.name
+        // An event log knows a shuffle only by its stage.
+        return "Map tasks of " + (run.replayed ? "stage " : "shuffle ") + rerun.shuffleId + " in " + run.app.name
                 + " wrote other data when they ran again. " + outcome
                 + (rerun.abortedJob == null ? "" : " Spark aborted job " + rerun.abortedJob + " for that reason.")
                 + (blame.isEmpty() ? "" : " The plan points to " + String.join(", ", blame) + ".");

@@ -61,6 +61,9 @@ public final class RunProfile {
     /** Whether it was read from an event log. */
     public boolean replayed;
 
+    /** Whether no row is dropped, as in an analysis that is not stored. */
+    public transient boolean keepsAll;
+
     /** How many rows each bounded table has ever taken in. */
     public Map<String, Long> rowsAdmitted = new TreeMap<>();
 

@@ -23,6 +23,11 @@ final class CapacityDeadlock implements ClusterRule {
     private static final int MAX_DESCRIBED = 50;
 
     @Override
+    public List<String> types() {
+        return List.of(FindingTypes.SCHEDULING_DEADLOCK);
+    }
+
+    @Override
     public List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier) {
         List<Verdict> verdicts = new ArrayList<>();
         for (List<Integer> group : diagnosis.deadlocks.groups()) {
@@ -114,10 +119,10 @@ final class CapacityDeadlock implements ClusterRule {
                         : Severity.WARNING,
                 doubt.isEmpty() ? Confidence.CONFIRMED : Confidence.SUSPECTED,
                 members.stream()
-                        .map(app -> app.demand() == null
+                        .map(app -> app.run() == null
                                 ? Member.unheard(
                                         app.id(), cluster.name(), app.tenant().namespace())
-                                : app.demand().member())
+                                : app.run().member())
                         .sorted(Comparator.comparing(Member::appId))
                         .toList(),
                 members.size() + " apps in cluster " + cluster.name() + " hold the " + (byQuota ? "quota" : "room")

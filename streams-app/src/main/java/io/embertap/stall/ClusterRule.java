@@ -1,6 +1,8 @@
 package io.embertap.stall;
 
+import io.embertap.finding.RuleFaults;
 import io.embertap.finding.Verdict;
+import io.embertap.protocol.FindingTypes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,11 +14,19 @@ public interface ClusterRule {
 
     List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier);
 
-    static List<Verdict> judgeAll(ClusterState cluster) {
-        Diagnosis diagnosis = new Diagnosis(cluster);
+    /** The types of the findings that it decides. */
+    List<String> types();
+
+    static List<Verdict> judgeAll(ClusterState cluster, RuleFaults faults) {
+        // If the snapshot cannot be read, the rules still have the heartbeats.
+        List<Diagnosis> diagnoses = new ArrayList<>();
+        faults.guard(() -> diagnoses.add(new Diagnosis(cluster)), FindingTypes.SCHEDULING_DEADLOCK);
+        Diagnosis diagnosis = diagnoses.isEmpty() ? new Diagnosis(cluster.withoutCapacity()) : diagnoses.get(0);
         List<Verdict> verdicts = new ArrayList<>();
         for (ClusterRule rule : ALL) {
-            verdicts.addAll(rule.judge(cluster, diagnosis, List.copyOf(verdicts)));
+            faults.guard(
+                    () -> verdicts.addAll(rule.judge(cluster, diagnosis, List.copyOf(verdicts))),
+                    rule.types().toArray(String[]::new));
         }
         return verdicts;
     }

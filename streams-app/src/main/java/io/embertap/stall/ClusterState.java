@@ -29,6 +29,10 @@ public record ClusterState(
         @Nullable Capacity capacity,
         long capacityAt,
         long fleetSilentAt) {
+    ClusterState withoutCapacity() {
+        return new ClusterState(name, now, stallAfterMs, apps, firing, memory, null, now, fleetSilentAt);
+    }
+
     List<Finding> firing(String type) {
         return firing.stream().filter(finding -> finding.type().equals(type)).toList();
     }

@@ -21,6 +21,11 @@ import java.util.stream.Stream;
 /** An app needs an executor, has had none for too long, and is not part of a deadlock. */
 final class ExecutorStarvation implements ClusterRule {
     @Override
+    public List<String> types() {
+        return List.of(FindingTypes.EXECUTOR_STARVATION);
+    }
+
+    @Override
     public List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier) {
         Set<String> deadlocked = Stream.concat(
                         earlier.stream()

@@ -3,9 +3,11 @@ package io.embertap.stall;
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Tenant;
+import io.embertap.finding.Words;
 import io.embertap.protocol.Placement;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** How to keep a deadlock from coming back, with its own apps' sizes filled in. */
 final class LastingFixes {
@@ -40,18 +42,38 @@ final class LastingFixes {
 
     private static String kubernetes(Amounts driver, Amounts executor) {
         String both = json(driver.plus(executor));
+        String featureStep = ".pod.featureSteps=org.apache.spark.deploy.k8s.features.VolcanoFeatureStep";
+        String annotation = ".annotation.yunikorn.apache.org/";
         return String.join(
                 "\n",
-                "To prevent it, admit each driver together with one executor. These sizes include memory overhead.",
-                "Volcano: give spark.kubernetes.scheduler.volcano.podGroupTemplateFile a PodGroup with",
+                "To prevent it, admit each driver together with one executor, in one of these ways. The sizes include memory overhead.",
+                "Volcano, with a Spark that has its Volcano module: save this as podgroup.yaml,",
+                "  apiVersion: scheduling.volcano.sh/v1beta1",
+                "  kind: PodGroup",
                 "  spec: {minMember: 1, minResources: " + both + "}",
-                "  Check that the installed CRD has the field: kubectl explain podgroups.spec.minResources --api-version=scheduling.volcano.sh/v1beta1",
-                "spark-operator: in the SparkApplication, set",
+                "Then check that the installed CRD has the field,",
+                "kubectl explain podgroups.spec.minResources --api-version=scheduling.volcano.sh/v1beta1",
+                "And submit with:",
+                options(
+                        "scheduler.name=volcano",
+                        "scheduler.volcano.podGroupTemplateFile=podgroup.yaml",
+                        "driver" + featureStep,
+                        "executor" + featureStep),
+                "Volcano under spark-operator: install the operator's chart with controller.batchScheduler.enable=true, or it ignores this. In the SparkApplication, set",
                 "  spec: {batchScheduler: volcano, batchSchedulerOptions: {resources: " + both + "}}",
-                "YuniKorn: give each pod yunikorn.apache.org/task-group-name, and the driver",
-                "  yunikorn.apache.org/task-groups: '[" + taskGroup("spark-driver", driver) + ", "
-                        + taskGroup("spark-executor", executor) + "]'",
-                "  yunikorn.apache.org/schedulingPolicyParameters: gangSchedulingStyle=Hard");
+                "YuniKorn, in a queue whose application.sort.policy is fifo: submit with the lines below. If the pods have a nodeSelector, tolerations or affinity, add those fields to each task group, or its placeholder waits for other nodes.",
+                options(
+                        "scheduler.name=yunikorn",
+                        "driver" + annotation + "task-group-name=spark-driver",
+                        "executor" + annotation + "task-group-name=spark-executor",
+                        "driver" + annotation + "task-groups=[" + taskGroup("spark-driver", driver) + ", "
+                                + taskGroup("spark-executor", executor) + "]"));
+    }
+
+    private static String options(String... settings) {
+        return Stream.of(settings)
+                .map(setting -> "--conf " + Words.quoted("spark.kubernetes." + setting))
+                .collect(Collectors.joining(" \\\n"));
     }
 
     private static String taskGroup(String name, Amounts size) {

@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
  * An app as both its cluster and its listener see it.
  *
  * @param demand null if it has no listener, or none that is heard
+ * @param run its listener's latest report, however old
  * @param cause why it waits, where that shows without looking at the other apps
  */
 record Occupant(
         Tenant tenant,
         @Nullable Demand demand,
+        @Nullable Demand run,
         WaitGraph.Role role,
         @Nullable Cause cause) {
     String id() {

@@ -6,6 +6,7 @@ import io.embertap.capacity.Tenant;
 import io.embertap.capacity.graph.WaitGraph.Role;
 import io.embertap.protocol.Placement;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,12 +53,23 @@ final class Occupants {
                     || !demand.starved()
                     || cluster.capacityAt() - seen.getValue() > demand.stallAfterMs();
         });
+        // A driver that is being stopped falls silent or ends before its cluster lets go of it.
+        Map<String, Demand> runs = new HashMap<>();
+        for (Demand app : cluster.apps().stream()
+                .sorted(Comparator.comparingLong(each -> each.signs().heardAt()))
+                .toList()) {
+            runs.put(app.member().appId(), app);
+            if (app.placement().manager.equals(Placement.STANDALONE) && app.placement().driverId != null) {
+                runs.put(app.placement().driverId, app);
+            }
+        }
+        runs.putAll(heard);
         // The youngest come first, so that of equal victims they are chosen.
         return tenants.stream()
                 .sorted(Comparator.comparingLong(Tenant::createdAt)
                         .thenComparing(Tenant::id)
                         .reversed())
-                .map(tenant -> classify(tenant, heard.get(tenant.id())))
+                .map(tenant -> classify(tenant, heard.get(tenant.id()), runs.get(tenant.id())))
                 .toList();
     }
 
@@ -102,12 +114,12 @@ final class Occupants {
         return List.copyOf(tenants.values());
     }
 
-    private Occupant classify(Tenant tenant, @Nullable Demand demand) {
+    private Occupant classify(Tenant tenant, @Nullable Demand demand, @Nullable Demand run) {
         Tenant.Request request = tenant.request();
         boolean waits =
                 demand == null ? tenant.executors() == 0 && request != null && !request.driver() : demand.starved();
         if (!waits) {
-            return new Occupant(tenant, demand, holderRole(tenant, demand), null);
+            return new Occupant(tenant, demand, run, holderRole(tenant, demand), null);
         } else if (request == null) {
             boolean starting = demand != null && tenant.executors() > demand.executors();
             if (starting) {
@@ -115,7 +127,7 @@ final class Occupants {
             }
             boolean overdue = demand != null && demand.provenStarved(1);
             return new Occupant(
-                    tenant, demand, overdue ? Role.IDLE : Role.RELEASING, starting ? Cause.START_FAILURE : null);
+                    tenant, demand, run, overdue ? Role.IDLE : Role.RELEASING, starting ? Cause.START_FAILURE : null);
         }
         Cause cause = switch (request.state()) {
             case SCALING_UP -> Cause.WAITING_FOR_CAPACITY;
@@ -123,7 +135,7 @@ final class Occupants {
             case GATED -> Cause.QUEUED;
             case REFUSED, UNTRIED, UNCREATED -> null;
         };
-        return new Occupant(tenant, demand, cause == null ? Role.WAITING : Role.RELEASING, cause);
+        return new Occupant(tenant, demand, run, cause == null ? Role.WAITING : Role.RELEASING, cause);
     }
 
     private Role holderRole(Tenant tenant, @Nullable Demand demand) {

@@ -3,30 +3,33 @@ package io.embertap.stall;
 import static io.embertap.finding.Words.quoted;
 
 import io.embertap.capacity.Capacity;
+import io.embertap.capacity.Demand;
 import io.embertap.capacity.Tenant;
 import io.embertap.protocol.Placement;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What to do about a stall, for each cluster manager. */
 final class Remedies {
     private Remedies() {}
 
-    static String deadlock(String manager) {
-        String now =
-                "Check that their executors wait for room, rather than fail to start. If so, stop one of the apps ";
-        return now
-                + switch (manager) {
+    /** For a deadlock that is only suspected. The youngest app has the least to lose. */
+    static String deadlock(List<Demand> apps) {
+        Demand youngest = Collections.max(
+                apps, Comparator.comparingLong(app -> app.signs().startTime()));
+        return "Check that their executors wait for room, rather than fail to start. If so, stop one of the apps, and run it again once the others have executors. This stops the youngest:\n"
+                + stop(youngest) + "\n"
+                + switch (youngest.placement().manager) {
                     case Placement.KUBERNETES ->
-                        "(kubectl delete pod DRIVER_POD) and run it again once the others have executors."
-                                + " To prevent it, admit each driver together with its executors, as Volcano and YuniKorn can,"
+                        "To prevent it, admit each driver together with its executors, as Volcano and YuniKorn can,"
                                 + " or give drivers their own nodes with spark.kubernetes.driver.node.selector.*.";
                     case Placement.YARN ->
-                        "(yarn application -kill APP_ID) and run it again once the others have executors."
-                                + " To prevent it, lower the queue's maximum-am-resource-percent, or its maxAMShare.";
+                        "To prevent it, lower the queue's maximum-am-resource-percent, or its maxAMShare.";
                     case Placement.STANDALONE ->
-                        "(spark-class org.apache.spark.deploy.Client kill MASTER DRIVER_ID) and run it again once the others have executors."
-                                + " To prevent it, set spark.deploy.maxDrivers on the master (Spark 4.0 and later), or submit in client mode.";
-                    default ->
-                        "and run it again once the others have executors. To prevent it, limit how many drivers run at once.";
+                        "To prevent it, set spark.deploy.maxDrivers on the master (Spark 4.0 and later), or submit in client mode.";
+                    default -> "To prevent it, limit how many drivers run at once.";
                 };
     }
 
@@ -47,15 +50,24 @@ final class Remedies {
 
     /** The command that stops an app. */
     static String stop(Tenant app, Capacity capacity) {
-        String namespace = " -n " + quoted(app.namespace());
-        if (app.operatorApp() != null) {
-            return "kubectl delete sparkapplication " + quoted(app.operatorApp()) + namespace;
-        } else if (app.driver() == null) {
-            return "# Stop the driver of " + quoted(app.id().replaceAll("\\s", " ")) + " where it runs.";
-        } else if (capacity.manager().equals(Placement.STANDALONE)) {
-            return "spark-class org.apache.spark.deploy.Client kill " + quoted(capacity.address()) + " "
-                    + quoted(app.driver());
+        return app.operatorApp() == null
+                ? stop(capacity.manager(), app.id(), app.driver(), capacity.address(), app.namespace())
+                : "kubectl delete sparkapplication " + quoted(app.operatorApp()) + " -n " + quoted(app.namespace());
+    }
+
+    private static String stop(Demand app) {
+        Placement placement = app.placement();
+        return stop(placement.manager, app.member().appId(), placement.driverId, placement.nodes, placement.queue);
+    }
+
+    private static String stop(String manager, String appId, @Nullable String driver, String master, String namespace) {
+        if (manager.equals(Placement.YARN)) {
+            return "yarn application -kill " + quoted(appId);
+        } else if (driver != null && manager.equals(Placement.STANDALONE)) {
+            return "spark-class org.apache.spark.deploy.Client kill " + quoted(master) + " " + quoted(driver);
+        } else if (driver != null && manager.equals(Placement.KUBERNETES)) {
+            return "kubectl delete pod " + quoted(driver) + " -n " + quoted(namespace);
         }
-        return "kubectl delete pod " + quoted(app.driver()) + namespace;
+        return "# Stop the driver of " + quoted(appId.replaceAll("\\s", " ")) + " where it runs.";
     }
 }

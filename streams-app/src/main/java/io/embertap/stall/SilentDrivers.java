@@ -25,6 +25,11 @@ final class SilentDrivers implements ClusterRule {
     private static final int MAX_MEMBERS = 1000;
 
     @Override
+    public List<String> types() {
+        return List.of(FindingTypes.DRIVER_LOST, FindingTypes.TELEMETRY_LOST);
+    }
+
+    @Override
     public List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier) {
         Map<String, Long> cutOff = cluster.memory().cutOff;
         List<Demand> lost = cluster.apps().stream()
@@ -88,15 +93,25 @@ final class SilentDrivers implements ClusterRule {
     }
 
     private static Verdict telemetryLost(List<Demand> apps, ClusterState cluster) {
+        // A route that is down comes back. Drivers that died with work in progress do not, and somebody must hear of
+        // it.
+        long overdueMs = Demand.ESCALATION_FACTOR * cluster.stallAfterMs();
+        List<Demand> busy = apps.stream()
+                .filter(app -> app.signs().busy() && !app.signs().lostInOutage())
+                .toList();
+        boolean lasts =
+                busy.stream().anyMatch(app -> cluster.now() - app.signs().heardAt() >= overdueMs);
         return new Verdict(
                 FindingTypes.TELEMETRY_LOST,
-                Severity.WARNING,
+                lasts ? Severity.CRITICAL : Severity.WARNING,
                 Confidence.SUSPECTED,
                 apps.stream().limit(MAX_MEMBERS).map(Demand::member).toList(),
                 Words.count(apps.size(), "app") + " of cluster " + cluster.name()
-                        + " fell silent together with others. Their stalls cannot be seen.",
+                        + " fell silent together with others. Their stalls cannot be seen."
+                        + (busy.isEmpty() ? "" : " " + busy.size() + " had work in progress, and may have died."),
                 new Evidence()
                         .with("apps", apps.size())
+                        .with("busyApps", busy.size())
                         .with(
                                 "lastHeardAt",
                                 apps.stream()

@@ -36,8 +36,7 @@ public final class StreamStalls {
         List<StreamProfile> failed = streams.stream()
                 .filter(stream -> stream.status == Status.FAILED && run.appTime - stream.endTime >= stallAfterMs)
                 .filter(stream -> streams.stream()
-                        .noneMatch(
-                                other -> other.startOrder > stream.endOrder && Objects.equals(other.name, stream.name)))
+                        .noneMatch(other -> other.startOrder > stream.endOrder && isRestartOf(stream, other)))
                 .toList();
         // One that failed soon after its start is more likely someone's try in a notebook.
         long overdueMs = Demand.ESCALATION_FACTOR * stallAfterMs;
@@ -92,6 +91,17 @@ public final class StreamStalls {
                                 "Look for an input that has gone quiet, event times that are null or constant, or one record from the far future."))
                 .flatMap(Optional::stream)
                 .toList();
+    }
+
+    /** A restart from a checkpoint keeps its id. Without one, an unnamed query is known by what it reads and writes. */
+    private static boolean isRestartOf(StreamProfile failed, StreamProfile later) {
+        if (failed.name != null || later.name != null) {
+            return Objects.equals(failed.name, later.name);
+        }
+        return failed.lastProgress != null
+                && later.lastProgress != null
+                && failed.lastProgress.endpoints != null
+                && failed.lastProgress.endpoints.equals(later.lastProgress.endpoints);
     }
 
     private static boolean isBehind(StreamTrend trend, long stallAfterMs) {

@@ -23,6 +23,11 @@ import java.util.stream.Collectors;
  */
 final class SuspectedDeadlock implements ClusterRule {
     @Override
+    public List<String> types() {
+        return List.of(FindingTypes.SCHEDULING_DEADLOCK);
+    }
+
+    @Override
     public List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier) {
         // Where capacity says why an app waits, there is no need to guess.
         Set<String> explained = cluster.apps().stream()
@@ -106,7 +111,7 @@ final class SuspectedDeadlock implements ClusterRule {
                         .with("manager", first.placement().manager)
                         .with("apps", Waiters.describe(group.apps))
                         .build(),
-                Remedies.deadlock(first.placement().manager));
+                Remedies.deadlock(group.apps));
     }
 
     private record Group(List<Demand> apps, boolean critical) {}

@@ -46,8 +46,8 @@ final class Waiters {
         Tenant.Request request = tenant.request();
         return new Evidence()
                 .with("appId", tenant.id())
-                .with("name", demand == null ? null : demand.name())
-                .with("hasListener", demand != null)
+                .with("name", app.run() == null ? null : app.run().name())
+                .with("hasListener", app.run() != null)
                 .with("queue", tenant.namespace().isEmpty() ? null : tenant.namespace())
                 .with("driver", tenant.driver())
                 .with("starvedMs", demand == null || !demand.starved() ? null : demand.starvedMs())

@@ -57,6 +57,7 @@ final class Outputs {
     }
 
     void publish(Outcome outcome, long time) {
+        outcome.faults.all().forEach(fault -> count("A rule failed; the others go on", fault));
         // Findings go first, so that whoever sees a run end tends to have its findings already.
         outcome.findings.forEach(finding -> send(Sink.FINDINGS, finding.id(), Json.record(finding)));
         outcome.newAdvice.forEach(
@@ -98,9 +99,13 @@ final class Outputs {
     }
 
     void fault(RuntimeException fault) {
+        count("A step failed and was undone; the others go on", fault);
+    }
+
+    private void count(String message, RuntimeException fault) {
         rethrowIfKafkas(fault);
         meters.errors.increment();
-        warn("A step failed and was undone; the others go on", fault);
+        warn(message, fault);
     }
 
     /** Streams must see its own failures, to abort the transaction or hand the task over. */

@@ -1,5 +1,6 @@
 package io.embertap.tuning;
 
+import io.embertap.finding.RuleFaults;
 import io.embertap.profile.Profile;
 import io.embertap.protocol.Environment;
 import io.embertap.tuning.gpu.GpuCompatibility;
@@ -82,13 +83,13 @@ public final class Advisor {
     private Advisor() {}
 
     /** Without the app's settings, any advice would be a guess. */
-    public static StandingAdvice advise(Profile profile, long now) {
+    public static StandingAdvice advise(Profile profile, long now, RuleFaults faults) {
         Environment environment = profile.environment();
         if (environment == null) {
             return StandingAdvice.NONE;
         }
         Advice advice = new Advice(new TunedRun(profile, environment));
-        RULES.forEach(rule -> advice.consult(rule.getKey(), rule.getValue()));
+        RULES.forEach(rule -> faults.guard(() -> advice.consult(rule.getKey(), rule.getValue())));
         return new StandingAdvice(advice.recommendations(), advice.verdicts(), now, now, now);
     }
 }

@@ -1,6 +1,7 @@
 package io.embertap.view;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.embertap.analysis.fold.RunTables;
 import io.embertap.analysis.fold.StoredProfile;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Finding;
@@ -57,7 +58,7 @@ public final class AppDetail {
         Endings endings = new Endings(run, jobs, attempts);
         TunedRun tuned = environment == null ? null : new TunedRun(profile, environment);
         Evidence parts = new Evidence()
-                .with("durationMs", latest - run.key.startTime)
+                .with("dropped", dropped(run, stages.size(), jobs.size(), executions.size()))
                 .with("jobTimeMs", Work.jobTimeMs(jobs, endings, latest))
                 .with("findings", findings)
                 .with("recommendations", profile.advice().recommendations())
@@ -85,6 +86,17 @@ public final class AppDetail {
                 .with("timeline", timeline(profile.timeline()))
                 .with("environment", environment == null ? null : environment(environment));
         return Json.object(AppSummary.of(profile)).setAll(Json.object(parts.build()));
+    }
+
+    /** How many are counted in the totals, and no longer listed. */
+    private static Map<String, Object> dropped(RunProfile run, int stages, int jobs, int executions) {
+        return new Evidence()
+                .with("stages", Math.max(0, run.stages.started - stages))
+                .with("jobs", Math.max(0, run.jobs.started - jobs))
+                .with(
+                        "sqlExecutions",
+                        Math.max(0, run.rowsAdmitted.getOrDefault(RunTables.SQL.name(), 0L) - executions))
+                .build();
     }
 
     private static Map<String, Object> resources(TunedRun run) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run in brief: an entry of the apps route, a record of the profiles topic, and the source of its metrics.
  *
+ * @param durationMs on its driver's clock; absent in the records of format version 1
  * @param heardAt when the broker received its latest batch
  */
 public record AppSummary(
@@ -31,6 +32,7 @@ public record AppSummary(
         Losses missing,
         long startTime,
         @Nullable Long endTime,
+        @Nullable Long durationMs,
         long heardAt,
         @Nullable Now now,
         int peakCores,
@@ -72,6 +74,7 @@ public record AppSummary(
                 run.losses,
                 run.key.startTime,
                 run.endTime,
+                requireNonNullElse(run.endTime, run.appTime) - run.key.startTime,
                 run.heardAt,
                 now(run),
                 run.peakCores,

@@ -15,15 +15,20 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import net.jpountz.lz4.LZ4BlockOutputStream;
 import net.jpountz.lz4.LZ4FrameOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -207,6 +212,101 @@ class LogFormsTest {
     }
 
     @Test
+    void aTarArchiveIsReadLikeItsDirectory() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (TarArchiveOutputStream tar = new TarArchiveOutputStream(bytes)) {
+            add(
+                    tar,
+                    "./eventlog_v2_app-1/events_2_app-1.zstd",
+                    pack(CODECS.get("zstd"), LINES.subList(9, LINES.size())));
+            add(tar, "./eventlog_v2_app-1/._events_1_app-1", new byte[] {0, 5});
+            add(tar, "./eventlog_v2_app-1/appstatus_app-1", new byte[0]);
+            add(tar, "./eventlog_v2_app-1/events_1_app-1", SampleLog.bytes(LINES.subList(0, 9)));
+        }
+        ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+        try (OutputStream gzip = new GZIPOutputStream(zipped)) {
+            bytes.writeTo(gzip);
+        }
+
+        assertThat(Profiles.of(write("logs.tar", bytes.toByteArray())).only()).isEqualTo(clean);
+        assertThat(Profiles.of(write("download", zipped.toByteArray())).only()).isEqualTo(clean);
+        assertThat(Profiles.of(write("half.tar", Arrays.copyOf(bytes.toByteArray(), 700)))
+                        .failures())
+                .anyMatch(failure -> failure.endsWith("tar archive that is damaged or cut off"));
+    }
+
+    private static void add(TarArchiveOutputStream tar, String name, byte[] content) throws IOException {
+        TarArchiveEntry entry = new TarArchiveEntry(name);
+        entry.setSize(content.length);
+        tar.putArchiveEntry(entry);
+        tar.write(content);
+        tar.closeArchiveEntry();
+    }
+
+    @Test
+    void aLinePastTheLimitCostsThatLineAlone() throws IOException {
+        List<String> lines = new ArrayList<>(LINES);
+        lines.set(4, LINES.get(4).replace("=cmd()", "x".repeat(2 * Lines.MAX_BYTES + 1)));
+
+        JsonNode app = Profiles.of(write("wide", SampleLog.bytes(lines))).only();
+
+        assertThat(app.at("/missing/inLog").asInt()).isEqualTo(1);
+        assertThat(app.path("jobs")).isEqualTo(clean.path("jobs"));
+    }
+
+    @Test
+    void everyStageJobAndQueryOfALongLogIsListed() throws IOException {
+        List<String> lines = new ArrayList<>(LINES.subList(0, 4));
+        for (int round = 0; round < 1100; round++) {
+            int first = 10 * round;
+            for (String line : LINES.subList(4, LINES.size() - 2)) {
+                lines.add(
+                        Pattern.compile("(?<=(?:Stage|Job|Task) ID\":|IDs\":\\[|executionId\":|execution.id\":\")\\d+")
+                                .matcher(line)
+                                .replaceAll(id -> String.valueOf(first + Integer.parseInt(id.group()))));
+            }
+        }
+        lines.addAll(LINES.subList(LINES.size() - 2, LINES.size()));
+
+        JsonNode app = Profiles.of(write("long", SampleLog.bytes(lines))).only();
+        new OutputDirectory(directory.resolve("out")).write(app);
+
+        Map.of("stages", 2200, "jobs", 2200, "sql_executions", 1100)
+                .forEach((table, rows) -> assertThat(directory
+                                .resolve("out")
+                                .resolve(app.path("runId").asText())
+                                .resolve(table + ".csv"))
+                        .content()
+                        .hasLineCount(rows + 1));
+        assertThat(app.has("whatIf")).isTrue();
+    }
+
+    @Test
+    void twoShufflesOfOneRddAreNoRerun() throws IOException {
+        AtomicInteger records = new AtomicInteger();
+        List<String> lines = LINES.stream()
+                .map(line -> line.replace("\"Number of Tasks\"", "\"RDD Info\":[{\"RDD ID\":4}],\"Number of Tasks\"")
+                        .replace("\"Launch Time\"", "\"Partition ID\":" + records.get() % 3 + ",\"Launch Time\"")
+                        .replace(
+                                "\"Executor Run Time\"",
+                                "\"Shuffle Write Metrics\":{\"Shuffle Records Written\":" + records.incrementAndGet()
+                                        + "},\"Executor Run Time\""))
+                .toList();
+        assertThat(Profiles.of(write("two", SampleLog.bytes(lines))).only().path("findings"))
+                .isEmpty();
+
+        List<String> retried = lines.stream()
+                .map(line ->
+                        line.replace("\"Stage ID\":1,\"Stage Attempt ID\":0", "\"Stage ID\":0,\"Stage Attempt ID\":1"))
+                .toList();
+        assertThat(Profiles.of(write("retried", SampleLog.bytes(retried)))
+                        .only()
+                        .at("/findings/0/summary")
+                        .asText())
+                .startsWith("Map tasks of stage 0 ");
+    }
+
+    @Test
     void listsUrisAndOddNamesAreFound() throws IOException {
         Path odd = write("a, b [1]/log", SampleLog.bytes(SampleLog.lines("app-2")));
 
@@ -224,7 +324,7 @@ class LogFormsTest {
         write("clean/empty", new byte[0]);
         write("clean/notes.txt", "Dear all,\n".getBytes(UTF_8));
         write("clean/other.json", "{\"Event\":\"party\"}\n".getBytes(UTF_8));
-        write("clean/long", SampleLog.bytes(List.of(LINES.get(0), "x".repeat(Lines.MAX_BYTES + 1))));
+
         write(
                 "clean/two",
                 SampleLog.bytes(Stream.concat(LINES.stream(), SampleLog.lines("app-2").stream())
@@ -235,12 +335,11 @@ class LogFormsTest {
 
         assertThat(profiles.apps()).containsExactly(clean);
         assertThat(String.join("\n", profiles.failures()))
-                .hasLineCount(8)
+                .hasLineCount(7)
                 .contains(
                         "empty: it is empty",
                         "notes.txt: it is not a Spark event log",
                         "other.json: it is not",
-                        "long: it has a line of over 32 MiB",
                         "two: it holds more than one",
                         "dbfs:/no/such: there is no such",
                         "hdfs://nn/logs: only local",

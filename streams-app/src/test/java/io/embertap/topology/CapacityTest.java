@@ -21,6 +21,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Deadlocks and their look-alikes, on a node with 3.2 cores whose capacity is watched. */
 class CapacityTest {
@@ -55,8 +57,15 @@ class CapacityTest {
                 .contains(
                         "kubectl delete pod young-driver -n default",
                         "minResources: {\"cpu\": \"3\", \"memory\": \"2816Mi\"}",
+                        "spark.kubernetes.scheduler.name=volcano",
+                        "spark.kubernetes.driver.pod.featureSteps=org.apache.spark.deploy.k8s.features.VolcanoFeatureStep",
+                        "spark.kubernetes.executor.pod.featureSteps=",
+                        "controller.batchScheduler.enable=true",
                         "batchSchedulerOptions",
-                        "task-groups");
+                        "spark.kubernetes.scheduler.name=yunikorn",
+                        "tolerations",
+                        "task-groups")
+                .doesNotContain("Hard");
 
         kubernetes.remove("young");
         survivor.getSpec().setNodeName(NODE);
@@ -222,6 +231,43 @@ class CapacityTest {
 
         assertCauses(Severity.CRITICAL, "idle_holder");
         assertThat(cluster.firing().get(0).remedy()).contains("kubectl delete pod notebook-driver");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aVictimThatStopsBeforeItsPodIsGoneKeepsItsRun(boolean saysItsEnd) {
+        waiting("old", 2);
+        waiting("young", 2);
+        cluster.pass(130);
+
+        if (saysItsEnd) {
+            cluster.end(drivers.get("young"));
+        }
+        cluster.silence(drivers.get("young"));
+        cluster.pass(30);
+
+        assertThat(cluster.findingRecords)
+                .filteredOn(finding -> finding.type().equals("scheduling_deadlock"))
+                .isNotEmpty()
+                .allSatisfy(finding -> {
+                    assertThat(finding.runIds()).contains(drivers.get("young").runId());
+                    assertThat(finding.evidence().toString()).doesNotContain("hasListener=false");
+                });
+    }
+
+    @Test
+    void aNodeThatIsOnItsWayForAnotherPodLeavesADeadlockUnconfirmed() {
+        Pod other = kubernetes.pod("web", "server", 8, null);
+        other.getMetadata().getLabels().clear();
+        kubernetes.promiseNode(other, Duration.ofMinutes(1));
+        waiting("old", 2);
+        waiting("young", 2);
+
+        cluster.pass(300);
+
+        Finding finding = onlyFinding("scheduling_deadlock", Severity.WARNING);
+        assertThat(finding.confidence()).isEqualTo(Confidence.SUSPECTED);
+        assertThat(finding.victims()).isNull();
     }
 
     @Test

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The default threshold is 120 s, and a suspicion pages after five of them. */
 class DeadlockTest {
@@ -23,7 +25,10 @@ class DeadlockTest {
     @Test
     void warnsThenPagesThenResolvesAsOneFinding() {
         FakeDriver first = cluster.driver("first").starve(4);
-        FakeDriver second = cluster.driver("second").starve(4);
+        FakeDriver second = cluster.driver(RunKey.of("prod", "second", null, cluster.now() + 1))
+                .starve(4);
+        second.app.placement.driverId = "second-driver";
+
         cluster.pass(115);
         assertThat(cluster.findingRecords).isEmpty();
 
@@ -33,7 +38,7 @@ class DeadlockTest {
             assertThat(finding.severity()).isEqualTo(Severity.WARNING);
             assertThat(finding.confidence()).isEqualTo(Confidence.SUSPECTED);
             assertThat(finding.appIds()).containsExactly("first", "second");
-            assertThat(finding.remedy()).contains("kubectl delete pod");
+            assertThat(finding.remedy()).contains("\nkubectl delete pod second-driver -n default\n");
         });
 
         cluster.pass(470);
@@ -47,6 +52,23 @@ class DeadlockTest {
         cluster.pass(300);
         assertThat(cluster.firing()).isEmpty();
         assertThat(cluster.findingRecords.stream().map(Finding::id).distinct()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "yarn, yarn application -kill (first|second)",
+        "standalone, Client kill spark://master:7077 driver-(first|second)"
+    })
+    void theCommandNamesWhatTheServiceKnows(String manager, String command) {
+        for (FakeDriver driver : starveTwo()) {
+            driver.app.placement.manager = manager;
+            driver.app.placement.nodes = "spark://master:7077";
+            driver.app.placement.driverId = "driver-" + driver.run.appId;
+        }
+
+        cluster.pass(130);
+
+        assertThat(cluster.firing().get(0).remedy()).containsPattern(command + "\n");
     }
 
     @Test

@@ -14,6 +14,7 @@ import io.embertap.protocol.TaskColumn;
 import io.embertap.testing.FakeDriver;
 import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
+import io.embertap.view.page.AppPage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -114,5 +115,20 @@ class LimitsTest {
         }
         cluster.pass(5);
         return cluster.storedKeys();
+    }
+
+    @Test
+    void aLiveRunSaysHowManyStagesItNoLongerLists() {
+        FakeDriver driver = cluster.driver("long").start(Map.of());
+        for (int stage = 0; stage < 1200; stage++) {
+            driver.stage(stage, 1, 100);
+        }
+        cluster.pass(5);
+
+        JsonNode app = cluster.detail(driver);
+        int dropped = app.at("/dropped/stages").asInt();
+        assertThat(dropped).isPositive().isEqualTo(1200 - app.path("stages").size());
+        assertThat(app.has("whatIf")).isFalse();
+        assertThat(new AppPage(app, List.of()).dropped()).isEqualTo(dropped + " stages");
     }
 }

@@ -4,6 +4,7 @@ import static io.embertap.protocol.Sizes.MIB;
 import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.protocol.Event;
 import io.embertap.testing.FakeDriver;
@@ -64,9 +65,55 @@ class RegressionTest {
 
     @Test
     void aSlowerPaceBecomesTheNorm() {
-        history(10, 10, 10, 10, 40, 40, 40);
-        assertThat(cluster.findingRecords).isNotEmpty();
-        assertThat(cluster.firing()).isEmpty();
+        history(10, 10, 10, 10, 40, 40, 40, 40, 40, 40, 40, 40);
+        assertThat(cluster.firing()).hasSize(1);
+
+        history(40, 40, 40, 40);
+
+        assertThat(cluster.fleet().findings().all(any -> true))
+                .extracting(Finding::resolution)
+                .containsExactly(Finding.Resolution.EXPIRED);
+    }
+
+    @Test
+    void aSecondSlowRunKeepsTheFindingGoingForAnotherDay() {
+        history(10, 10, 10, 40);
+        cluster.jump(Duration.ofHours(20));
+        history(42);
+        cluster.jump(Duration.ofHours(20));
+        cluster.pass(5);
+
+        assertThat(cluster.findingRecords.stream().map(Finding::id).distinct()).hasSize(1);
+        assertThat(cluster.firing()).singleElement().satisfies(finding -> {
+            assertThat(finding.runIds()).hasSize(2);
+            assertThat(finding.summary()).contains("2 such runs in a row");
+        });
+
+        history(10);
+        assertThat(cluster.fleet().findings().all(any -> true))
+                .extracting(Finding::resolution)
+                .containsExactly(Finding.Resolution.CLEARED);
+    }
+
+    @Test
+    void aRunThatReadFarMoreDoesNotExcuseASlowOneThatDidNot() {
+        history(10, 10, 10);
+        run(next(), 40, 3000);
+        assertThat(cluster.findingRecords).isEmpty();
+
+        history(42);
+
+        assertThat(cluster.firing()).hasSize(1);
+    }
+
+    @Test
+    void growthOfTheInputIsNamedAndNotCalledUsual() {
+        history(10, 10, 10);
+
+        run(next(), 100, 200);
+
+        assertThat(cluster.firing().get(0).summary())
+                .containsPattern("where \\d+ \\w+ is usual. It read .*, 2.0 times the usual .*, which would explain");
     }
 
     @Test

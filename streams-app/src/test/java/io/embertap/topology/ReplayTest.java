@@ -14,6 +14,7 @@ import io.embertap.protocol.text.TextMode;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.SampleLog;
 import io.embertap.view.AppSummary;
+import io.embertap.view.page.FleetPage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,6 +83,13 @@ class ReplayTest {
         assertThat(tasks()).isEqualTo(SampleLog.TASKS);
         assertThat(cluster.detail(driver).path("stages")).hasSize(2);
         assertThat(cluster.firing()).extracting(Finding::type).containsExactly("shuffle_corruption");
+    }
+
+    @Test
+    void aLogWithNoEndIsListedWithItsOwnLength() throws IOException {
+        replay(WHOLE.subList(0, WHOLE.size() - 1));
+
+        assertThat(FleetPage.duration(app())).isEqualTo("5.5 s");
     }
 
     private AppSummary app() {

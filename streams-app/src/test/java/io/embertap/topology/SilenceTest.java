@@ -104,6 +104,37 @@ class SilenceTest {
     }
 
     @Test
+    void twoBusyDriversThatDieTogetherPageOnceAndExpire() {
+        vanish(590, busy("a"), busy("b"));
+        assertFiring("telemetry_lost", Severity.WARNING);
+
+        cluster.pass(20);
+        assertThat(cluster.firing()).extracting(Finding::severity).containsExactly(Severity.CRITICAL);
+
+        cluster.jump(Duration.ofHours(1));
+        cluster.pass(40);
+        assertThat(cluster.findingRecords)
+                .extracting(Finding::resolution)
+                .containsExactly(null, null, Finding.Resolution.EXPIRED);
+    }
+
+    @Test
+    void idleDriversThatFallSilentTogetherNeverPage() {
+        vanish(900, cluster.driver("a").start(Map.of()), cluster.driver("b").start(Map.of()));
+
+        assertFiring("telemetry_lost", Severity.WARNING);
+    }
+
+    @Test
+    void busyDriversThatMayHaveEndedDuringAnOutageNeverPage() {
+        vanish(0, busy("a"), busy("b"));
+        cluster.jump(Duration.ofMinutes(6));
+        cluster.pass(900);
+
+        assertFiring("telemetry_lost", Severity.WARNING);
+    }
+
+    @Test
     void twoOfManyAreTwoLostDrivers() {
         IntStream.range(0, 5).forEach(app -> busy("bystander" + app));
         vanish(130, busy("a"), busy("b"));

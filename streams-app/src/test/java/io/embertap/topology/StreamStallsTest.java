@@ -9,10 +9,13 @@ import io.embertap.protocol.StreamEnd;
 import io.embertap.protocol.StreamProgress;
 import io.embertap.protocol.StreamStart;
 import io.embertap.testing.FakeDriver;
+import java.util.List;
 import java.util.function.ObjIntConsumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StreamStallsTest {
     @RegisterExtension
@@ -41,11 +44,30 @@ class StreamStallsTest {
                         tuple("streaming_query_failed", Severity.WARNING),
                         tuple("streaming_query_failed", Severity.CRITICAL));
 
-        StreamStart successor = new StreamStart();
-        successor.queryId = "another checkpoint";
-        driver.send(successor);
+        driver.send(new StreamStart());
         cluster.pass(5);
         assertThat(cluster.firing()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"KafkaV2[Subscribe[clicks]], 1", "KafkaV2[Subscribe[orders]], 0"})
+    void aLaterUnnamedQueryIsARestartOnlyIfItReadsAndWritesTheSame(String source, int findings) {
+        batches(
+                1,
+                (batch, number) -> List.of("KafkaV2[Subscribe[orders]]", "ConsoleTable$@1f2e")
+                        .forEach(batch::addEndpoint));
+        fail();
+        StreamStart later = new StreamStart();
+        later.queryId = "another checkpoint";
+        driver.send(later);
+        batches(1, (batch, number) -> {
+            batch.queryId = later.queryId;
+            List.of(source, "ConsoleTable$@77aa").forEach(batch::addEndpoint);
+        });
+
+        cluster.pass(130);
+
+        assertThat(cluster.firing()).hasSize(findings);
     }
 
     @Test

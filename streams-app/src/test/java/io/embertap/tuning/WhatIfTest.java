@@ -51,10 +51,10 @@ class WhatIfTest {
     }
 
     @Test
-    void aRunWhoseStagesAreNotAllKeptHasNone() {
+    void aLogOfMoreStagesThanTheServiceKeepsHasOne() {
         ScriptedRun run = new ScriptedRun();
         IntStream.range(0, 1200).forEach(stage -> run.stage(1, List.of(), 10, Map.of()));
-        assertThat(run.profile().has("whatIf")).isFalse();
+        assertThat(run.profile().has("whatIf")).isTrue();
     }
 
     private static ScriptedRun uneven(int executors) {

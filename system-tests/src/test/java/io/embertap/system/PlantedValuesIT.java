@@ -96,7 +96,9 @@ class PlantedValuesIT {
         assertThat(service.child.log()).doesNotContain(secrets);
 
         // A CSV error quotes only the first line of a value.
-assertThat(planted.stream().filter(textIn(logs)::contains)).as("what Spark gave its listeners").hasSizeGreaterThan(count * 4 / 5);
+        assertThat(planted.stream().filter(textIn(logs)::contains))
+                .as("what Spark gave its listeners")
+                .hasSizeGreaterThan(count * 4 / 5);
         Path saved = bench.directory.resolve("saved");
         bench.children
                 .start("profile", RunningService.command("profile", "--output", saved.toString(), logs.toString()))

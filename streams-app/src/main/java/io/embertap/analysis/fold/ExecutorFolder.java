@@ -44,7 +44,7 @@ final class ExecutorFolder {
             hold(run.executors - 1, run.cores - executor.cores);
         }
         String displaced = RecentRows.admit(rows, run, RunTables.EXECUTOR, key(event.executorId));
-        if (displaced != null && !displaced.equals(key(event.executorId))) {
+        if (displaced != null && !displaced.equals(key(event.executorId)) && !run.keepsAll) {
             forget(displaced);
         }
     }

@@ -22,7 +22,7 @@ final class RecentRows {
 
     static void admitAndEvict(Transaction rows, RunProfile run, Table<?> table, String key) {
         String displaced = admit(rows, run, table, key);
-        if (displaced != null && !displaced.equals(key)) {
+        if (displaced != null && !displaced.equals(key) && !run.keepsAll) {
             rows.delete(table, displaced);
         }
     }

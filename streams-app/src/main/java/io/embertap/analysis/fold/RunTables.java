@@ -47,7 +47,7 @@ public final class RunTables {
     static final Table<ExecutorProfile> EXECUTOR = new Table<>("executor", ExecutorProfile.class);
     static final Table<ExecutorTotals> EXECUTOR_TOTALS = new Table<>("executor-totals", ExecutorTotals.class);
     static final Table<JobProfile> JOB = new Table<>("job", JobProfile.class);
-    static final Table<SqlProfile> SQL = new Table<>("sql", SqlProfile.class);
+    public static final Table<SqlProfile> SQL = new Table<>("sql", SqlProfile.class);
     static final Table<StreamProfile> STREAM = new Table<>("stream", StreamProfile.class);
     static final Table<Minute> MINUTE = new Table<>("minute", Minute.class);
     static final Table<MapAttempts> MAP_ATTEMPTS = new Table<>("map-attempts", MapAttempts.class);

@@ -76,7 +76,7 @@ final class StageFolder {
         String key = key(stageId, attemptId);
         return rows.edit(RunTables.STAGE, key, () -> {
             String displaced = RecentRows.admit(rows, run, RunTables.STAGE, key);
-            if (displaced != null) {
+            if (displaced != null && !run.keepsAll) {
                 retire(displaced);
             }
             StageProfile stage = new StageProfile();

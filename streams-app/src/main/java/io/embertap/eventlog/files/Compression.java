@@ -31,20 +31,44 @@ public final class Compression {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int MAX_LAYERS = 3;
     private static final int UTF8_MARK_BYTES = 3;
+    private static final int TAR_MAGIC_END = 263;
 
     private Compression() {}
 
-    /** A zip holds files, and so cannot be read as one. */
-    static final class IsZip extends UncheckedIOException {
+    /** An archive holds files, and so cannot be read as one. */
+    static final class IsArchive extends UncheckedIOException {
         private static final long serialVersionUID = 1;
 
-        IsZip() {
-            super(new IOException("it is a zip file"));
+        final boolean zip;
+
+        IsArchive(boolean zip) {
+            super(new IOException("it is an archive"));
+            this.zip = zip;
         }
     }
 
     /** Tells {@code progress} of the stored bytes as they are read. */
     public static InputStream open(LogFile file, LongConsumer progress) throws IOException {
+        InputStream text = unpack(file, progress);
+        try {
+            text.mark(TAR_MAGIC_END);
+            byte[] head = text.readNBytes(TAR_MAGIC_END);
+            text.reset();
+            if (new String(head, StandardCharsets.ISO_8859_1).matches("(?s).{257}ustar[\\x00 ]")) {
+                throw new IsArchive(false);
+            }
+            return text;
+        } catch (IOException | RuntimeException e) {
+            text.close();
+            throw e;
+        }
+    }
+
+    static InputStream openArchive(LogFile file) throws IOException {
+        return unpack(file, bytes -> {});
+    }
+
+    private static InputStream unpack(LogFile file, LongConsumer progress) throws IOException {
         InputStream stored;
         try {
             stored = new Stored(file.open(), progress);
@@ -65,15 +89,15 @@ public final class Compression {
         String magic = HexFormat.of().formatHex(in.readNBytes(Integer.BYTES));
         in.reset();
         if (magic.startsWith("504b0304") || magic.startsWith("504b0506")) {
-            throw new IsZip();
+            throw new IsArchive(true);
         } else if (magic.startsWith("efbbbf")) {
             in.skipNBytes(UTF8_MARK_BYTES);
             return in;
         } else if (magic.startsWith("fffe") || magic.startsWith("feff")) {
-            return ReaderInputStream.builder()
+            return new BufferedInputStream(ReaderInputStream.builder()
                     .setReader(new InputStreamReader(in, StandardCharsets.UTF_16))
                     .setCharset(UTF_8)
-                    .get();
+                    .get());
         }
         InputStream inner = layersLeft == 0 ? null : decoder(magic, in);
         return inner == null ? in : unpack(new OneReadAtATime(inner, magic.equals("82534e41")), layersLeft - 1);

@@ -29,7 +29,7 @@ public final class LogFinder {
     private final Visitor visitor;
     private final BiConsumer<String, String> failures;
     private final Set<String> visited = new HashSet<>();
-    private boolean inZip;
+    private boolean inArchive;
 
     /** Takes one log. */
     public interface Visitor {
@@ -121,11 +121,31 @@ public final class LogFinder {
     private void visit(EventLog log) throws IOException {
         try {
             visitor.visit(log);
-        } catch (Compression.IsZip zip) {
-            if (inZip || log.parts().size() > 1) {
-                throw new IOException("it is a zip file inside a log or another zip. Unpack it first", zip);
+        } catch (Compression.IsArchive archive) {
+            if (inArchive || log.parts().size() > 1) {
+                throw new IOException("it is an archive inside a log or another archive. Unpack it first", archive);
             }
-            unzip(log.parts().get(0));
+            inArchive = true;
+            try {
+                if (archive.zip) {
+                    unzip(log.parts().get(0));
+                } else {
+                    untar(log.parts().get(0));
+                }
+            } finally {
+                inArchive = false;
+            }
+        }
+    }
+
+    private void untar(LogFile archive) throws IOException {
+        try (TarArchive tar = new TarArchive()) {
+            tar.unpack(archive, name -> !NOT_A_LOG.matcher(name).matches());
+            visitAll(tar.files);
+            if (tar.damaged || tar.files.isEmpty()) {
+                throw new IOException(
+                        tar.damaged ? "it is a tar archive that is damaged or cut off" : "it holds no event log");
+            }
         }
     }
 
@@ -145,15 +165,13 @@ public final class LogFinder {
     }
 
     private void visitZip(Path archive, String address) throws IOException {
-        inZip = true;
+
         try (FileSystem zip = FileSystems.newFileSystem(archive)) {
             List<LogFile> files = new ArrayList<>();
             collect(new LocalFile(zip.getPath("/"), address + "!/"), files);
             visitAll(files);
         } catch (ZipException | ProviderNotFoundException e) {
             throw new IOException("it is a zip file that is damaged or cut off", e);
-        } finally {
-            inZip = false;
         }
     }
 

@@ -4,6 +4,7 @@ import static io.embertap.protocol.Sizes.MIB;
 
 import io.embertap.finding.Confidence;
 import io.embertap.finding.Evidence;
+import io.embertap.finding.Member;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
@@ -11,6 +12,7 @@ import io.embertap.protocol.FindingTypes;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,7 +22,11 @@ import java.util.stream.Stream;
 
 /** Flags a run that took much longer, or cost much more, than its input explains. */
 public final class Regression {
-    private static final int MIN_RUNS = 3;
+    public static final int MIN_RUNS = 3;
+
+    /** From this factor on, an input counts as another size. */
+    private static final double OTHER_SIZE = 1.5;
+
     private static final double OVER_MEDIAN = 1.5;
     private static final double OVER_UPPER_QUARTILE = 1.25;
     private static final long MIN_EXTRA_MS = 60_000;
@@ -36,11 +42,18 @@ public final class Regression {
         this.earlier = earlier;
     }
 
-    public static Optional<Verdict> judge(RunCosts run, List<RunCosts> earlier) {
-        return earlier.size() < MIN_RUNS ? Optional.empty() : new Regression(run, earlier).verdict();
+    /** The runs that were slow just before stay members, so that their finding goes on. */
+    public static Optional<Verdict> judge(RunCosts run, List<RunCosts> earlier, List<Member> slowBefore) {
+        // A run that read far more says little of how long this one should take.
+        List<RunCosts> noLarger = earlier.stream()
+                .filter(other -> other.inputBytes() <= OTHER_SIZE * run.inputBytes())
+                .toList();
+        return earlier.size() < MIN_RUNS
+                ? Optional.empty()
+                : new Regression(run, noLarger.size() < MIN_RUNS ? earlier : noLarger).verdict(slowBefore);
     }
 
-    private Optional<Verdict> verdict() {
+    private Optional<Verdict> verdict(List<Member> slowBefore) {
         boolean slower = exceeds(RunCosts::durationMs, MIN_EXTRA_MS);
         if (!slower && !exceeds(RunCosts::coreTimeMs, MIN_EXTRA_CORE_MS)) {
             return Optional.empty();
@@ -49,16 +62,21 @@ public final class Regression {
         long usualCoreMs = usual(RunCosts::coreTimeMs, 0.5);
         List<Map<String, Object>> stages = slowerStages();
         Map<String, String> settings = changedSettings(usualMs, usualCoreMs);
-        String what = slower
-                ? "took " + Words.duration(run.durationMs()) + ", where " + Words.duration(usualMs)
-                : "held cores for " + Words.duration(run.coreTimeMs()) + " in all, where "
-                        + Words.duration(usualCoreMs);
+        long usualBytes = quantile(RunCosts::inputBytes, 0.5);
+        boolean readMore = run.inputBytes() > 0 && run.inputBytes() >= OTHER_SIZE * usualBytes;
+        ToLongFunction<RunCosts> measure = slower ? RunCosts::durationMs : RunCosts::coreTimeMs;
+        String what = (slower
+                        ? "took " + Words.duration(run.durationMs())
+                        : "held cores for " + Words.duration(run.coreTimeMs()) + " in all")
+                + ", where " + Words.duration(quantile(measure, 0.5)) + " is usual."
+                + (readMore ? growth(usualBytes, measure) : "")
+                + (slowBefore.isEmpty() ? "" : " That makes " + (slowBefore.size() + 1) + " such runs in a row.");
         return Optional.of(new Verdict(
                 FindingTypes.RUN_REGRESSION,
                 Severity.WARNING,
                 Confidence.CONFIRMED,
-                List.of(run.member()),
-                "This run of " + run.workload() + " " + what + " is usual for its input."
+                Stream.concat(Stream.of(run.member()), slowBefore.stream()).toList(),
+                "This run of " + run.workload() + " " + what
                         + (stages.isEmpty() ? "" : " Stage " + stages.get(0).get("stageId") + " grew most.")
                         + (settings.isEmpty()
                                 ? " No setting changed."
@@ -70,12 +88,29 @@ public final class Regression {
                         .with("coreTimeMs", run.coreTimeMs())
                         .with("usualCoreTimeMs", usualCoreMs)
                         .with("inputBytes", run.inputBytes())
+                        .with("usualInputBytes", usualBytes)
                         .with("stages", stages)
                         .with("changedSettings", settings)
                         .build(),
-                settings.isEmpty()
-                        ? "Look for a change of code, of the data's shape or of the cluster, starting from the stages that grew."
-                        : "Try the earlier values of the changed settings."));
+                (readMore ? "Check that the input should have grown, and that no filter was lost. " : "")
+                        + (settings.isEmpty()
+                                ? "Look for a change of code, of the data's shape or of the cluster, starting from the stages that grew."
+                                : "Try the earlier values of the changed settings.")));
+    }
+
+    private String growth(long usualBytes, ToLongFunction<RunCosts> measure) {
+        long explainedMs = usual(measure, 0.5);
+        return " It read " + Words.bytes(run.inputBytes())
+                + (usualBytes == 0
+                        ? ", where nothing is usual"
+                        : String.format(
+                                Locale.ROOT,
+                                ", %.1f times the usual %s",
+                                (double) run.inputBytes() / usualBytes,
+                                Words.bytes(usualBytes)))
+                + (explainedMs > quantile(measure, 0.5)
+                        ? ", which would explain " + Words.duration(explainedMs) + "."
+                        : ".");
     }
 
     private boolean exceeds(ToLongFunction<RunCosts> measure, long leastExtra) {
@@ -87,10 +122,11 @@ public final class Regression {
     }
 
     private long usual(ToLongFunction<RunCosts> measure, double quantile) {
-        long[] values = earlier.stream()
-                .mapToLong(other -> scaled(other, measure))
-                .sorted()
-                .toArray();
+        return quantile(other -> scaled(other, measure), quantile);
+    }
+
+    private long quantile(ToLongFunction<RunCosts> measure, double quantile) {
+        long[] values = earlier.stream().mapToLong(measure).sorted().toArray();
         return values[(int) Math.ceil(quantile * (values.length - 1))];
     }
 

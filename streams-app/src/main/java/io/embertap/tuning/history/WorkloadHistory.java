@@ -3,7 +3,9 @@ package io.embertap.tuning.history;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The latest runs of one workload, oldest first. */
 public final class WorkloadHistory {
@@ -11,6 +13,11 @@ public final class WorkloadHistory {
 
     public List<RunCosts> runs = new ArrayList<>();
     public long lastSeenAt;
+
+    /** When a run was last found to be slower or costlier than usual, and the ids of all such runs. */
+    public long regressedAt;
+
+    private Set<String> regressed = new TreeSet<>();
 
     /** By run id, for drivers whose clock is ahead. Left as the newest, one would keep all others unjudged. */
     private Map<String, Long> correctedStarts = new TreeMap<>();
@@ -30,9 +37,25 @@ public final class WorkloadHistory {
                 runs.stream().filter(known -> startOf(known) < startOf(run)).toList();
         runs.add(earlier.size(), run);
         if (runs.size() > KEPT) {
-            correctedStarts.remove(runs.remove(0).member().runId());
+            String oldest = runs.remove(0).member().runId();
+            correctedStarts.remove(oldest);
+            regressed.remove(oldest);
         }
         return earlier;
+    }
+
+    public void regressed(RunCosts run, long now) {
+        regressed.add(run.member().runId());
+        regressedAt = now;
+    }
+
+    /** Those of the earlier runs that have been slow since the last usual one. */
+    public List<RunCosts> slowStreak(List<RunCosts> earlier) {
+        int from = earlier.size();
+        while (from > 0 && regressed.contains(earlier.get(from - 1).member().runId())) {
+            from--;
+        }
+        return earlier.subList(from, earlier.size());
     }
 
     private long startOf(RunCosts run) {

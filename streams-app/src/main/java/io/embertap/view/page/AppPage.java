@@ -44,6 +44,17 @@ public final class AppPage {
                 .toList();
     }
 
+    /** Empty if every stage, job and query is still listed. */
+    public String dropped() {
+        return Stream.of(
+                        Map.entry("stages", "stage"),
+                        Map.entry("jobs", "job"),
+                        Map.entry("sqlExecutions", "SQL execution"))
+                .filter(kind -> app.path("dropped").path(kind.getKey()).asLong() > 0)
+                .map(kind -> Words.count(app.path("dropped").path(kind.getKey()).asLong(), kind.getValue()))
+                .collect(Collectors.joining(", "));
+    }
+
     public List<Stat> stats() {
         JsonNode totals = app.path("totals");
         long heldMs = AppJson.coreTimeMs(app);

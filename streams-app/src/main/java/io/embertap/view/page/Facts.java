@@ -25,7 +25,7 @@ public final class Facts {
             return value.asText();
         } else if (name.matches(".*(Ms|[a-z]Time)")) {
             return Shown.duration(value.asLong());
-        } else if (name.matches(".*At|time")) {
+        } else if (name.matches(".*At|time|watermark")) {
             return Shown.time(value.asLong());
         } else if (name.matches("bytes|.*Bytes.*")) {
             return Words.bytes(value.asLong());

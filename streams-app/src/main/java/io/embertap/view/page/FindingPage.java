@@ -42,4 +42,19 @@ public final class FindingPage {
                 ? DeadlockDrawing.of(finding.cluster(), Json.object(finding.evidence()), victims)
                 : null;
     }
+
+    /** Says how a resolved finding ended. */
+    public String ending() {
+        String after =
+                Shown.duration(Objects.requireNonNullElse(finding.resolvedAt(), finding.firedAt()) - finding.firedAt());
+        if (finding.resolution() == null) {
+            return "It stopped firing after " + after + ".";
+        }
+        return switch (finding.resolution()) {
+            case CLEARED -> "It cleared after " + after + ".";
+            case EXPIRED -> "It expired after " + after + ". Nothing shows that it was put right.";
+            case APP_ENDED ->
+                "It stopped firing after " + after + ", because its app ended. Nothing shows that it was put right.";
+        };
+    }
 }

@@ -1,7 +1,5 @@
 package io.embertap.view.page;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.profile.RunProfile;
@@ -13,6 +11,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,15 @@ public final class FleetPage {
                 .sorted(Comparator.comparing(Finding::severity))
                 .toList();
         firing.forEach(finding -> finding.runIds().forEach(runId -> gravestByRun.putIfAbsent(runId, finding)));
+        Set<String> listed = apps.stream().map(AppSummary::runId).collect(Collectors.toSet());
+        fleet
+                .findings()
+                .all(finding ->
+                        finding.leftAsItWas() && finding.runIds().stream().anyMatch(listed::contains))
+                .stream()
+                .forEach(finding -> finding.runIds()
+                        .forEach(runId -> gravestByRun.merge(
+                                runId, finding, BinaryOperator.minBy(Comparator.comparing(Finding::severity)))));
         List<Finding> shown =
                 firing.stream().filter(finding -> filter.admits(finding, fleet)).toList();
         problems = shown.stream()
@@ -96,7 +106,10 @@ public final class FleetPage {
     }
 
     public static String duration(AppSummary app) {
-        return Shown.duration(requireNonNullElse(app.endTime(), app.heardAt()) - app.startTime());
+        if (app.durationMs() != null) {
+            return Shown.duration(app.durationMs());
+        }
+        return app.endTime() == null ? "–" : Shown.duration(app.endTime() - app.startTime());
     }
 
     public static String activity(AppSummary app) {

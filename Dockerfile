@@ -25,8 +25,9 @@ COPY --from=build-examples /src/examples/jobs/target/embertap-examples.jar /opt/
 
 FROM base AS service
 ENV EMBERTAP_DATA_DIR=/var/lib/embertap
+# On this address the service starts only with a login, such as EMBERTAP_HTTP_TOKEN.
 ENV EMBERTAP_HTTP_HOST=0.0.0.0
 # RocksDB keeps its memory outside the heap.
-ENV JAVA_OPTS="-XX:MaxRAMPercentage=50 -XX:+ExitOnOutOfMemoryError"
+ENV JAVA_OPTS="-XX:MaxRAMPercentage=50"
 EXPOSE 8470
 CMD ["serve"]

@@ -28,17 +28,28 @@ services:
       interval: 5s
       retries: 30
 
+  # Makes the service's token on the first start, for the service and Prometheus to read.
+  login:
+    build: .
+    user: root
+    network_mode: none
+    entrypoint: ["sh", "-c"]
+    command: ["test -s /run/embertap/token || od -An -N24 -tx1 /dev/urandom | tr -d ' \\n' >/run/embertap/token"]
+    volumes: ["login:/run/embertap"]
+
   embertap:
     build: .
     restart: unless-stopped
     depends_on:
       kafka: {condition: service_healthy}
+      login: {condition: service_completed_successfully}
     ports: ["127.0.0.1:8470:8470"]
     environment:
       EMBERTAP_KAFKA_BOOTSTRAP_SERVERS: kafka:19092
       EMBERTAP_HTTP_PUBLIC_URL: http://localhost:8470
+      EMBERTAP_HTTP_TOKEN_FILE: /run/embertap/token
       EMBERTAP_TOPIC_PARTITIONS: 4
-    volumes: ["embertap:/var/lib/embertap"]
+    volumes: ["embertap:/var/lib/embertap", "login:/run/embertap:ro"]
     mem_limit: 2g
     stop_grace_period: 30s
     healthcheck:
@@ -54,7 +65,7 @@ services:
       - --config.file=/etc/embertap/prometheus.yml
       - --storage.tsdb.path=/prometheus
       - --web.external-url=http://localhost:9090
-    volumes: ["./prometheus:/etc/embertap:ro", "prometheus:/prometheus"]
+    volumes: ["./prometheus:/etc/embertap:ro", "prometheus:/prometheus", "login:/run/embertap:ro"]
 
   alertmanager:
     image: prom/alertmanager:v0.28.1
@@ -92,6 +103,7 @@ services:
 
 volumes:
   kafka:
+  login:
   embertap:
   prometheus:
   alertmanager:

@@ -13,5 +13,6 @@ alerting:
 
 scrape_configs:
   - job_name: embertap
+    basic_auth: {username: prometheus, password_file: /run/embertap/token}
     static_configs:
       - targets: ["embertap:8470"]

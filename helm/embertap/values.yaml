@@ -19,6 +19,7 @@ publicUrl: ""
 settings: {}
 
 # A Secret whose keys are the service's variables, such as EMBERTAP_KAFKA_SASL_JAAS_CONFIG and EMBERTAP_HTTP_TOKEN.
+# Unless it has that token, or settings has "http.login: none", the chart makes one, in the Secret NAME-login.
 existingSecret: ""
 
 # Watches this Kubernetes cluster, to prove deadlocks and name their victims.
@@ -58,7 +59,7 @@ serviceMonitor:
   enabled: false
   labels: {}
   interval: 15s
-  # Logs in with the EMBERTAP_HTTP_TOKEN of existingSecret.
+  # Says that existingSecret has EMBERTAP_HTTP_TOKEN, for "helm template" and the tools on it, which cannot look.
   sendToken: false
 prometheusRule:
   enabled: false

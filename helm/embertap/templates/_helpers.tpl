@@ -35,6 +35,34 @@ helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" }}
 {{- end }}
 {{- end }}
 
+{{/*
+The token of the chart's own Secret: the one in settings, else the one that it made before, else a new one. It is empty
+if existingSecret is known to hold one, or if there is to be no login.
+*/}}
+{{- define "embertap.token" -}}
+{{- $given := include "embertap.properties" (dict "prefix" "" "values" .Values.settings) }}
+{{- $theirs := dict }}
+{{- with .Values.existingSecret }}{{ $theirs = lookup "v1" "Secret" $.Release.Namespace . }}{{ end }}
+{{- if not (or .Values.serviceMonitor.sendToken (dig "data" "EMBERTAP_HTTP_TOKEN" "" $theirs) (regexMatch "\nhttp\\.(login|token\\.file)=" $given)) }}
+{{- if not (hasKey .Release "token") }}
+{{- $made := lookup "v1" "Secret" .Release.Namespace (printf "%s-login" (include "embertap.fullname" .)) | dig "data" "EMBERTAP_HTTP_TOKEN" "" | b64dec }}
+{{- $_ := set .Release "token" (regexFind "\nhttp\\.token=.*" $given | trimPrefix "\nhttp.token=" | replace "\\\\" "\\" | default $made | default (randAlphaNum 40)) }}
+{{- end }}
+{{- .Release.token }}
+{{- end }}
+{{- end }}
+
+{{/* The Secret that holds EMBERTAP_HTTP_TOKEN, if one does. */}}
+{{- define "embertap.tokenSecret" -}}
+{{- if include "embertap.token" . }}
+{{- include "embertap.fullname" . }}-login
+{{- else if .Values.serviceMonitor.sendToken }}
+{{- required "serviceMonitor.sendToken needs existingSecret, with the key EMBERTAP_HTTP_TOKEN." .Values.existingSecret }}
+{{- else if not (regexMatch "\nhttp\\.(login|token\\.file)=" (include "embertap.settings" .)) }}
+{{- .Values.existingSecret }}
+{{- end }}
+{{- end }}
+
 {{- define "embertap.settings" -}}
 {{- $own := dict
   "kafka.bootstrap.servers" (required "Set kafka.bootstrapServers to your Kafka's HOST:PORT." .Values.kafka.bootstrapServers)

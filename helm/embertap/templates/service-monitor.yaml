@@ -17,10 +17,10 @@ spec:
       relabelings:
         - {action: replace, sourceLabels: [__meta_kubernetes_pod_name], targetLabel: instance}
         - {action: labeldrop, regex: "namespace|pod|container|service|endpoint"}
-      {{- if .Values.serviceMonitor.sendToken }}
+      {{- with include "embertap.tokenSecret" . }}
       authorization:
         credentials:
-          name: {{ required "serviceMonitor.sendToken needs existingSecret, with the key EMBERTAP_HTTP_TOKEN." .Values.existingSecret | quote }}
+          name: {{ quote . }}
           key: EMBERTAP_HTTP_TOKEN
       {{- end }}
 {{- end }}

@@ -14,7 +14,7 @@ spec:
   template:
     metadata:
       labels: {{- merge (include "embertap.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      annotations: {{- merge (dict "checksum/settings" (include "embertap.settings" . | sha256sum)) .Values.podAnnotations | toYaml | nindent 8 }}
+      annotations: {{- merge (dict "checksum/settings" (print (include "embertap.settings" .) (include "embertap.token" .) | sha256sum)) .Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       serviceAccountName: {{ include "embertap.serviceAccount" . }}
       automountServiceAccountToken: {{ .Values.watch.enabled }}
@@ -46,10 +46,11 @@ spec:
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
-          {{- with .Values.existingSecret }}
+          # Of two that have a variable, the later wins.
           envFrom:
+            {{- range list (include "embertap.tokenSecret" .) .Values.existingSecret | compact | uniq }}
             - secretRef: {name: {{ quote . }}}
-          {{- end }}
+            {{- end }}
           ports:
             - {name: http, containerPort: 8470}
           startupProbe:

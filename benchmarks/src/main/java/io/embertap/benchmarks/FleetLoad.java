@@ -47,20 +47,7 @@ public final class FleetLoad {
         try (Workbench bench = new Workbench()) {
             BrokerProcess broker = bench.broker();
             int port = Ports.free();
-            ProcessBuilder serve = new ProcessBuilder(
-                    "bin/embertap",
-                    "serve",
-                    "--bootstrap-servers",
-                    broker.address(),
-                    "--http-port",
-                    String.valueOf(port),
-                    "--data-dir",
-                    bench.directory.resolve("service").toString(),
-                    "--set",
-                    "metrics.max.apps=100000");
-            serve.environment().merge("JAVA_OPTS", "-Xmx1g", (own, ours) -> own + " " + ours);
-            Children.Child service = bench.children.start("serve", serve);
-            service.awaitOutput("ready");
+            Children.Child service = bench.serve(broker, port);
             try (LiveFleet fleet = new LiveFleet(broker.address(), Integer.parseInt(arguments[0]))) {
                 FleetLoad load = new FleetLoad(fleet, port);
                 System.out.println("The fleet alone");
@@ -71,7 +58,7 @@ public final class FleetLoad {
                     compressed.add(Scrapes.secondsWithGzip(port));
                     Thread.sleep(300);
                 }
-                print("a scrape with gzip", compressed);
+                Seconds.print("a scrape with gzip", compressed);
                 printCosts(service, broker);
                 load.watch(seconds);
                 ExampleJob flood = new ExampleJob(bench.project, "Flood", "flood", broker.address())
@@ -112,12 +99,12 @@ public final class FleetLoad {
     private void warmUp(int seconds) throws IOException, InterruptedException {
         List<Double> lags = new ArrayList<>();
         long start = System.nanoTime();
-        while (secondsSince(start) < seconds) {
+        while (Seconds.since(start) < seconds) {
             Thread.sleep(3000);
             lags.add(Scrapes.value(Scrapes.fetch(port), "embertap_lag_seconds"));
         }
         lags.removeIf(lag -> lag.isNaN());
-        print("lag while warming up", lags);
+        Seconds.print("lag while warming up", lags);
     }
 
     private void watch(int seconds) throws IOException, InterruptedException {
@@ -130,17 +117,17 @@ public final class FleetLoad {
         long tasksBefore = fleet.tasks.get();
         String first = Scrapes.fetch(port);
         String latest = first;
-        while (secondsSince(start) < seconds) {
+        while (Seconds.since(start) < seconds) {
             Thread.sleep(SCRAPE_PAUSE_MS);
             long asked = System.nanoTime();
             latest = Scrapes.fetch(port);
-            scrapes.add(secondsSince(asked));
+            scrapes.add(Seconds.since(asked));
             String watched = Scrapes.only(latest, WATCHED);
             lags.add(Scrapes.value(watched, "embertap_lag_seconds"));
             heaps.add(Scrapes.value(watched, "embertap_heap_used_bytes") / Sizes.MIB);
             for (Iterator<LiveFleet.Clue> each = fleet.clues.iterator(); each.hasNext(); ) {
                 LiveFleet.Clue clue = each.next();
-                double delay = secondsSince(clue.happenedAtNanos());
+                double delay = Seconds.since(clue.happenedAtNanos());
                 if (clue.shownBy().test(watched) || delay > CLUE_PATIENCE_SECONDS) {
                     delays.computeIfAbsent(clue.kind(), kind -> new ArrayList<>())
                             .add(delay);
@@ -148,7 +135,7 @@ public final class FleetLoad {
                 }
             }
         }
-        double elapsed = secondsSince(start);
+        double elapsed = Seconds.since(start);
         System.out.printf(
                 Locale.ROOT,
                 "  %,.0f batches and %,.0f of the fleet's tasks a second, on %.2f cores; heap in use from %.0f to %.0f MB%n",
@@ -157,36 +144,19 @@ public final class FleetLoad {
                 rise(first, latest, "embertap_cpu_seconds_total") / elapsed,
                 Collections.min(heaps),
                 Collections.max(heaps));
-        print("lag, first third", lags.subList(0, lags.size() / 3));
-        print("lag, last third", lags.subList(2 * lags.size() / 3, lags.size()));
-        print(
+        Seconds.print("lag, first third", lags.subList(0, lags.size() / 3));
+        Seconds.print("lag, last third", lags.subList(2 * lags.size() / 3, lags.size()));
+        Seconds.print(
                 "a scrape of "
                         + latest.lines().filter(line -> !line.startsWith("#")).count() + " series",
                 scrapes);
-        delays.forEach((kind, measured) -> print("from " + kind, measured));
-        print(
+        delays.forEach((kind, measured) -> Seconds.print("from " + kind, measured));
+        Seconds.print(
                 "from any evidence",
                 delays.values().stream().flatMap(List::stream).toList());
     }
 
     private static double rise(String first, String latest, String series) {
         return Scrapes.value(latest, series) - Scrapes.value(first, series);
-    }
-
-    private static double secondsSince(long nanos) {
-        return (System.nanoTime() - nanos) / 1e9;
-    }
-
-    private static void print(String name, List<Double> seconds) {
-        double[] sorted =
-                seconds.stream().mapToDouble(Double::doubleValue).sorted().toArray();
-        System.out.printf(
-                Locale.ROOT,
-                "  %s: median %.2f s, p99 %.2f s, most %.2f s, of %d%n",
-                name,
-                sorted[sorted.length / 2],
-                sorted[(int) Math.ceil(0.99 * sorted.length) - 1],
-                sorted[sorted.length - 1],
-                sorted.length);
     }
 }

@@ -32,6 +32,25 @@ final class Workbench implements AutoCloseable {
         return new BrokerProcess(project, children, directory.resolve("kafka"));
     }
 
+    /** One replica with a 1 GB heap, once it is ready. */
+    Children.Child serve(BrokerProcess broker, int port) throws IOException, InterruptedException {
+        ProcessBuilder serve = new ProcessBuilder(
+                "bin/embertap",
+                "serve",
+                "--bootstrap-servers",
+                broker.address(),
+                "--http-port",
+                String.valueOf(port),
+                "--data-dir",
+                directory.resolve("service").toString(),
+                "--set",
+                "metrics.max.apps=100000");
+        serve.environment().merge("JAVA_OPTS", "-Xmx1g", (own, ours) -> own + " " + ours);
+        Children.Child service = children.start("serve", serve);
+        service.awaitOutput("ready");
+        return service;
+    }
+
     /** Saves statements for a job, and returns the file's name. */
     String script(String name, String statements) throws IOException {
         return Files.writeString(directory.resolve(name), statements).toString();

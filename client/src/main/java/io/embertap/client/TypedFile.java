@@ -2,6 +2,7 @@ package io.embertap.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.embertap.protocol.text.Credentials;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -67,6 +68,18 @@ public final class TypedFile {
                 .replace('\u00A0', ' ')
                 .replaceAll("\\r\\n?", "\n")
                 .replaceAll("(?<![\\h\\f])[\\h\\f]++(?=\\n|\\z)", "");
+    }
+
+    /** Any character may be part of a secret, so those are not tidied. */
+    public static Map<String, String> properties(Path file) throws IOException {
+        try (InputStream in = open(file)) {
+            byte[] bytes = bytes(in);
+            Map<String, String> settings = properties(text(bytes));
+            Map<String, String> asWritten = properties(decode(bytes).replaceFirst("^\\uFEFF", ""));
+            settings.replaceAll(
+                    (key, tidied) -> Credentials.holdsSecret(key) ? asWritten.getOrDefault(key, tidied) : tidied);
+            return settings;
+        }
     }
 
     public static Map<String, String> properties(String text) throws IOException {

@@ -61,7 +61,7 @@ final class LateSecrets {
             if (hadoop != null) {
                 hadoop.forEach(setting -> credentials.learn(setting.getKey(), setting.getValue()));
             }
-            for (Object session : sessions) {
+            for (Object session : sessions.toArray()) {
                 sessions.remove(session);
                 learnFrom(session);
             }

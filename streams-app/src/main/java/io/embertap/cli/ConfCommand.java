@@ -156,7 +156,7 @@ final class ConfCommand implements Runnable {
                 return Map.of();
             }
             notes.add("The lists of " + file + " are kept.");
-            return TypedFile.properties(TypedFile.read(file));
+            return TypedFile.properties(file);
         } catch (IOException e) {
             throw new SettingException(
                     "cannot read " + Objects.toString(file, "spark-defaults.conf") + ": " + e.getMessage());

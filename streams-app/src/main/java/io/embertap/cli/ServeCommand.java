@@ -3,6 +3,7 @@ package io.embertap.cli;
 import io.embertap.cli.service.Service;
 import io.embertap.cli.settings.RawSettings;
 import io.embertap.cli.settings.ServiceSettings;
+import io.embertap.setup.SetupException;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -44,7 +45,8 @@ final class ServeCommand implements Callable<Integer> {
         while (service.processing().alive()) {
             Thread.sleep(1000);
         }
-        return 1;
+        throw new SetupException(
+                "a thread that the service needs has died. It exits, so that it can be started again.");
     }
 
     private static void override(RawSettings raw, String key, @Nullable String value, String flag) {

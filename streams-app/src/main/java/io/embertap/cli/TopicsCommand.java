@@ -22,18 +22,13 @@ final class TopicsCommand implements Runnable {
         List<String> lines = new ArrayList<>();
         lines.add("# Set BOOTSTRAP to HOST:PORT, and SERVICE and SPARK to principals such as User:embertap.");
         lines.add("");
-        lines.add("# Topics. Their partition counts must never change.");
+        lines.add(
+                "# Topics. Their partition counts must never change. Where segment.bytes is refused, it is left out.");
         for (Topics.Spec topic : topics.all(settings.partitions())) {
-            StringBuilder line = new StringBuilder(
-                    "kafka-topics.sh --bootstrap-server \"$BOOTSTRAP\" --create --if-not-exists --topic " + topic.name()
-                            + " --partitions " + topic.partitions());
-            if (settings.replicas() != null) {
-                line.append(" --replication-factor ").append(settings.replicas());
-            }
-            topic.settings()
-                    .forEach((key, value) ->
-                            line.append(" --config ").append(key).append('=').append(value));
-            lines.add(line.toString());
+            lines.add(create(topic, settings)
+                    + topic.withBrokersSegments()
+                            .map(plainer -> " ||\n  " + create(plainer, settings))
+                            .orElse(""));
         }
         lines.add("");
         lines.add("# Spark drivers only write events.");
@@ -50,6 +45,19 @@ final class TopicsCommand implements Runnable {
         lines.add(acl("SERVICE", "--operation Read --group " + topics.applicationId()));
         lines.add(acl("SERVICE", "--operation Write --transactional-id " + topics.applicationId() + "-" + prefixed));
         return String.join("\n", lines) + "\n";
+    }
+
+    private static String create(Topics.Spec topic, ServiceSettings settings) {
+        StringBuilder line =
+                new StringBuilder("kafka-topics.sh --bootstrap-server \"$BOOTSTRAP\" --create --if-not-exists --topic "
+                        + topic.name() + " --partitions " + topic.partitions());
+        if (settings.replicas() != null) {
+            line.append(" --replication-factor ").append(settings.replicas());
+        }
+        topic.settings()
+                .forEach((key, value) ->
+                        line.append(" --config ").append(key).append('=').append(value));
+        return line.toString();
     }
 
     private static String acl(String principal, String grant) {

@@ -72,7 +72,7 @@ final class CapacityWatches implements AutoCloseable {
         settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
         settings.put(ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG, 5000);
         settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, 8000);
-        settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        settings.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
         try (CapacitySource source = cluster.source();
                 Producer<byte[], byte[]> producer =
                         new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
@@ -121,6 +121,10 @@ final class CapacityWatches implements AutoCloseable {
                         SetupException.rootMessage(e));
             }
         }
+    }
+
+    boolean alive() {
+        return threads.stream().allMatch(Thread::isAlive);
     }
 
     private static String label(WatchException.Reason reason) {

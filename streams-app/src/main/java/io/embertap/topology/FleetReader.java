@@ -51,6 +51,10 @@ final class FleetReader implements AutoCloseable {
         thread.start();
     }
 
+    boolean alive() {
+        return thread.isAlive();
+    }
+
     Optional<String> trouble() {
         return Optional.ofNullable(trouble)
                 .or(() -> fleet.loaded() ? Optional.empty() : Optional.of("reading profiles and findings"));

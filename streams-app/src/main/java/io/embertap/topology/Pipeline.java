@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
@@ -104,7 +105,10 @@ public final class Pipeline implements Processing, AutoCloseable {
         settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 200);
         // Events and comparisons share a task, and neither need wait for the other.
         settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
-        settings.put(StreamsConfig.producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "lz4");
+        settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        // A new partition can refuse its first request and take the second, which puts them out of order (KAFKA-15591).
+        settings.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
+        settings.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
         settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), replica.id());
         settings.putAll(access.clientSettings("streams"));
         settings.put(StreamsConfig.APPLICATION_ID_CONFIG, access.topics().applicationId());
@@ -123,6 +127,10 @@ public final class Pipeline implements Processing, AutoCloseable {
     private static StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse restartThread(
             Throwable failure, PipelineMeters meters) {
         meters.errors.increment();
+        if (ExceptionUtils.indexOfType(failure, VirtualMachineError.class) >= 0) {
+            LOG.error("Processing stopped for good", failure);
+            return StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        }
         LOG.warn("Processing stopped and will start again: {}", SetupException.rootMessage(failure));
         LOG.debug("The failure in full", failure);
         try {
@@ -136,6 +144,9 @@ public final class Pipeline implements Processing, AutoCloseable {
     @Override
     public Optional<String> trouble() {
         KafkaStreams.State state = streams.state();
+        if (!alive()) {
+            return Optional.of("processing has stopped");
+        }
         return ticker.trouble()
                 .or(fleetReader::trouble)
                 .or(() -> state == KafkaStreams.State.RUNNING
@@ -145,7 +156,10 @@ public final class Pipeline implements Processing, AutoCloseable {
 
     @Override
     public boolean alive() {
-        return !streams.state().hasCompletedShutdown();
+        return !streams.state().hasStartedOrFinishedShuttingDown()
+                && ticker.alive()
+                && fleetReader.alive()
+                && watches.alive();
     }
 
     @Override

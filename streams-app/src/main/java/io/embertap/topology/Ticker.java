@@ -42,6 +42,7 @@ final class Ticker implements AutoCloseable {
     private final String topic;
     private final int partitions;
     private volatile @Nullable String trouble;
+    private volatile @Nullable Future<?> rounds;
 
     Ticker(KafkaAccess access, int partitions) {
         topic = access.topics().events();
@@ -60,9 +61,14 @@ final class Ticker implements AutoCloseable {
         return Arrays.equals(key, KEY_BYTES);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A round catches its own failures.
     void start() {
-        timer.scheduleWithFixedDelay(this::tick, 0, INTERVAL_MS, TimeUnit.MILLISECONDS);
+        rounds = timer.scheduleWithFixedDelay(this::tick, 0, INTERVAL_MS, TimeUnit.MILLISECONDS);
+    }
+
+    /** A round catches its own failures, but an {@link Error} ends them all. */
+    boolean alive() {
+        Future<?> started = rounds;
+        return started != null && !started.isDone();
     }
 
     /** Why the latest round of ticks did not arrive, if it did not. */

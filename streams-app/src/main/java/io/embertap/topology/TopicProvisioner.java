@@ -21,6 +21,9 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.InvalidRequestException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -134,6 +137,14 @@ final class TopicProvisioner {
                     .all()
                     .get();
         } catch (ExecutionException e) {
+            boolean refused = e.getCause() instanceof PolicyViolationException
+                    || e.getCause() instanceof InvalidConfigurationException
+                    || e.getCause() instanceof InvalidRequestException;
+            Optional<Topics.Spec> plainer = spec.withBrokersSegments().filter(any -> refused);
+            if (plainer.isPresent()) {
+                create(plainer.get());
+                return;
+            }
             // Another replica may have started at the same moment.
             if (!(e.getCause() instanceof TopicExistsException)) {
                 throw new SetupException(

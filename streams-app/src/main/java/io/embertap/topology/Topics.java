@@ -3,6 +3,7 @@ package io.embertap.topology;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.kafka.common.config.TopicConfig;
 
@@ -18,7 +19,15 @@ public record Topics(String prefix) {
     private static final int EVENT_PARTITIONS_PER_DEMAND_PARTITION = 4;
 
     /** A topic as it should be created. */
-    public record Spec(String name, int partitions, Map<String, String> settings) {}
+    public record Spec(String name, int partitions, Map<String, String> settings) {
+        /** Some managed Kafkas, such as MSK Serverless and Express, refuse a topic that sets its segments' size. */
+        public Optional<Spec> withBrokersSegments() {
+            Map<String, String> fewer = new TreeMap<>(settings);
+            return fewer.remove(TopicConfig.SEGMENT_BYTES_CONFIG) == null
+                    ? Optional.empty()
+                    : Optional.of(new Spec(name, partitions, fewer));
+        }
+    }
 
     public String events() {
         return prefix + ".events";

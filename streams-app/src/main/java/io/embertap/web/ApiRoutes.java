@@ -10,38 +10,35 @@ import io.embertap.view.Fleet;
 import io.embertap.view.Json;
 import io.embertap.view.Listing;
 import io.javalin.http.BadRequestResponse;
-import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** The routes under {@code /api/v1}. */
+/** The routes under {@code /api/v1} that are answered from the fleet. */
 final class ApiRoutes {
     private static final int DEFAULT_LIMIT = 100;
     private static final int MAX_LIMIT = 1000;
 
     private final Fleet fleet;
-    private final RunDetails details;
 
-    ApiRoutes(Fleet fleet, RunDetails details) {
+    ApiRoutes(Fleet fleet) {
         this.fleet = fleet;
-        this.details = details;
     }
 
-    void apps(Context context) {
+    byte[] apps(Context context) {
         Predicate<AppSummary> inCluster = equalTo(context, "cluster", AppSummary::cluster);
-        page(
+        return page(
                 context,
                 "apps",
                 Requests.loaded(fleet).apps(),
                 inCluster.and(inState(context, RunProfile.State.values(), AppSummary::state)));
     }
 
-    void findings(Context context) {
+    byte[] findings(Context context) {
         Predicate<Finding> inCluster = equalTo(context, "cluster", Finding::cluster);
-        page(
+        return page(
                 context,
                 "findings",
                 Requests.loaded(fleet).findings(),
@@ -50,30 +47,20 @@ final class ApiRoutes {
                         .and(inState(context, Finding.State.values(), Finding::state)));
     }
 
-    void app(Context context) throws InterruptedException {
-        json(context, details.of(context));
+    byte[] finding(Context context) {
+        return Json.bytes(Requests.finding(fleet, context));
     }
 
-    void flameGraph(Context context) throws InterruptedException {
-        context.result(details.stacks(context)).contentType("text/plain; charset=utf-8");
-    }
-
-    void finding(Context context) {
-        json(context, Json.bytes(Requests.finding(fleet, context)));
-    }
-
-    private static <T> void page(Context context, String name, Listing<T> listing, Predicate<T> filter) {
+    private static <T> byte[] page(Context context, String name, Listing<T> listing, Predicate<T> filter) {
         String limit = requireNonNullElse(context.queryParam("limit"), String.valueOf(DEFAULT_LIMIT));
         if (!limit.matches("[1-9]\\d{0,3}") || Integer.parseInt(limit) > MAX_LIMIT) {
             throw new BadRequestResponse("limit must be a number from 1 to " + MAX_LIMIT);
         }
         Listing.Page<T> page = listing.page(filter, Requests.cursor(context), Integer.parseInt(limit));
-        json(
-                context,
-                Json.bytes(new Evidence()
-                        .with(name, page.items())
-                        .with("nextCursor", page.next())
-                        .build()));
+        return Json.bytes(new Evidence()
+                .with(name, page.items())
+                .with("nextCursor", page.next())
+                .build());
     }
 
     private static <T> Predicate<T> equalTo(Context context, String parameter, Function<T, String> field) {
@@ -88,9 +75,5 @@ final class ApiRoutes {
             throw new BadRequestResponse("state must be one of " + String.join(", ", names));
         }
         return equalTo(context, "state", item -> Labels.valueOf(field.apply(item)));
-    }
-
-    private static void json(Context context, byte[] body) {
-        context.contentType(ContentType.APPLICATION_JSON).result(body);
     }
 }

@@ -17,11 +17,12 @@ import io.embertap.view.page.Runbooks;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
-import java.io.IOException;
 import java.util.List;
 
 /** The routes that people open. */
 final class PageRoutes {
+    static final String HTML = "text/html; charset=utf-8";
+
     private static final int MAX_QUERY_LENGTH = 4000;
 
     private final Fleet fleet;
@@ -36,7 +37,7 @@ final class PageRoutes {
         this.links = links;
     }
 
-    void fleet(Context context) {
+    byte[] fleet(Context context) {
         if (requireNonNullElse(context.queryString(), "").length() > MAX_QUERY_LENGTH) {
             throw new BadRequestResponse("the search is longer than " + MAX_QUERY_LENGTH + " characters");
         }
@@ -45,32 +46,34 @@ final class PageRoutes {
                 requireNonNullElse(context.queryParam("cluster"), ""),
                 requireNonNullElse(context.queryParam("state"), ""),
                 context.queryParams("label"));
-        html(
-                context,
-                Pages.fleet(frame(context), new FleetPage(Requests.loaded(fleet), filter, Requests.cursor(context))));
+        return Pages.fleet(frame(context), new FleetPage(Requests.loaded(fleet), filter, Requests.cursor(context)))
+                .getBytes(UTF_8);
     }
 
-    void app(Context context) throws InterruptedException, IOException {
-        html(context, Pages.app(frame(context), new AppPage(Json.parse(details.of(context)), links)));
+    ReadBudget.Work<byte[]> app(Context context) throws InterruptedException {
+        ReadBudget.Work<byte[]> detail = details.of(context);
+        return () -> Pages.app(frame(context), new AppPage(Json.parse(detail.run()), links))
+                .getBytes(UTF_8);
     }
 
-    void finding(Context context) {
-        html(context, Pages.finding(frame(context), new FindingPage(Requests.finding(fleet, context), fleet, links)));
+    byte[] finding(Context context) {
+        return Pages.finding(frame(context), new FindingPage(Requests.finding(fleet, context), fleet, links))
+                .getBytes(UTF_8);
     }
 
-    void runbook(Context context) {
+    byte[] runbook(Context context) {
         String name = context.pathParam("name");
-        html(
-                context,
-                Pages.runbook(
+        return Pages.runbook(
                         frame(context),
-                        Runbooks.named(name).orElseThrow(() -> new NotFoundResponse("there is no runbook " + name))));
+                        Runbooks.named(name).orElseThrow(() -> new NotFoundResponse("there is no runbook " + name)))
+                .getBytes(UTF_8);
     }
 
     void error(Context context, String message) {
         // Whoever has not logged in learns nothing of the service's state.
         Frame frame = new Frame(root(context), System.currentTimeMillis(), null);
-        html(context, Pages.error(frame, context.statusCode(), message));
+        context.contentType(HTML)
+                .result(Pages.error(frame, context.statusCode(), message).getBytes(UTF_8));
     }
 
     private Frame frame(Context context) {
@@ -82,12 +85,5 @@ final class PageRoutes {
     private static String root(Context context) {
         int depth = (int) context.path().chars().filter(letter -> letter == '/').count() - 1;
         return depth <= 0 ? "./" : "../".repeat(depth);
-    }
-
-    private static void html(Context context, String page) {
-        context.header("Content-Security-Policy", Pages.CONTENT_POLICY)
-                .header("Cache-Control", "no-store")
-                .contentType("text/html; charset=utf-8")
-                .result(page.getBytes(UTF_8));
     }
 }

@@ -33,13 +33,13 @@ final class RunDetails {
         owners = new OwnerClient(login);
     }
 
-    /** Returns the JSON of the run that the request's path names. */
-    byte[] of(Context context) throws InterruptedException {
+    /** Gives the JSON of the run that the request's path names. */
+    ReadBudget.Work<byte[]> of(Context context) throws InterruptedException {
         return find(context, "", profile -> Json.bytes(AppDetail.of(profile, fleet.findingsOf(profile.run().runId))));
     }
 
-    /** Returns the folded stacks of the flame graph that the path names. */
-    byte[] stacks(Context context) throws InterruptedException {
+    /** Gives the folded stacks of the flame graph that the path names. */
+    ReadBudget.Work<byte[]> stacks(Context context) throws InterruptedException {
         String graph = context.pathParam("graph");
         if (!graph.matches(Flames.DRIVER + "|\\d{1,10}")) {
             throw new BadRequestResponse("a flame graph is named by its stage's id, or " + Flames.DRIVER);
@@ -53,7 +53,7 @@ final class RunDetails {
         });
     }
 
-    private byte[] find(Context context, String below, Function<StoredProfile, byte[]> view)
+    private ReadBudget.Work<byte[]> find(Context context, String below, Function<StoredProfile, byte[]> view)
             throws InterruptedException {
         String id = context.pathParam("id");
         String runId = Requests.loaded(fleet)
@@ -62,16 +62,20 @@ final class RunDetails {
                 // A run that has left the list is still stored.
                 .or(() -> Optional.of(id).filter(RUN_ID.asMatchPredicate()))
                 .orElseThrow(() -> unknown(id));
-        Processing.Lookup<byte[]> lookup = processing.lookUp(runId, view);
-        if (lookup instanceof Processing.Lookup.Here<byte[]> here) {
-            return here.detail();
-        } else if (lookup instanceof Processing.Lookup.Elsewhere<byte[]> owner
-                && context.header(OwnerClient.FORWARDED) == null) {
-            return owners.detail(owner, runId + below);
-        } else if (lookup instanceof Processing.Lookup.Unknown) {
-            throw unknown(id);
+        if (context.header(OwnerClient.FORWARDED) == null
+                && processing.lookUp(runId, profile -> true) instanceof Processing.Lookup.Elsewhere<Boolean> owner) {
+            byte[] fetched = owners.detail(owner, runId + below);
+            return () -> fetched;
         }
-        throw new ServiceUnavailableResponse("the run's partition is moving between replicas; try again");
+        return () -> {
+            Processing.Lookup<byte[]> lookup = processing.lookUp(runId, view);
+            if (lookup instanceof Processing.Lookup.Here<byte[]> here) {
+                return here.detail();
+            } else if (lookup instanceof Processing.Lookup.Unknown) {
+                throw unknown(id);
+            }
+            throw new ServiceUnavailableResponse("the run's partition is moving between replicas; try again");
+        };
     }
 
     private static NotFoundResponse unknown(String id) {

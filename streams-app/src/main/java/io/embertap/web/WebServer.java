@@ -6,10 +6,12 @@ import io.embertap.setup.SetupException;
 import io.embertap.view.Fleet;
 import io.embertap.view.Json;
 import io.embertap.view.Processing;
+import io.embertap.view.page.Pages;
 import io.javalin.Javalin;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
+import io.javalin.http.ForbiddenResponse;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.UnauthorizedResponse;
@@ -20,6 +22,7 @@ import java.io.OutputStream;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.eclipse.jetty.io.EofException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,6 +37,13 @@ public final class WebServer implements AutoCloseable {
     private static final Set<String> PROBES = Set.of("/healthz", "/readyz");
 
     private final Login login;
+    private final HostCheck hosts;
+    private final RunDetails details;
+
+    // Each has a budget of its own, so that a crowd on one huge app leaves the lists and the scrape alone.
+    private final Answers runs = new Answers();
+    private final Answers lists = new Answers();
+    private final ReadBudget scrapes = new ReadBudget();
     private final Processing processing;
     private final ApiRoutes api;
     private final PageRoutes pages;
@@ -49,10 +59,11 @@ public final class WebServer implements AutoCloseable {
             PrometheusMeterRegistry health) {
         this.metrics = metrics;
         this.health = health;
-        RunDetails details = new RunDetails(fleet, processing, settings.login());
+        hosts = new HostCheck(settings);
+        details = new RunDetails(fleet, processing, settings.login());
         this.processing = processing;
         login = settings.login();
-        api = new ApiRoutes(fleet, details);
+        api = new ApiRoutes(fleet);
         pages = new PageRoutes(fleet, processing, details, settings.links());
         server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
@@ -88,19 +99,20 @@ public final class WebServer implements AutoCloseable {
                 context ->
                         probe(context, processing.alive() ? Optional.empty() : Optional.of("processing has stopped")));
         routes.get("/readyz", context -> probe(context, processing.trouble()));
-        routes.get("/metrics", this::scrape);
-        routes.get("/api/v1/apps", api::apps);
-        routes.get("/api/v1/apps/{id}", api::app);
-        routes.get("/api/v1/apps/{id}/flames/{graph}", api::flameGraph);
-        routes.get("/api/v1/findings", api::findings);
-        routes.get("/api/v1/findings/{id}", api::finding);
-        routes.get("/", pages::fleet);
-        routes.get("/apps/{id}", pages::app);
-        routes.get("/findings/{id}", pages::finding);
-        routes.get("/runbooks/{name}", pages::runbook);
+        routes.get("/metrics", context -> scrapes.admit(() -> scrape(context)));
+        routes.get("/api/v1/apps", lists.of(Answers.JSON, context -> () -> api.apps(context)));
+        routes.get("/api/v1/apps/{id}", runs.of(Answers.JSON, details::of));
+        routes.get("/api/v1/apps/{id}/flames/{graph}", runs.of(Answers.TEXT, details::stacks));
+        routes.get("/api/v1/findings", lists.of(Answers.JSON, context -> () -> api.findings(context)));
+        routes.get("/api/v1/findings/{id}", lists.of(Answers.JSON, context -> () -> api.finding(context)));
+        routes.get("/", lists.of(PageRoutes.HTML, context -> () -> pages.fleet(context)));
+        routes.get("/apps/{id}", runs.of(PageRoutes.HTML, pages::app));
+        routes.get("/findings/{id}", lists.of(PageRoutes.HTML, context -> () -> pages.finding(context)));
+        routes.get("/runbooks/{name}", lists.of(PageRoutes.HTML, context -> () -> pages.runbook(context)));
         routes.exception(
                 HttpResponseException.class,
                 (refusal, context) -> error(context, refusal.getStatus(), String.valueOf(refusal.getMessage())));
+        routes.exception(EofException.class, (hungUp, context) -> LOG.debug("A reader left before its answer"));
         routes.exception(Exception.class, (fault, context) -> {
             LOG.warn("A request failed", fault);
             error(
@@ -110,16 +122,23 @@ public final class WebServer implements AutoCloseable {
         });
     }
 
-    private void scrape(Context context) throws IOException {
+    private Context scrape(Context context) throws IOException {
         OutputStream out =
                 new BufferedOutputStream(context.contentType(PROMETHEUS_TEXT).outputStream(), SCRAPE_BUFFER_BYTES);
         health.scrape(out);
         metrics.scrape(System.currentTimeMillis(), out);
         out.flush();
+        return context;
     }
 
     private void guard(Context context) {
-        context.header("X-Content-Type-Options", "nosniff");
+        context.header("X-Content-Type-Options", "nosniff")
+                .header("Content-Security-Policy", Pages.CONTENT_POLICY)
+                .header("Cache-Control", "no-store");
+        if (!hosts.admits(context.header("Host"))) {
+            throw new ForbiddenResponse(
+                    "without a login, the service answers only to its own address. Set http.public.url to this one, or set http.token");
+        }
         if (!PROBES.contains(context.path()) && !admitted(context)) {
             context.header("WWW-Authenticate", "Basic realm=\"Embertap\", charset=\"UTF-8\"");
             throw new UnauthorizedResponse("this needs the service's token or password");

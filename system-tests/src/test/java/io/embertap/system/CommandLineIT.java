@@ -1,5 +1,6 @@
 package io.embertap.system;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,11 +10,17 @@ import io.embertap.setup.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -132,5 +139,82 @@ class CommandLineIT {
         assertThat(child.log()).hasLineCount(1).startsWith("embertap: ").contains(message);
         assertThat(child.process().exitValue()).isEqualTo(exitCode);
         assertThat(child.output()).isEmpty();
+    }
+
+    @Test
+    void aForeignHostHeaderIsRefused() throws Exception {
+        int port = URI.create(bench.service().url).getPort();
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            socket.getOutputStream()
+                    .write("GET /api/v1/apps HTTP/1.1\r\nHost: other.example\r\nConnection: close\r\n\r\n"
+                            .getBytes(UTF_8));
+
+            assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+                    .startsWith("HTTP/1.1 403")
+                    .contains("http.public.url");
+        }
+    }
+
+    @Tag("full")
+    @Test
+    void aServiceThatRunsOutOfMemoryExits() throws Exception {
+        ProcessBuilder serve = RunningService.command(
+                "serve",
+                "--http-port",
+                "0",
+                "--kafka-port",
+                "0",
+                "--data-dir",
+                bench.directory.resolve("data").toString());
+        serve.environment().put("JAVA_OPTS", "-Xmx200m");
+        RunningService service = RunningService.start(bench.children, serve);
+
+        try (KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(
+                Map.of(
+                        "bootstrap.servers",
+                        service.kafka,
+                        "compression.type",
+                        "zstd",
+                        "max.request.size",
+                        1 << 29,
+                        "buffer.memory",
+                        1L << 30,
+                        "acks",
+                        "0"),
+                new ByteArraySerializer(),
+                new ByteArraySerializer())) {
+            producer.send(new ProducerRecord<>("embertap.events", new byte[250 << 20]))
+                    .get();
+        }
+
+        assertThat(service.child.process().onExit()).succeedsWithin(RunningService.PATIENCE);
+        assertThat(service.child.process().exitValue()).isNotZero();
+        assertThat(service.child.log()).contains("OutOfMemoryError");
+    }
+
+    @Test
+    void profileHonoursAnAppsTextSettingAndMasksWhatItSaves() throws Exception {
+        String log = """
+{"Event":"SparkListenerEnvironmentUpdate","Spark Properties":{%s}}
+{"Event":"SparkListenerApplicationStart","App Name":"a","App ID":"a","Timestamp":1700000000000}
+{"Event":"SparkListenerJobStart","Job ID":0,"Properties":{"spark.job.description":"SELECT q72 WHERE name = 'Mary'"}}
+""";
+        String unset = Files.writeString(bench.directory.resolve("unset"), log.formatted(""))
+                .toString();
+        String none = Files.writeString(
+                        bench.directory.resolve("none"), log.formatted("\"spark.embertap.text\":\"none\""))
+                .toString();
+        String out = bench.directory.resolve("out").toString();
+
+        assertThat(profile(unset)).contains("Mary");
+        assertThat(profile(unset, "--output", out)).contains("q72").doesNotContain("Mary");
+        assertThat(profile(none, "--output", out)).doesNotContain("q72");
+        assertThat(profile(none, "--output", out, "--text", "plain")).contains("Mary");
+    }
+
+    private String profile(String... arguments) throws Exception {
+        ProcessBuilder command = RunningService.command("profile", "--format", "json");
+        command.command().addAll(List.of(arguments));
+        return bench.children.start("profile", command).finish(Bench.JOB_LIMIT);
     }
 }

@@ -33,7 +33,8 @@ class ComposeIT {
         JsonNode services = services();
         assertThat(services.fieldNames())
                 .toIterable()
-                .containsExactlyInAnyOrder("kafka", "embertap", "prometheus", "alertmanager", "grafana", "examples");
+                .containsExactlyInAnyOrder(
+                        "kafka", "login", "embertap", "prometheus", "alertmanager", "grafana", "examples");
         assertThat(services.findParents("published"))
                 .hasSize(5)
                 .allMatch(port -> port.path("host_ip").asText().equals("127.0.0.1"));
@@ -60,10 +61,14 @@ class ComposeIT {
         assertThat(container.user).matches("[1-9]\\d*:\\d+");
         Map<String, String> environment = environment(services.path("embertap"));
         environment.put("EMBERTAP_HTTP_PORT", moved("localhost:8470").replaceAll(".*:", ""));
+        Path token = makeToken(services);
+        environment.put("EMBERTAP_HTTP_TOKEN_FILE", token.toString());
         RunningService service = RunningService.start(bench.children, container.run(List.of(), environment));
         awaitHealthy(services.path("embertap"));
-
+        assertThat(Http.get(service.url + "/metrics", null).statusCode()).isEqualTo(401);
+        service.token = Files.readString(token);
         Monitoring monitoring = new Monitoring(bench, service.url);
+        Files.writeString(monitoring.files.resolve("token"), service.token);
         monitoring.start(flags(services.path("prometheus")), flags(services.path("alertmanager")));
         JsonNode examples = services.path("examples");
         Children.Child jobs = bench.children.start(
@@ -78,7 +83,7 @@ class ComposeIT {
                                         .findValuesAsText("alertname"))
                                 .containsExactlyInAnyOrder("SparkShuffleCorruption", "SparkSchedulingDeadlock"));
         for (String link : Http.json(monitoring.alertmanager + "/api/v2/alerts").findValuesAsText("finding_url")) {
-            assertThat(Http.text(link, null)).contains("What to do");
+            assertThat(Http.text(link, service.token)).contains("What to do");
         }
         jobs.finish(Bench.JOB_LIMIT);
         assertThat(service.ended("nightly-orders").at("/jobCounts/succeeded").asInt())
@@ -88,6 +93,31 @@ class ComposeIT {
         assertThat(service.findings("demo"))
                 .filteredOn(finding -> !finding.path("severity").asText().equals("info"))
                 .hasSize(2);
+    }
+
+    @Test
+    void itMakesOneTokenForTheServiceAndPrometheus() throws Exception {
+        JsonNode services = services();
+
+        String first = Files.readString(makeToken(services));
+
+        assertThat(makeToken(services)).content().matches("\\p{XDigit}{48}").isEqualTo(first);
+        assertThat(services.at("/embertap/environment/EMBERTAP_HTTP_TOKEN_FILE").asText())
+                .isEqualTo(Monitoring.TOKEN_FILE);
+        assertThat(bench.read("prometheus/prometheus.yml")).contains(Monitoring.TOKEN_FILE);
+        for (String service : List.of("login", "embertap", "prometheus")) {
+            assertThat(services.path(service).path("volumes"))
+                    .anyMatch(volume -> volume.path("source").asText().equals("login")
+                            && Monitoring.TOKEN_FILE.startsWith(
+                                    volume.path("target").asText()));
+        }
+    }
+
+    private Path makeToken(JsonNode services) throws IOException, InterruptedException {
+        Path token = bench.directory.resolve("token");
+        bench.exec(
+                "sh", "-c", services.at("/login/command/0").asText().replace(Monitoring.TOKEN_FILE, token.toString()));
+        return token;
     }
 
     private JsonNode services() throws IOException, InterruptedException {

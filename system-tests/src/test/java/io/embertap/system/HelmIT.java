@@ -48,6 +48,19 @@ class HelmIT {
                 .hasMessageContaining("replicas");
     }
 
+    @Test
+    void itMakesALoginAndGivesItToPrometheusUnlessToldToHaveNone() throws Exception {
+        String values = "kafka.bootstrapServers=kafka:9092,serviceMonitor.enabled=true,fullnameOverride=e";
+
+        assertThat(bench.exec("helm", "template", "helm/embertap", "--set", values))
+                .containsPattern("EMBERTAP_HTTP_TOKEN: \"[\\w+/=]{56}\"")
+                .contains("secretRef: {name: \"e-login\"}")
+                .containsPattern("credentials:\\s+name: \"e-login\"");
+        assertThat(bench.exec("helm", "template", "helm/embertap", "--set", values + ",settings.http.login=none"))
+                .contains("http.login=none")
+                .doesNotContain("e-login", "credentials");
+    }
+
     @Tag("full")
     @Test
     void itInstallsUpgradesAndWatchesUnderItsOwnRole() throws Exception {
@@ -66,6 +79,11 @@ class HelmIT {
             assertThat(plane.run(mayWatch + "watch pods || true")).isEqualTo("no\n");
             assertThat(plane.run("kubectl get pvc,pdb -n monitoring -o name"))
                     .contains("data-embertap-0", "poddisruptionbudget.policy/embertap");
+
+            String token = "kubectl get secret embertap-login -n monitoring -o jsonpath='{.data.EMBERTAP_HTTP_TOKEN}'";
+            String made = plane.run(token);
+            plane.run("helm upgrade" + release + " --reuse-values");
+            assertThat(plane.run(token)).isNotBlank().isEqualTo(made);
 
             plane.run("helm upgrade" + release + " --reuse-values --set " + EXTRAS
                     + ",settings.topic.prefix=chart,settings.topic.partitions=2");

@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 
 /** A real Prometheus and Alertmanager on the shipped files, with only their addresses and pace changed. */
 final class Monitoring {
+    static final String TOKEN_FILE = "/run/embertap/token";
+
     final String prometheus = "http://127.0.0.1:" + Ports.free();
     final String alertmanager = "http://127.0.0.1:" + Ports.free();
     final Path files;
@@ -24,6 +26,7 @@ final class Monitoring {
     Monitoring(Bench bench, String... serviceUrls) throws IOException {
         this.bench = bench;
         files = Files.createDirectory(bench.directory.resolve("monitoring"));
+        Files.writeString(files.resolve("token"), "unused");
         for (String file : List.of("rules.yml", "prometheus.yml", "alertmanager.yml", "alertmanager-trial.yml")) {
             Files.writeString(
                     files.resolve(file),
@@ -34,6 +37,7 @@ final class Monitoring {
                                             .map(Monitoring::address)
                                             .collect(Collectors.joining("\", \"")))
                             .replace("alertmanager:9093", address(alertmanager))
+                            .replace(TOKEN_FILE, files.resolve("token").toString())
                             .replaceAll("(scrape|evaluation|group)_interval: \\w+", "$1_interval: 2s"));
         }
     }

@@ -24,7 +24,7 @@ public final class Credentials {
     /** Settings about a secret, and a shell's directories. Their values are ordinary words, paths and numbers. */
     private static final Pattern ABOUT_A_SECRET = Pattern.compile(
             "(?i)^(?:OLD)?PWD$|[._-](?:providers?|file|path|dir|enabled"
-                    + "|interval|lifetime|timeout|validity|expiry|secs|ms|ratio|class|impl|type|format|keys|algorithm|endpoint)$");
+                    + "|interval|lifetime|timeout|validity|expiry|secs|ms|ratio|class|impl|type|format|keys|algorithm|endpoint|endpoint.url)$");
 
     private static final String VALUE = "(\"[^\"]*\"?|'[^']*'?|\\{[^}]*\\}?|\\S+)";
 
@@ -93,7 +93,7 @@ public final class Credentials {
     private static Set<String> secretsIn(String key, String wholeValue) {
         String value = Scrubber.clip(wholeValue, Scrubber.INPUT_LIMIT);
         Set<String> secrets = new HashSet<>();
-        if (isSecretKey(key) && !ABOUT_A_SECRET.matcher(key).find()) {
+        if (holdsSecret(key)) {
             secrets.add(value.trim());
         }
         for (Pattern cue : Arrays.asList(URL_USER, ASSIGNED, OPTION)) {
@@ -105,6 +105,10 @@ public final class Credentials {
         }
         secrets.removeIf(secret -> secret.length() < MIN_KNOWN_LENGTH);
         return secrets;
+    }
+
+    public static boolean holdsSecret(String key) {
+        return isSecretKey(key) && !ABOUT_A_SECRET.matcher(key).find();
     }
 
     static boolean isSecretKey(String key) {

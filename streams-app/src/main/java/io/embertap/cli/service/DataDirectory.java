@@ -6,16 +6,25 @@ import java.io.StringReader;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Where a replica keeps its identity, its stores and the built-in broker's data. One process uses it at a time. */
 final class DataDirectory implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DataDirectory.class);
     private static final String FORMAT = "1";
+    private static final String BROKER = "kafka";
+    private static final String STATE = "state";
 
     private final Path root;
     private final FileChannel lock;
@@ -30,6 +39,7 @@ final class DataDirectory implements AutoCloseable {
     static DataDirectory open(Path root) {
         try {
             Files.createDirectories(root);
+            makePrivate(root);
             FileChannel lock = FileChannel.open(
                     root.resolve("embertap.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             try {
@@ -47,6 +57,30 @@ final class DataDirectory implements AutoCloseable {
                     ? "it is a file"
                     : e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
             throw new SetupException("cannot keep data in " + root + ": " + cause + ". Choose another --data-dir.", e);
+        }
+    }
+
+    /** A directory that holds other things, or is someone else's as a pod's volume is, keeps its own permissions. */
+    private static void makePrivate(Path root) throws IOException {
+        if (!root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            return;
+        }
+        for (String part : List.of(BROKER, STATE)) {
+            setPrivate(Files.createDirectories(root.resolve(part)));
+        }
+        try (Stream<Path> files = Files.list(root)) {
+            if (files.allMatch(file ->
+                    file.getFileName().toString().matches(BROKER + "|" + STATE + "|embertap\\.(lock|properties.*)"))) {
+                setPrivate(root);
+            }
+        }
+    }
+
+    private static void setPrivate(Path directory) throws IOException {
+        try {
+            Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
+        } catch (FileSystemException notOurs) {
+            LOG.debug("{} keeps its permissions: {}", directory, notOurs.getReason());
         }
     }
 
@@ -73,11 +107,11 @@ final class DataDirectory implements AutoCloseable {
     }
 
     Path broker() {
-        return root.resolve("kafka");
+        return root.resolve(BROKER);
     }
 
     Path state() {
-        return root.resolve("state");
+        return root.resolve(STATE);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.broker.EmbeddedBroker;
 import io.embertap.cli.settings.ServiceSettings;
+import io.embertap.cli.settings.SettingException;
 import io.embertap.setup.Ports;
 import io.embertap.setup.SetupException;
 import io.embertap.topology.KafkaAccess;
@@ -58,6 +59,11 @@ public final class Service implements AutoCloseable {
 
     private static Service start(ServiceSettings settings, Deque<AutoCloseable> parts) throws InterruptedException {
         WebSettings web = settings.web();
+        if (!web.login().required() && !web.loginWaived() && !web.onLoopback()) {
+            throw new SettingException(
+                    "http.host=" + web.host()
+                            + " lets other machines read every app, and so needs a login. Set http.token (EMBERTAP_HTTP_TOKEN) or http.password. To go without, set http.login=none.");
+        }
         int httpPort = Ports.claim(web.host(), web.port(), "HTTP", "--http-port");
         DataDirectory data = DataDirectory.open(settings.dataDirectory());
         parts.push(data);

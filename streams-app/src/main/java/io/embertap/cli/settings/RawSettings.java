@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.embertap.client.ClientFile;
 import io.embertap.client.Spelling;
 import io.embertap.client.TypedFile;
+import io.embertap.protocol.text.Credentials;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -53,7 +54,7 @@ public final class RawSettings {
 
     private static Map<String, String> read(Path file) {
         try {
-            return TypedFile.properties(TypedFile.read(file));
+            return TypedFile.properties(file);
         } catch (IOException e) {
             throw new SettingException("cannot read the settings file " + file + ": " + e.getMessage());
         }
@@ -76,12 +77,18 @@ public final class RawSettings {
     }
 
     public RawSettings set(String key, String value, String origin) {
-        String bare = value.strip();
-        if (bare.matches("\"[^\"]*\"|'[^']*'|\u201C[^\u201D]*\u201D")) {
+        boolean secret = Credentials.holdsSecret(key.strip());
+        String bare = secret ? value : value.strip();
+        if (!secret && bare.matches("\"[^\"]*\"|'[^']*'|\u201C[^\u201D]*\u201D")) {
             bare = bare.substring(1, bare.length() - 1);
         }
         entries.put(key.strip(), new Entry(bare, origin));
         return this;
+    }
+
+    Optional<String> asWritten(String key) {
+        known.add(key);
+        return Optional.ofNullable(entries.get(key)).map(Entry::value);
     }
 
     /** An empty value counts as unset, since templates leave variables empty. */

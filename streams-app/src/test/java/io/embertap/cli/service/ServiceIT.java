@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.broker.EmbeddedBroker;
 import io.embertap.cli.settings.RawSettings;
 import io.embertap.cli.settings.ServiceSettings;
+import io.embertap.cli.settings.SettingException;
 import io.embertap.protocol.RunKey;
 import io.embertap.setup.SetupException;
 import io.embertap.testing.FakeDriver;
@@ -20,7 +22,9 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,8 +38,10 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.server.policy.CreateTopicPolicy;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -137,6 +143,70 @@ class ServiceIT {
     }
 
     @Test
+    void beyondLoopbackItDoesNotStartWithoutALogin() {
+        RawSettings open = new RawSettings().set("http.host", "0.0.0.0", "the test");
+
+        assertThatThrownBy(() -> Service.start(ServiceSettings.from(open, false)))
+                .isInstanceOf(SettingException.class)
+                .hasMessageContaining("http.login=none");
+    }
+
+    @Test
+    void itsDataIsItsOwnersAloneButAnotherDirectoryIsLeftAsItIs() throws Exception {
+        Path own = Files.createDirectories(directory.resolve("own/state")).getParent();
+        Path shared = Files.createDirectories(directory.resolve("shared/other")).getParent();
+        Files.setPosixFilePermissions(shared, PosixFilePermissions.fromString("rwxr-xr-x"));
+
+        DataDirectory.open(own).close();
+        DataDirectory.open(shared).close();
+
+        for (Path path : List.of(own, own.resolve("state"), shared.resolve("state"), shared.resolve("kafka"))) {
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+                    .isEqualTo("rwx------");
+        }
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(shared)))
+                .isEqualTo("rwxr-xr-x");
+    }
+
+    @Test
+    void itIsNoLongerHealthyOnceAVitalThreadHasDied() throws Exception {
+        Service service = start("a");
+
+        Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().equals("embertap-fleet"))
+                .forEach(Thread::interrupt);
+
+        await().atMost(PATIENCE).until(() -> get(service, "/healthz").statusCode() == 503);
+    }
+
+    /** As MSK's Serverless and Express brokers do. */
+    public static final class NoSegmentSizes implements CreateTopicPolicy {
+        @Override
+        public void validate(RequestMetadata topic) {
+            if (!topic.topic().startsWith("__") && topic.configs().containsKey("segment.bytes")) {
+                throw new PolicyViolationException("segment.bytes cannot be set");
+            }
+        }
+
+        @Override
+        public void configure(Map<String, ?> settings) {}
+
+        @Override
+        public void close() {}
+    }
+
+    @Test
+    void itMakesItsTopicsOnABrokerThatKeepsSegmentSizesToItself() throws Exception {
+        try (EmbeddedBroker managed = EmbeddedBroker.start(
+                        directory.resolve("managed"),
+                        0,
+                        Map.of("create.topic.policy.class.name", NoSegmentSizes.class.getName()));
+                Service service = start("a", managed.bootstrapServers())) {
+            assertThat(get(service, "/readyz").statusCode()).isEqualTo(200);
+        }
+    }
+
+    @Test
     void anyReplicaAnswersAndTheSurvivorTakesOver() throws Exception {
         Service first = start("a");
         Service second = start("b");
@@ -233,10 +303,14 @@ class ServiceIT {
     }
 
     private Service start(String replica) throws InterruptedException {
+        return start(replica, KAFKA.bootstrapServers());
+    }
+
+    private Service start(String replica, String kafka) throws InterruptedException {
         RawSettings raw = new RawSettings();
         Map.of(
                         "kafka.bootstrap.servers",
-                        KAFKA.bootstrapServers(),
+                        kafka,
                         "topic.prefix",
                         prefix,
                         "topic.partitions",

@@ -35,7 +35,7 @@ class ServiceSettingsTest {
                         9092,
                         Path.of(System.getenv("HOME"), ".embertap"),
                         null,
-                        new WebSettings("127.0.0.1", 8470, null, null, null, Login.NONE, List.of()),
+                        new WebSettings("127.0.0.1", 8470, null, null, null, Login.NONE, false, List.of()),
                         new Topics("embertap"),
                         2,
                         null,
@@ -99,6 +99,7 @@ class ServiceSettingsTest {
                                 "https://example.com/spark",
                                 "https://example.com/docs",
                                 new Login("ops", "open sesame", "abc"),
+                                false,
                                 List.of(new LinkTemplate("Spark UI", "https://example.com/history/{appId}", "prod"))),
                         new Topics("blue"),
                         3,
@@ -164,6 +165,11 @@ class ServiceSettingsTest {
                 "clusters.prod.standalone.uri|a|Did you mean clusters.prod.standalone.url?",
                 "clusters.prod.kubernetes.kubeconfig|absent|a file that can be read",
                 "topic.prefix|a b|letters, digits",
+                "http.token|''|is empty",
+                "http.password|' '|is empty",
+                "http.token|'abc '|ends with a blank",
+                "http.token.file|absent|does not exist",
+                "http.login|off|must be none",
                 "http.public.url|example.com|an address such as",
                 "links.logs|https://example.com|Did you mean links.logs.url?",
                 "links.logs.url|javascript:alert(1)|an http or https address",
@@ -196,6 +202,25 @@ class ServiceSettingsTest {
 
         assertThat(ServiceSettings.from(raw, false).kafka())
                 .isEqualTo(Map.of("bootstrap.servers", "a:1", "acks", "all"));
+    }
+
+    @Test
+    void secretsAreReadAsWritten() throws IOException {
+        Path client = Files.writeString(directory.resolve("client"), "\uFEFFssl.key.password=a\u00A0b \r\nacks=1 \r\n");
+
+        ServiceSettings settings = ServiceSettings.from(
+                new RawSettings()
+                        .set("kafka.file", client.toString(), "--set")
+                        .set(
+                                "http.token.file",
+                                Files.writeString(directory.resolve("token"), "'abc'\n")
+                                        .toString(),
+                                "--set")
+                        .environment(Map.of("EMBERTAP_HTTP_PASSWORD", "\"open\" ")),
+                false);
+
+        assertThat(settings.kafka()).isEqualTo(Map.of("ssl.key.password", "a\u00A0b ", "acks", "1"));
+        assertThat(settings.web().login()).isEqualTo(new Login("embertap", "\"open\" ", "'abc'"));
     }
 
     @Test

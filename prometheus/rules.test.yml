@@ -276,6 +276,8 @@ tests:
         values: 0x44 900x20
       - series: embertap_app_dropped_events_total{run_id="dropped before its first scrape"}
         values: _x70 50x5
+      - series: embertap_errors_total
+        values: 0x99 1x30
     alert_rule_test:
       - {eval_time: 4m, alertname: EmbertapDroppingData}
       - eval_time: 5m
@@ -304,6 +306,14 @@ tests:
               runbook_url: docs/runbooks/embertap_dropping_data.md
       - {eval_time: 61m, alertname: EmbertapDroppingData}
       - {eval_time: 72m, alertname: EmbertapDroppingData, exp_alerts: *dropped}
+      - eval_time: 100m
+        alertname: EmbertapDroppingData
+        exp_alerts:
+          - exp_labels: {severity: warning, lost: service_faults}
+            exp_annotations:
+              summary: Embertap is losing data
+              description: "Some profiles are incomplete, and what they lack goes unchecked. Lost: service_faults."
+              runbook_url: docs/runbooks/embertap_dropping_data.md
 
   - name: a silence that lasts pages once, however many clusters it covers
     interval: 1m

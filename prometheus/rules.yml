@@ -173,6 +173,7 @@ groups:
         expr: |
           label_replace(sum(increase(embertap_dead_letters_total[15m])) > 0, "lost", "dead_letters", "", "")
           or label_replace(sum(increase(embertap_batches_missed_total[15m])) > 0, "lost", "batches", "", "")
+          or label_replace(sum(increase(embertap_errors_total[15m])) > 0, "lost", "service_faults", "", "")
           or label_replace(sum(
             increase(embertap_app_dropped_events_total[15m]) > 0
             or (embertap_app_dropped_events_total unless on (run_id) embertap_app_dropped_events_total offset 15m)

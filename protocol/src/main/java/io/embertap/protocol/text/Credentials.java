@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -50,6 +51,10 @@ public final class Credentials {
                     + "|\\bdapi[0-9a-f]{32}|\\b(?:gh[pousr]|github_pat|hf|[sr]k_live)_\\w{20,}|\\b(?:sk|glpat|xox[abprs])-(?=[\\w-]{0,99}\\d)[\\w-]{20,}"
                     + "|\\bAIza[\\w-]{35}|\\bya29\\.[\\w-]{20,}|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\\s\\S]*");
     private static final List<Pattern> CUED = Arrays.asList(URL_USER, URL_TOKEN, ASSIGNED, OPTION, SPOKEN, NAMED);
+
+    /** Each of {@link #CUED} needs one of these. Most texts have none, and looking costs far less than matching. */
+    private static final List<String> CUES = Arrays.asList(
+            "@", "pass", "pwd", "secret", "token", "credential", "sig", "key", "auth", "bearer", "identified");
 
     /** A shorter secret, such as "true", would blank out ordinary words. */
     private static final int MIN_KNOWN_LENGTH = 6;
@@ -121,6 +126,9 @@ public final class Credentials {
             clean = clean.replace(secret, MASK);
         }
         clean = KNOWN_FORMS.matcher(clean).replaceAll(MASK);
+        if (CUES.stream().noneMatch(clean.toLowerCase(Locale.ROOT)::contains)) {
+            return clean;
+        }
         for (Pattern cue : CUED) {
             clean = cue.matcher(clean).replaceAll("$1" + MASK);
         }

@@ -54,6 +54,27 @@ class ScrubberTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
+                "PASSWORD=",
+                "passwd ",
+                "Passphrase is ",
+                "pwd:",
+                "secret ",
+                "TOKEN=",
+                "credentials=",
+                "signature=",
+                "AccountKey=",
+                "authorization: basic ",
+                "--auth ",
+                "Bearer ",
+                "identified by "
+            })
+    void oneCueAloneIsEnough(String cue) {
+        assertThat(MASKED.name(cue + "marigold")).isEqualTo(cue + "***");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
                 "WHERE mail = 'marigold@example.com'",
                 "SET region=marigold",
                 "SELECT 1 -- it's for marigold",

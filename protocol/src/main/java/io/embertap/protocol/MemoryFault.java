@@ -15,7 +15,8 @@ public enum MemoryFault {
     CONTAINER("OOMKilled|exceeding (?:physical )?memory limits|beyond (?:the \\S+ |physical )memory limit"
             + "|Exit status: -104\\b"),
     HEAP("Java heap space|GC overhead limit exceeded|SparkOutOfMemoryError|JVM OOM"
-            + "|(?:[Ee]xit (?:code|status):?|exited with code) 52\\b|^java\\.lang\\.OutOfMemoryError: $"),
+            + "|(?:[Ee]xit (?:code|status):?|exited with code) 52\\b"
+            + "|^java\\.lang\\.OutOfMemoryError: (?:java\\.lang\\.OutOfMemoryError)?(?:\\n|$)"),
     /** A SIGKILL under YARN. The kernel sends it for the container, and some platforms for a full heap. */
     KILLED("Exit status: 137\\b"),
     DRIVER_HEAP("Java heap space|GC overhead limit exceeded");

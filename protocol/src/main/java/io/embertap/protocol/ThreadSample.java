@@ -13,7 +13,7 @@ public final class ThreadSample {
     public @Nullable Long taskId;
     public @Nullable Long threadId;
 
-    @Text(Text.Kind.NAME)
+    @Text(Text.Kind.PROSE)
     public @Nullable String name;
 
     @Text(Text.Kind.ID)

@@ -18,8 +18,9 @@ import java.util.regex.Pattern;
 public final class Credentials {
     static final String MASK = "***";
 
-    private static final String SECRET_WORD = "password|passwd|passphrase|pwd|secret|token|credentials?|signature"
-            + "|(?:access|api|private|account|secret|shared)[._ -]?key|authorization";
+    private static final String SECRET_WORD =
+            "password|passwd|passphrase|pwd|secret|token(?!i[sz])|credentials?|signature"
+                    + "|(?:access|api|private|account|secret|shared)[._ -]?key|authorization";
     private static final Pattern SECRET_KEY =
             Pattern.compile("(?i)" + SECRET_WORD + "|jaas|[._]pass$|[._]key$|[._]sas[._]|user[._]info");
     /** Settings about a secret, and a shell's directories. Their values are ordinary words, paths and numbers. */
@@ -29,8 +30,12 @@ public final class Credentials {
 
     private static final String VALUE = "(\"[^\"]*\"?|'[^']*'?|\\{[^}]*\\}?|\\S+)";
 
+    /** "tokens.py:7" is a place in the code. */
+    private static final String NO_LINE_NUMBER = "(?!(?<=\\.(?:py|scala|java|kt|r)):\\d)";
+
     private static final Pattern ASSIGNED = Pattern.compile("(?i)((?:" + SECRET_WORD
-            + "|\\bpass|\\bsig)[\\w.-]{0,24}\\\\?[\"']?\\s{0,4}(?:->|=>|[=:])\\s{0,4}(?:(?:bearer|basic)\\s+)?)"
+            + "|\\b(?:pass(?:code|key|w)?|sig)(?![a-z]))[\\w.-]{0,24}" + NO_LINE_NUMBER
+            + "\\\\?[\"']?\\s{0,4}(?:->|=>|[=:])\\s{0,4}(?:(?:bearer|basic)\\s+)?)"
             + VALUE);
     // "password authentication failed" is prose, and the most common thing for a database to say.
     private static final Pattern SPOKEN =
@@ -43,14 +48,17 @@ public final class Credentials {
     private static final Pattern NAMED = Pattern.compile("(?i)((?:" + SECRET_WORD + "|\\bkey)[ _-](?:is )?['\"]?)"
             + "((?=[a-z\\d+/]{0,200}[a-z]\\d{1,20}[a-z])[\\w+/=.~-]{8,}|(?=[a-z+/]{0,200}\\d)[a-z\\d+/=]{12,})");
 
-    private static final Pattern URL_USER =
-            Pattern.compile("(://[^\\s/:@]{0,256}:|:thin:[^\\s/@]{1,256}/)(\\S{1,512})(?=@)");
+    private static final String USER = "(://[^\\s/:@]{0,256}:|:thin:[^\\s/@]{1,256}/)";
+    private static final Pattern URL_USER = Pattern.compile(USER + "(\\S{1,512})(?=@)");
     private static final Pattern URL_TOKEN = Pattern.compile("(?<!abfs|abfss|wasb|wasbs)(://)([^\\s/:@]{1,512})(?=@)");
     private static final Pattern KNOWN_FORMS =
             Pattern.compile("(?:AKIA|ASIA)[A-Z0-9]{16}|\\beyJ[\\w-]{8,}(?:\\.[\\w-]*){0,2}"
                     + "|\\bdapi[0-9a-f]{32}|\\b(?:gh[pousr]|github_pat|hf|[sr]k_live)_\\w{20,}|\\b(?:sk|glpat|xox[abprs])-(?=[\\w-]{0,99}\\d)[\\w-]{20,}"
                     + "|\\bAIza[\\w-]{35}|\\bya29\\.[\\w-]{20,}|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\\s\\S]*");
     private static final List<Pattern> CUED = Arrays.asList(URL_USER, URL_TOKEN, ASSIGNED, OPTION, SPOKEN, NAMED);
+
+    private static final List<Pattern> UNQUOTED =
+            Arrays.asList(Pattern.compile(USER + "([^\\s'\"`]{1,512})(?=@)"), NAMED);
 
     /** Each of {@link #CUED} needs one of these. Most texts have none, and looking costs far less than matching. */
     private static final List<String> CUES = Arrays.asList(
@@ -120,7 +128,16 @@ public final class Credentials {
         return SECRET_KEY.matcher(key).find();
     }
 
-    public synchronized String removeFrom(String text) {
+    public String removeFrom(String text) {
+        return remove(text, CUED);
+    }
+
+    /** Removes only those that masking a statement could break up, and leaves the statement its quotes. */
+    String removeUnquotedFrom(String text) {
+        return remove(text, UNQUOTED);
+    }
+
+    private synchronized String remove(String text, List<Pattern> cued) {
         String clean = text;
         for (String secret : known) {
             clean = clean.replace(secret, MASK);
@@ -129,7 +146,7 @@ public final class Credentials {
         if (CUES.stream().noneMatch(clean.toLowerCase(Locale.ROOT)::contains)) {
             return clean;
         }
-        for (Pattern cue : CUED) {
+        for (Pattern cue : cued) {
             clean = cue.matcher(clean).replaceAll("$1" + MASK);
         }
         return clean;

@@ -19,7 +19,7 @@ public final class Scrubber {
 
     /** A value may hold blanks and commas, so all that follows it goes too. */
     private static final Pattern PARTITION_VALUE =
-            Pattern.compile("(?is)((?<![*\\s])/[^/='\"()\\n]{1,256}?(?:=|%3D)).*");
+            Pattern.compile("(?is)(/(?!\\s|\\*[\\s+])[^/='\"()\\n]{1,256}?(?:=|%3D)).*");
 
     private static final Pattern AFTER_A_PATH = Pattern.compile("(?s)[?;('\"].*");
     private static final Pattern OPERATOR =
@@ -45,7 +45,7 @@ public final class Scrubber {
             case OPERATOR:
                 return operator(text);
             case DESCRIPTION:
-                return free(text, () -> withoutAddresses(Statements.withoutLiterals(toFirstPartition(clean(text)))));
+                return free(text, () -> description(text));
             case PATH:
                 return free(text, () -> path(text));
             case ERROR:
@@ -97,6 +97,12 @@ public final class Scrubber {
                 ? null
                 : clip(mode == TextMode.PLAIN ? clean(text) : masked.get(), TEXT_LIMIT)
                         .trim();
+    }
+
+    /** Literals go before most credentials, since a quote that went with one would turn the strings inside out. */
+    private String description(String text) {
+        String quoted = toFirstPartition(credentials.removeUnquotedFrom(clip(text, INPUT_LIMIT)));
+        return withoutAddresses(clean(Statements.withoutLiterals(quoted)));
     }
 
     private String path(String text) {

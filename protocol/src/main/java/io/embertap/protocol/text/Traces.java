@@ -24,8 +24,9 @@ public final class Traces {
             + "|univocity|mysql|zaxxer)|org\\.(?:apache|sparkproject|codehaus|postgresql|h2|json4s|xerial)"
             + "|io\\.(?:netty|delta|grpc|embertap\\.listener)"
             + "|net\\.(?:razorvine|jpountz)|ai\\.rapids|software\\.amazon|oracle|shaded)\\.");
-    private static final Pattern PYTHONS_OWN = Pattern.compile(
-            "[/\"](?:pyspark|py4j)(?:/|\\.zip|-[\\d.]+-src)|/lib(?:64)?/python[\\d.]+/(?!(?:site|dist)-packages/)|<frozen ");
+    private static final Pattern PYTHONS_OWN =
+            Pattern.compile("(?:\"|/python/|-packages/)(?:pyspark|py4j)/|[/\"](?:pyspark|py4j)(?:\\.zip|-[\\d.]+-src)"
+                    + "|/lib(?:64)?/python[\\d.]+/(?!(?:site|dist)-packages/)|<frozen ");
 
     private Traces() {}
 

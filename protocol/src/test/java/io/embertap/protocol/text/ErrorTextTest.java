@@ -93,6 +93,18 @@ class ErrorTextTest {
     }
 
     @Test
+    void aScriptKeepsItsLineWhateverItOrItsDirectoryIsCalled() {
+        String error = """
+            Traceback (most recent call last):
+              File "/env/lib/python3.11/site-packages/pyspark/worker.py", line 9, in main
+              File "/srv/pyspark/tokens.py", line 7, in parse
+              File "/databricks/spark/python/pyspark/util.py", line 3, in wrapper
+            ValueError: Mary""";
+
+        assertThat(MASKED.scrub(Text.Kind.ERROR, error)).isEqualTo("ValueError\nat parse(/srv/pyspark/tokens.py:7)");
+    }
+
+    @Test
     void plainAddsTheProse() {
         Scrubber plain = new Scrubber(TextMode.PLAIN, Credentials.in(Map.of()));
 

@@ -6,14 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ExecutorRemoved;
+import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.MemoryFault;
 import io.embertap.protocol.RandomBatches;
 import io.embertap.protocol.SqlStart;
 import io.embertap.protocol.TaskFailure;
+import io.embertap.protocol.ThreadSample;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EventScrubberTest {
     private final Scrubber none = new Scrubber(TextMode.NONE, Credentials.in(Map.of()));
@@ -46,6 +50,30 @@ class EventScrubberTest {
 
         assertThat(removed.reason).isNull();
         assertThat(removed.memoryFault).isEqualTo("container");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', heap", "': Metaspace', none"})
+    void anOutOfMemoryErrorThatNamesNoMemoryIsTheHeaps(String message, String fault) {
+        TaskFailure failure = new TaskFailure();
+        failure.cause = "java.lang.OutOfMemoryError";
+        failure.message = failure.cause + message + "\n\tat java.io.ByteArrayOutputStream.hugeCapacity(Unknown Source)";
+
+        EventScrubber.scrub(List.of(failure), none);
+
+        assertThat(failure.memoryFault).isEqualTo(fault);
+    }
+
+    @Test
+    void aThreadsNameStaysInTheDriverSinceItCanHoldTheRowInHand() {
+        ThreadSample thread = new ThreadSample();
+        thread.name = "lookup of Mary";
+        Heartbeat heartbeat = new Heartbeat();
+        heartbeat.deadlockedThreads.add(thread);
+
+        EventScrubber.scrub(List.of(heartbeat), new Scrubber(TextMode.MASKED, Credentials.in(Map.of())));
+
+        assertThat(thread.name).isNull();
     }
 
     @Test

@@ -28,6 +28,7 @@ class ScrubberTest {
             strings = {
                 "jdbc:postgresql://db/shop?user=shop&password=opensesame&ssl=true",
                 "jdbc:mysql://shop:opensesame@db/shop",
+                "jdbc:mysql://shop:opensesame#1@db/shop?ssl=true",
                 "jdbc:oracle:thin:shop/opensesame@db:1521:orcl",
                 "jdbc:sqlserver://db;user=shop;PWD={open;opensesame}",
                 "login failed with password opensesame",
@@ -87,6 +88,8 @@ class ScrubberTest {
                 "name IN (\"marigold\")",
                 "WHERE name = 'O''Neil marigold'",
                 "cut off inside 'marigold",
+                "SELECT * FROM parquet.`/lake/*/patient=marigold`",
+                "load /patient=marigold",
                 "SELECT * FROM parquet.`s3://bucket/people/name=marigold`",
                 "select a from t where card in (4111111111111111)"
             })
@@ -98,7 +101,23 @@ class ScrubberTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
+                "WHERE kind='password reset' AND name='marigold' AND why='password change'",
+                "WHERE url LIKE '%token=abc%' AND name='marigold' AND url NOT LIKE '%sig=1%'",
+                "WHERE secret=upper('Bob marigold') AND path='/a=1'",
+            })
+    void aLiteralThatLooksLikeACredentialUnmasksNoOther(String text) {
+        assertThat(MASKED.scrub(Kind.DESCRIPTION, text)).doesNotContain("marigold");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
                 "query72",
+                "signups: daily",
+                "tokenize: passengers",
+                "count at Signups.scala:42",
+                "collect at /srv/secrets.py:7",
+                "SELECT a / b = c FROM t",
                 "Bob's load of 2026-12-28, step 3",
                 "token refresh for key accounts",
                 "collect at /srv/jöbs/q72.py:12",
@@ -115,6 +134,8 @@ class ScrubberTest {
         file:/srv/out/c1                            | file:/srv/out/c1
         abfss://raw@lake.dfs.core.windows.net/2026  | abfss://raw@lake.dfs.core.windows.net/2026
         s3://b/people/name=Mary Jones/age=3/part-0  | s3://b/people/name=***
+        s3a://lake/2026-*/patient=Mary              | s3a://lake/2026-*/patient=***
+        s3a://lake/*=Mary                           | s3a://lake/*=***
         /home/mary.jones@example.com/out            | /home/***/out
         https://store.example.com/t?customer=7      | https://store.example.com/t
         """)

@@ -49,6 +49,14 @@ class ListenerSettingsTest {
     }
 
     @Test
+    void aPasswordKeepsItsBlanks() {
+        ListenerSettings read = new ListenerSettings(
+                Map.of("spark.embertap.kafka.ssl.key.password", " open sesame ", "spark.embertap.kafka.acks", "1 "));
+
+        assertThat(read.kafka).isEqualTo(Map.of("ssl.key.password", " open sesame ", "acks", "1"));
+    }
+
+    @Test
     void flameGraphsAreOffUntilAskedFor() {
         ListenerSettings unset = new ListenerSettings(Map.of());
         ListenerSettings set = new ListenerSettings(

@@ -1,6 +1,7 @@
 package io.embertap.protocol.app;
 
 import io.embertap.protocol.Sizes;
+import io.embertap.protocol.text.Credentials;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -99,7 +100,7 @@ public final class SparkSettings {
         Map<String, String> found = new TreeMap<>();
         values.forEach((key, value) -> {
             if (key.startsWith(prefix) && key.length() > prefix.length()) {
-                found.put(key.substring(prefix.length()), value.trim());
+                found.put(key.substring(prefix.length()), Credentials.holdsSecret(key) ? value : value.trim());
             }
         });
         return found;

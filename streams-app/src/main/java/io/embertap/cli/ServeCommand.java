@@ -5,6 +5,7 @@ import io.embertap.cli.settings.RawSettings;
 import io.embertap.cli.settings.ServiceSettings;
 import io.embertap.setup.SetupException;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,7 +37,12 @@ final class ServeCommand implements Callable<Integer> {
         override(raw, "data.dir", dataDirectory, "--data-dir");
 
         Service service = Service.start(ServiceSettings.from(raw, false));
-        Runtime.getRuntime().addShutdownHook(new Thread(service::close, "embertap-shutdown"));
+        AtomicBoolean stopping = new AtomicBoolean();
+        Runnable stop = () -> {
+            stopping.set(true);
+            service.close();
+        };
+        Runtime.getRuntime().addShutdownHook(new Thread(stop, "embertap-shutdown"));
         service.awaitReady();
         if (service.processing().alive()) {
             System.out.println(
@@ -44,6 +50,9 @@ final class ServeCommand implements Callable<Integer> {
         }
         while (service.processing().alive()) {
             Thread.sleep(1000);
+        }
+        if (stopping.get()) {
+            return 0;
         }
         throw new SetupException(
                 "a thread that the service needs has died. It exits, so that it can be started again.");

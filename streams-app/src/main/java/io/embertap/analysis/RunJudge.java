@@ -97,7 +97,11 @@ final class RunJudge {
         RunProfile run = rows.put(RunTables.RUN, profile.run().runId, profile.run());
 
         StandingAdvice before = profile.advice();
+        int earlierFaults = outcome.faults.all().size();
         StandingAdvice fresh = Advisor.advise(profile, now, outcome.faults);
+        if (outcome.faults.all().size() > earlierFaults) {
+            fresh = fresh.keepingVerdictsOf(before);
+        }
         StandingAdvice after = run.state == RunProfile.State.RUNNING ? before.after(fresh, now) : fresh;
         run.changedSinceAdvice = after.lags(fresh);
         run.advisedAt = now;

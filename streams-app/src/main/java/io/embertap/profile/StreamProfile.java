@@ -19,5 +19,8 @@ public final class StreamProfile {
     public long endTime;
     public long startOrder;
     public long endOrder;
+    /** The place of its first start. */
+    public long firstOrder;
+
     public StreamTrend trend = new StreamTrend();
 }

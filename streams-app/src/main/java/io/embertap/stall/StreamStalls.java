@@ -98,7 +98,9 @@ public final class StreamStalls {
         if (failed.name != null || later.name != null) {
             return Objects.equals(failed.name, later.name);
         }
-        return failed.lastProgress != null
+        // Spark describes some sinks by their kind alone, so a sibling that ran beside it can look the same.
+        return later.firstOrder > failed.endOrder
+                && failed.lastProgress != null
                 && later.lastProgress != null
                 && failed.lastProgress.endpoints != null
                 && failed.lastProgress.endpoints.equals(later.lastProgress.endpoints);

@@ -50,6 +50,14 @@ public record StandingAdvice(
                 verdictsCurrent ? now : verdictsBackedAt);
     }
 
+    /** For when a rule has failed, so that its silence is not taken for a cure. */
+    public StandingAdvice keepingVerdictsOf(StandingAdvice before) {
+        Map<String, Verdict> byType = new LinkedHashMap<>();
+        verdicts.forEach(verdict -> byType.put(verdict.type(), verdict));
+        before.verdicts.forEach(verdict -> byType.putIfAbsent(verdict.type(), verdict));
+        return new StandingAdvice(recommendations, List.copyOf(byType.values()), givenAt, backedAt, verdictsBackedAt);
+    }
+
     /** Whether a change is being held back, so that the rules must run again even if nothing happens. */
     public boolean lags(StandingAdvice fresh) {
         return !covers(fresh.recommendations, recommendations)

@@ -13,6 +13,7 @@ import io.embertap.view.page.FleetPage;
 import io.embertap.view.page.Frame;
 import io.embertap.view.page.Pages;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -58,10 +59,7 @@ class ResolutionTest {
     @Test
     void aRuleThatThrowsSilencesNoOther() {
         FakeDriver driver = cluster.driver("etl");
-        Environment environment = new Environment();
-        environment.settings.put("spark.plugins", Platforms.RAPIDS_PLUGIN);
-        environment.rapidsVersions.add("no version");
-        driver.send(environment);
+        driver.send(rapids("no version"));
         driver.addExecutor(2);
         driver.stage(0, 4, 5000);
         driver.shuffle(0, 41);
@@ -73,6 +71,29 @@ class ResolutionTest {
         double errors = cluster.counter("embertap_errors_total");
         assertThat(errors).isPositive();
         cluster.expectErrors((int) errors);
+    }
+
+    @Test
+    void aTuningFindingIsNotClearedWhileATuningRuleThrows() {
+        FakeDriver driver = cluster.driver("etl");
+        driver.send(rapids("24.10.0", "25.02.0"));
+        driver.addExecutor(2);
+        driver.stage(0, 4, 5000);
+        cluster.pass(30);
+        assertThat(cluster.firing()).extracting(Finding::type).containsExactly("gpu_setup");
+
+        driver.send(rapids("no version"));
+        cluster.pass(700);
+
+        assertThat(cluster.firing()).extracting(Finding::type).containsExactly("gpu_setup");
+        cluster.expectErrors((int) cluster.counter("embertap_errors_total"));
+    }
+
+    private static Environment rapids(String... versions) {
+        Environment environment = new Environment();
+        environment.settings.put("spark.plugins", Platforms.RAPIDS_PLUGIN);
+        environment.rapidsVersions.addAll(List.of(versions));
+        return environment;
     }
 
     private FakeDriver stalled(String appId) {

@@ -71,6 +71,24 @@ class StreamStallsTest {
     }
 
     @Test
+    void aSiblingThatComesBackFromItsOwnCheckpointIsNoRestart() {
+        StreamStart sibling = new StreamStart();
+        sibling.queryId = "another checkpoint";
+        driver.send(sibling);
+        batches(1, (batch, number) -> batch.addEndpoint("ForeachBatchSink"));
+        fail();
+        driver.send(sibling);
+        batches(1, (batch, number) -> {
+            batch.queryId = sibling.queryId;
+            batch.addEndpoint("ForeachBatchSink");
+        });
+
+        cluster.pass(130);
+
+        assertThat(cluster.firing()).extracting(Finding::type).containsExactly("streaming_query_failed");
+    }
+
+    @Test
     void aTryThatFailsAtOnceNeverPages() {
         fail();
         cluster.pass(700);

@@ -85,6 +85,7 @@ final class WorkFolder {
         stream.trend = new StreamTrend();
         stream.startTime = run.appTime;
         stream.startOrder = ++run.streamEvents;
+        stream.firstOrder = stream.firstOrder == 0 ? stream.startOrder : stream.firstOrder;
         run.runningStreams++;
     }
 

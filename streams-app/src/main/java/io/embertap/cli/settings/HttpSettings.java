@@ -2,12 +2,12 @@ package io.embertap.cli.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.embertap.client.TypedFile;
 import io.embertap.setup.Ports;
 import io.embertap.view.page.LinkTemplate;
 import io.embertap.web.Login;
 import io.embertap.web.WebSettings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -57,12 +57,12 @@ final class HttpSettings {
         return token;
     }
 
+    /** No token has blanks around it, and Prometheus trims its copy of the file too. */
     private static String line(Path file) {
         try {
-            return Files.readString(file).replaceFirst("\\r?\\n\\z", "");
+            return TypedFile.read(file).strip();
         } catch (IOException e) {
-            throw new SettingException(
-                    "cannot read http.token.file " + file + ": " + (Files.exists(file) ? e : "it does not exist"));
+            throw new SettingException("cannot read http.token.file " + file + ": " + e.getMessage());
         }
     }
 

@@ -223,6 +223,17 @@ class ServiceSettingsTest {
         assertThat(settings.web().login()).isEqualTo(new Login("embertap", "\"open\" ", "'abc'"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"abc", "abc\r\n\r\n", "abc \n", "\uFEFFabc\r\n"})
+    void aTokenFileIsReadAsEditorsSaveIt(String content) throws IOException {
+        Path file = Files.writeString(directory.resolve("token"), content);
+
+        ServiceSettings settings =
+                ServiceSettings.from(new RawSettings().set("http.token.file", file.toString(), "--set"), false);
+
+        assertThat(settings.web().login().token()).isEqualTo("abc");
+    }
+
     @Test
     void aHugeFileIsRefused() throws IOException {
         Path file = Files.write(directory.resolve("huge"), new byte[2 << 20]);

@@ -9,6 +9,7 @@ import io.embertap.capacity.Tenant;
 import io.embertap.finding.Member;
 import io.embertap.finding.RuleFaults;
 import io.embertap.finding.Verdict;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Placement;
 import io.embertap.protocol.Sizes;
 import io.embertap.stall.ClusterMemory;
@@ -65,7 +66,7 @@ public class ClusterJudgement {
                         "node-" + node, NODE, NODE.with(Amounts.CPU, 500), List.of(Capacity.ANY_NODE)))
                 .toList();
         Placement placement = new Placement();
-        placement.manager = Placement.KUBERNETES;
+        placement.manager = ClusterManager.KUBERNETES;
         placement.driverInCluster = true;
         List<Tenant> tenants = new ArrayList<>();
         for (int app = 0; app < nodes / 2; app++) {
@@ -94,7 +95,7 @@ public class ClusterJudgement {
                     0,
                     new Demand.Signs(0, NOW, NOW, false, true, false, false, false, app)));
         }
-        capacity = new Capacity(Placement.KUBERNETES, "", machines, List.of(), tenants, List.of());
+        capacity = new Capacity(ClusterManager.KUBERNETES, "", machines, List.of(), tenants, List.of());
 
         ClusterRule.judgeAll(at(NOW - 5000), new RuleFaults());
         List<Verdict> verdicts = judge();

@@ -4,8 +4,8 @@ import io.embertap.client.ListenerSettings;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Heartbeat;
-import io.embertap.protocol.Placement;
 import io.embertap.protocol.app.Placements;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,7 +35,7 @@ final class Heartbeats {
         this.buffer = buffer;
         intervalMs = settings.heartbeatMs;
         boolean wantsExecutors =
-                !app.placement.manager.equals(Placement.LOCAL) && Placements.wantsExecutorsAtStart(settings.spark);
+                app.placement.manager != ClusterManager.LOCAL && Placements.wantsExecutorsAtStart(settings.spark);
         scheduler = new SchedulerState(wantsExecutors, Heartbeats::monotonicMs);
         // The driver posts its own metrics at this interval even when idle, so a longer silence is a stuck bus.
         long executorsMs = settings.spark.millis("spark.executor.heartbeatInterval", TimeUnit.MILLISECONDS, 0);

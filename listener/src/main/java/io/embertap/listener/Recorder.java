@@ -18,7 +18,7 @@ import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskOutcome;
-import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.app.RapidsPlugin;
 import io.embertap.protocol.plan.CostTracker;
 import io.embertap.protocol.text.TextMode;
 import java.util.List;
@@ -87,7 +87,7 @@ public final class Recorder {
         this.sender = sender;
         this.link = link;
         this.mistakes = mistakes;
-        row = new TaskRow(Platforms.loadsRapids(settings.spark));
+        row = new TaskRow(RapidsPlugin.isLoaded(settings.spark));
         integrity = new IntegrityEvents(app, buffer::addDetail);
     }
 

@@ -11,8 +11,8 @@ import io.embertap.listener.shuffle.ShuffleMask;
 import io.embertap.listener.support.Log;
 import io.embertap.listener.support.Settings;
 import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Event;
-import io.embertap.protocol.Placement;
 import io.embertap.protocol.app.AppDescriber;
 import io.embertap.protocol.app.CheckStates;
 import io.embertap.protocol.text.Credentials;
@@ -49,7 +49,7 @@ public final class Startup {
 
         // A standalone worker starts each driver in a directory that is named after it.
         String directory = new File(System.getProperty("user.dir", "")).getName();
-        if (app.placement.manager.equals(Placement.STANDALONE)
+        if (app.placement.manager == ClusterManager.STANDALONE
                 && app.placement.driverInCluster
                 && directory.startsWith("driver-")) {
             app.placement.driverId = directory;

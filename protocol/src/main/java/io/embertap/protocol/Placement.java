@@ -4,14 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where an app competes for resources, and what it asks for. */
 public final class Placement {
-    public static final String LOCAL = "local";
-    public static final String STANDALONE = "standalone";
-    public static final String KUBERNETES = "kubernetes";
-    public static final String YARN = "yarn";
-    public static final String OTHER = "other";
-
-    @Text(Text.Kind.ID)
-    public String manager = OTHER;
+    public ClusterManager manager = ClusterManager.OTHER;
 
     /** Tells apart sets of machines within one cluster: a standalone master, a node selector or a node label. */
     @Text(Text.Kind.LABEL)

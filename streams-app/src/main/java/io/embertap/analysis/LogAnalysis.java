@@ -14,9 +14,11 @@ import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.app.Platform;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +57,10 @@ public final class LogAnalysis {
         Transaction rows = new Transaction(store);
         rows.put(RunTables.CLUSTER, last.runId, cluster);
         // These are what a log shows when it does not show its platform.
-        if (cluster.platform() != null && last.app.platform.matches("onprem|kubernetes|databricks")) {
-            last.app.platform = cluster.platform();
+        if (cluster.platform() != null
+                && Set.of(Platform.ONPREM, Platform.KUBERNETES, Platform.DATABRICKS)
+                        .contains(Platform.of(last.app))) {
+            last.app.platform = cluster.platform().id();
         }
         Outcome outcome = new Outcome();
         new RunJudge(AnalysisSettings.DEFAULTS).judge(rows, last, last.appTime, outcome);

@@ -1,5 +1,6 @@
 package io.embertap.capacity;
 
+import io.embertap.protocol.ClusterManager;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -13,7 +14,7 @@ import java.util.function.ToIntFunction;
  * @param pooled what executors hold where the manager does not say whose they are
  */
 public record Capacity(
-        String manager,
+        ClusterManager manager,
         String address,
         List<Node> nodes,
         List<Quota> quotas,

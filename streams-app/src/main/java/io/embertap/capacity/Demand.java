@@ -3,6 +3,7 @@ package io.embertap.capacity;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.finding.Member;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Placement;
 
 /**
@@ -61,7 +62,7 @@ public record Demand(
     }
 
     public boolean starved() {
-        return starvedMs > 0 && !left() && !placement.manager.equals(Placement.LOCAL);
+        return starvedMs > 0 && !left() && placement.manager != ClusterManager.LOCAL;
     }
 
     public boolean left() {
@@ -77,7 +78,7 @@ public record Demand(
             amounts =
                     amounts.with(size.gpuVendor == null ? "gpu" : size.gpuVendor + "/gpu", (long) Math.ceil(size.gpus));
         }
-        if (!placement.manager.equals(Placement.KUBERNETES)) {
+        if (placement.manager != ClusterManager.KUBERNETES) {
             return amounts;
         }
         return amounts.with(Amounts.PODS, 1)
@@ -96,7 +97,7 @@ public record Demand(
 
     /** The machines that it competes for. */
     public String nodes() {
-        return placement.manager + "\n" + placement.nodes;
+        return placement.manager.id() + "\n" + placement.nodes;
     }
 
     /** The part of those machines that a quota can confine it to. */

@@ -11,11 +11,11 @@ import io.embertap.client.LocalSpark;
 import io.embertap.client.Mistakes;
 import io.embertap.client.ProducerSettings;
 import io.embertap.client.TypedFile;
+import io.embertap.install.Destination;
 import io.embertap.install.Formats;
-import io.embertap.install.Platform;
 import io.embertap.install.Recipe;
 import io.embertap.install.Request;
-import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.app.Platform;
 import io.embertap.view.Plain;
 import java.io.File;
 import java.io.IOException;
@@ -36,7 +36,7 @@ final class ConfCommand implements Runnable {
     private static final String NO_SERVERS = "YOUR-KAFKA:9092";
 
     @Option(names = "--platform", paramLabel = "PLATFORM", description = "Where Spark runs (default onprem).")
-    private String platformName = "onprem";
+    private String platformName = Platform.ONPREM.id();
 
     @Option(names = "--bootstrap-servers", paramLabel = "HOST:PORT", description = "Kafka, as drivers reach it.")
     private @Nullable String servers;
@@ -80,14 +80,13 @@ final class ConfCommand implements Runnable {
 
     @Override
     public void run() {
-        Platform platform = Platform.named(platformName)
-                .orElseThrow(
-                        () -> new SettingException("--platform must be one of " + String.join(", ", Platforms.ALL)));
-        if (script && !platform.takesScript()) {
+        Platform platform = platform(platformName);
+        if (script && platform.nodes != Platform.Nodes.MACHINES) {
             throw new SettingException(platform.id() + " has no machines to run --install-script on");
         }
         boolean byScript = script || platform.isDatabricks();
-        Map<String, String> defaults = defaults(platform.usesLocalDefaults() && !byScript);
+        boolean submittedHere = platform == Platform.ONPREM || platform == Platform.KUBERNETES;
+        Map<String, String> defaults = defaults(submittedHere && !byScript);
         Recipe recipe = new Recipe(new Request(
                 platform,
                 jar(platform),
@@ -104,17 +103,23 @@ final class ConfCommand implements Runnable {
         notes.forEach(note -> System.err.println("embertap: " + Plain.line(note)));
     }
 
+    static Platform platform(String name) {
+        return Platform.named(name)
+                .orElseThrow(() -> new SettingException("--platform must be one of " + Platform.ids()));
+    }
+
     private String jar(Platform platform) {
+        String defaultJar = Destination.of(platform).defaultJar();
         if (jar != null) {
             requirePlain("--jar", jar);
             if (jar.isBlank() || jar.contains(",")) {
                 throw new SettingException("--jar must name one file. Give others with --conf spark.jars=");
             }
             return jar.matches("\\w+:/.*") ? jar : new File(jar).getAbsolutePath();
-        } else if (platform.defaultJar.contains("YOUR-")) {
+        } else if (defaultJar.contains("YOUR-")) {
             notes.add("Upload " + Installation.listenerJar() + ", and give its address with --jar.");
         }
-        return platform.defaultJar.isEmpty() ? Installation.listenerJar().toString() : platform.defaultJar;
+        return defaultJar.isEmpty() ? Installation.listenerJar().toString() : defaultJar;
     }
 
     private Map<String, String> given(Platform platform, Map<String, String> defaults) {

@@ -10,7 +10,7 @@ import io.embertap.cluster.file.ClusterFile;
 import io.embertap.eventlog.LogReader;
 import io.embertap.eventlog.files.EventLog;
 import io.embertap.profile.ClusterDescription;
-import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.app.SparkSettings;
 import io.embertap.protocol.text.TextMode;
 import io.embertap.report.ConfLines;
@@ -58,7 +58,7 @@ final class ProfileCommand implements Callable<Integer> {
             names = "--platform",
             paramLabel = "PLATFORM",
             description = "Where the apps ran, if their logs do not show it.")
-    private @Nullable String platform;
+    private @Nullable String platformName;
 
     @Option(
             names = "--cluster",
@@ -73,6 +73,7 @@ final class ProfileCommand implements Callable<Integer> {
                     + " spark.embertap.text says; without that, masked with --output and otherwise plain.")
     private @Nullable TextMode text;
 
+    private @Nullable Platform platform;
     private ClusterDescription cluster = ClusterDescription.NONE;
     private final MemoryStore workloads = new MemoryStore();
     private final PrintStream out = new PrintStream(System.out, false, UTF_8);
@@ -81,9 +82,7 @@ final class ProfileCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (platform != null && !Platforms.ALL.contains(platform)) {
-            throw new SettingException("--platform must be one of " + String.join(", ", Platforms.ALL));
-        }
+        platform = platformName == null ? null : ConfCommand.platform(platformName);
         try {
             cluster = clusterFile == null ? cluster : ClusterFile.read(clusterFile);
         } catch (IOException e) {

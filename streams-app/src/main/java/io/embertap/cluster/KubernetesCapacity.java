@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Tenant;
-import io.embertap.protocol.Placement;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.text.Scrubber;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Node;
@@ -86,7 +86,7 @@ final class KubernetesCapacity {
                 .map(app -> tenant(app.getKey(), app.getValue()))
                 .toList();
         return new Capacity(
-                Placement.KUBERNETES,
+                ClusterManager.KUBERNETES,
                 "",
                 nodes.stream()
                         .filter(node -> node.getStatus() != null)

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Tenant;
-import io.embertap.protocol.Placement;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Sizes;
 import io.embertap.setup.SetupException;
 import java.io.IOException;
@@ -134,7 +134,7 @@ final class StandaloneSource implements CapacitySource {
                 }
             }
         }
-        return new Capacity(Placement.STANDALONE, page.path("url").asText(), nodes, List.of(), tenants, executors);
+        return new Capacity(ClusterManager.STANDALONE, page.path("url").asText(), nodes, List.of(), tenants, executors);
     }
 
     private static Tenant.Request request(boolean driver, Amounts size) {

@@ -5,16 +5,23 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where a cluster's capacity is read: from standalone masters if there are any, else from Kubernetes.
- *
- * @param kubeconfig null for the pod's own service account
- */
-public record WatchedCluster(
-        List<URI> masters,
-        @Nullable Path kubeconfig,
-        @Nullable String context) {
-    public CapacitySource source() {
-        return masters.isEmpty() ? new KubernetesSource(kubeconfig, context) : new StandaloneSource(masters);
+/** Where a cluster's capacity is read. */
+public sealed interface WatchedCluster {
+    CapacitySource source();
+
+    /** The web addresses of a standalone cluster's masters. */
+    record Standalone(List<URI> masters) implements WatchedCluster {
+        @Override
+        public CapacitySource source() {
+            return new StandaloneSource(masters);
+        }
+    }
+
+    /** Without a kubeconfig, the pod's own service account is used. */
+    record Kubernetes(@Nullable Path kubeconfig, @Nullable String context) implements WatchedCluster {
+        @Override
+        public CapacitySource source() {
+            return new KubernetesSource(kubeconfig, context);
+        }
     }
 }

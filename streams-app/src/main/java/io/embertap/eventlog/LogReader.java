@@ -5,6 +5,7 @@ import io.embertap.eventlog.files.EventLog;
 import io.embertap.eventlog.files.LogFile;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.app.SparkSettings;
 import io.embertap.protocol.text.TextMode;
 import java.io.IOException;
@@ -35,7 +36,7 @@ public final class LogReader {
      */
     public record Options(
             Function<SparkSettings, TextMode> text,
-            @Nullable String platform) {}
+            @Nullable Platform platform) {}
 
     private LogReader(Translator translator) {
         this.translator = translator;

@@ -12,6 +12,7 @@ import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
 import io.embertap.protocol.app.AppDescriber;
 import io.embertap.protocol.app.CheckStates;
+import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.app.SparkSettings;
 import io.embertap.protocol.text.Credentials;
 import io.embertap.protocol.text.EventScrubber;
@@ -132,8 +133,8 @@ final class RunWriter {
         }
         ApplicationStart begin = new ApplicationStart();
         begin.app = AppDescriber.describe(settings, sparkVersion, scrubber);
-        begin.app.platform = requireNonNullElse(
-                options.platform(), environment == null && databricks ? "databricks" : begin.app.platform);
+        Platform shown = environment == null && databricks ? Platform.DATABRICKS : Platform.of(begin.app);
+        begin.app.platform = requireNonNullElse(options.platform(), shown).id();
         // Digests are in no log.
         begin.app.shuffleCheck = CheckStates.EVENT_LOG;
         begin.app.resultCheck = CheckStates.EVENT_LOG;

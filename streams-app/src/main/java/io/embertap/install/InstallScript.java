@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.embertap.client.Part;
 import io.embertap.finding.Words;
+import io.embertap.protocol.app.Platform;
 import io.embertap.view.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,16 +21,15 @@ final class InstallScript {
     private InstallScript() {}
 
     static String whereItGoes(Platform platform) {
-        if (platform.isDatabricks()) {
-            return platform.whereItGoes;
-        } else if (platform == Platform.EMR) {
-            return "Run this as the cluster's first step, with script-runner.jar and ActionOnFailure=CONTINUE."
-                    + " As a bootstrap action it would come"
-                    + " before Spark is installed.";
-        }
-        return platform == Platform.DATAPROC
-                ? "Save this in Cloud Storage, and give it to `gcloud dataproc clusters create --initialization-actions`."
-                : "Run this on every machine of the cluster, workers first, with SPARK_HOME set.";
+        return switch (platform.vendor) {
+            case DATABRICKS -> Destination.of(platform).instruction();
+            case EMR ->
+                "Run this as the cluster's first step, with script-runner.jar and ActionOnFailure=CONTINUE."
+                        + " As a bootstrap action it would come before Spark is installed.";
+            case DATAPROC ->
+                "Save this in Cloud Storage, and give it to `gcloud dataproc clusters create --initialization-actions`.";
+            case APACHE, GLUE -> "Run this on every machine of the cluster, workers first, with SPARK_HOME set.";
+        };
     }
 
     static String of(Recipe recipe) {

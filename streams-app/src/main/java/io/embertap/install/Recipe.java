@@ -2,7 +2,8 @@ package io.embertap.install;
 
 import io.embertap.client.Part;
 import io.embertap.protocol.app.CheckStates;
-import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.app.Platform;
+import io.embertap.protocol.app.RapidsPlugin;
 import io.embertap.protocol.app.SparkSettings;
 import java.net.URI;
 import java.nio.file.Path;
@@ -36,7 +37,10 @@ public final class Recipe {
         all.putAll(request.given());
         before = new SparkSettings(all);
 
-        notes.add(request.script() ? InstallScript.whereItGoes(request.platform()) : request.platform().whereItGoes);
+        notes.add(
+                request.script()
+                        ? InstallScript.whereItGoes(request.platform())
+                        : Destination.of(request.platform()).instruction());
         if (!request.script()) {
             append(JARS, asUri(request.jar()));
         }
@@ -46,7 +50,7 @@ public final class Recipe {
         append(Part.LISTENER.key, Part.LISTENER.className);
         if (request.plugin()) {
             if (request.rapids()) {
-                append(Part.PLUGIN.key, Platforms.RAPIDS_PLUGIN);
+                append(Part.PLUGIN.key, RapidsPlugin.CLASS_NAME);
             }
             append(Part.PLUGIN.key, Part.PLUGIN.className);
         }
@@ -66,18 +70,18 @@ public final class Recipe {
                 Stream.concat(Stream.of(Part.EXTENSIONS.className), before.list(Part.EXTENSIONS.key).stream())
                         .distinct()
                         .collect(Collectors.joining(",")));
-        boolean mayHook = request.platform().runsApacheSpark() || before.flag(CheckStates.FORCE, false);
+        boolean mayHook = request.platform().vendor == Platform.Vendor.APACHE || before.flag(CheckStates.FORCE, false);
         if (!mayHook) {
             notes.add("The checks stay off on this platform's build of Spark, with which they are untested. Try them"
                     + " on one job with --conf " + CheckStates.FORCE + "=true.");
-        } else if (request.rapids() || Platforms.runsRapids(before)) {
+        } else if (request.rapids() || RapidsPlugin.isEnabled(before)) {
             notes.add("The shuffle is left to RAPIDS. The result check covers it.");
         } else if (request.platform().isDatabricks() || CheckStates.hasOtherManager(before)) {
             notes.add("The shuffle is left to the manager that is set already. The result check covers it.");
         } else if (before.flag(CheckStates.OLD_FETCH_PROTOCOL, false)) {
             notes.add("The shuffle check is left out, since " + CheckStates.OLD_FETCH_PROTOCOL
                     + " points to a shuffle service that refuses executors with any manager but Spark's.");
-        } else if (request.script() || request.jar().equals(Platform.IN_IMAGE)) {
+        } else if (request.script() || request.jar().equals(Destination.IN_IMAGE)) {
             settings.put(Part.SHUFFLE_MANAGER.key, Part.SHUFFLE_MANAGER.className);
         } else if (request.jar().matches("(file:|local:)?/.*")) {
             settings.put(Part.SHUFFLE_MANAGER.key, Part.SHUFFLE_MANAGER.className);

@@ -1,5 +1,6 @@
 package io.embertap.install;
 
+import io.embertap.protocol.app.Platform;
 import java.util.Map;
 
 /**

@@ -1,5 +1,6 @@
 package io.embertap.profile;
 
+import io.embertap.protocol.app.Platform;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param notes what the file lacks
  */
 public record ClusterDescription(
-        @Nullable String platform,
+        @Nullable Platform platform,
         @Nullable Machine worker,
         @Nullable Machine driver,
         @Nullable Integer workers,
@@ -19,7 +20,7 @@ public record ClusterDescription(
         List<String> notes) {
     public static final ClusterDescription NONE = new ClusterDescription(null, null, null, null, Set.of(), List.of());
 
-    public ClusterDescription on(String otherPlatform) {
+    public ClusterDescription on(Platform otherPlatform) {
         return new ClusterDescription(otherPlatform, worker, driver, workers, fixed, notes);
     }
 }

@@ -2,6 +2,7 @@ package io.embertap.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.finding.Words;
+import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.text.Scrubber;
 import io.embertap.view.AppJson;
 import io.embertap.view.Plain;
@@ -44,7 +45,7 @@ public final class TextReport {
         long start = app.path("startTime").asLong();
         // With no settings to go by, the platform is only a default.
         boolean platformKnown =
-                app.has("environment") || !app.path("platform").asText().equals("onprem");
+                app.has("environment") || !app.path("platform").asText().equals(Platform.ONPREM.id());
         line("Spark " + (app.has("sparkVersion") ? Plain.line(app.path("sparkVersion"), 30) : "of unknown version")
                 + (platformKnown ? " on " + app.path("platform").asText() : "")
                 + (start > 0 ? ", started " + Instant.ofEpochSecond(start / 1000) : ""));

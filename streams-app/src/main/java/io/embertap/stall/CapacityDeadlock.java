@@ -81,7 +81,7 @@ final class CapacityDeadlock implements ClusterRule {
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
         Evidence evidence = new Evidence()
-                .with("manager", diagnosis.capacity.manager())
+                .with("manager", diagnosis.capacity.manager().id())
                 .with("limit", byQuota ? "quota" : "nodes")
                 .with(
                         "apps",

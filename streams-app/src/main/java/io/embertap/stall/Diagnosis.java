@@ -11,6 +11,7 @@ import io.embertap.capacity.graph.Room;
 import io.embertap.capacity.graph.WaitGraph;
 import io.embertap.capacity.graph.WaitGraph.Need;
 import io.embertap.capacity.graph.WaitGraph.Role;
+import io.embertap.protocol.ClusterManager;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -27,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a cluster's capacity says of its waiting apps. Without a fresh snapshot it explains none of them. */
 public final class Diagnosis {
-    private static final Capacity UNKNOWN = new Capacity("", "", List.of(), List.of(), List.of(), List.of());
+    private static final Capacity UNKNOWN =
+            new Capacity(ClusterManager.OTHER, "", List.of(), List.of(), List.of(), List.of());
     private static final int MAX_HOLDERS = 5;
 
     final Capacity capacity;
@@ -75,7 +77,7 @@ public final class Diagnosis {
     }
 
     boolean isKnown() {
-        return !capacity.manager().isEmpty();
+        return capacity.manager() != ClusterManager.OTHER;
     }
 
     /** Whether the run is in a deadlock or behind one, confirmed or not yet. */

@@ -94,7 +94,7 @@ final class ExecutorStarvation implements ClusterRule {
                                 ? "."
                                 : ", while " + Words.count(workingNeighbours, "other app") + " ran tasks."),
                 new Evidence()
-                        .with("manager", app.placement().manager)
+                        .with("manager", app.placement().manager.id())
                         .with("apps", Waiters.describe(List.of(app)))
                         .with("workingApps", workingNeighbours)
                         .build(),
@@ -114,7 +114,7 @@ final class ExecutorStarvation implements ClusterRule {
                                 ? "."
                                 : holders.stream().map(Occupant::id).collect(Collectors.joining(", ", " (", ")."))),
                 new Evidence()
-                        .with("manager", app.placement().manager)
+                        .with("manager", app.placement().manager.id())
                         .with("cause", explanation.cause().name().toLowerCase(Locale.ROOT))
                         .with("apps", List.of(Waiters.describe(explanation.app())))
                         .with("holders", holders.stream().map(Waiters::describe).toList())

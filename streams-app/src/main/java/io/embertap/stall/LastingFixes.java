@@ -4,12 +4,12 @@ import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Tenant;
 import io.embertap.finding.Words;
-import io.embertap.protocol.Placement;
+import io.embertap.protocol.ClusterManager;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** How to keep a deadlock from coming back, with its own apps' sizes filled in. */
+/** How to keep a deadlock from coming back. Its apps' sizes are filled in where a watch has seen them. */
 final class LastingFixes {
     private LastingFixes() {}
 
@@ -18,9 +18,23 @@ final class LastingFixes {
                 .map(app -> app.tenant().held(Tenant.Holding::driver))
                 .reduce(Amounts.NONE, Amounts::max);
         Amounts executor = members.stream().map(app -> app.request().amounts()).reduce(Amounts.NONE, Amounts::max);
-        return capacity.manager().equals(Placement.STANDALONE)
-                ? standalone(driver, executor, capacity)
-                : kubernetes(driver, executor);
+        return switch (capacity.manager()) {
+            case STANDALONE -> standalone(driver, executor, capacity);
+            case KUBERNETES -> kubernetes(driver, executor);
+            case YARN, LOCAL, OTHER -> withoutSizes(capacity.manager());
+        };
+    }
+
+    static String withoutSizes(ClusterManager manager) {
+        return switch (manager) {
+            case KUBERNETES ->
+                "To prevent it, admit each driver together with its executors, as Volcano and YuniKorn can,"
+                        + " or give drivers their own nodes with spark.kubernetes.driver.node.selector.*.";
+            case YARN -> "To prevent it, lower the queue's maximum-am-resource-percent, or its maxAMShare.";
+            case STANDALONE ->
+                "To prevent it, set spark.deploy.maxDrivers on the master (Spark 4.0 and later), or submit in client mode.";
+            case LOCAL, OTHER -> "To prevent it, limit how many drivers run at once.";
+        };
     }
 
     /** One driver fewer than it takes to leave no worker with room for an executor. */

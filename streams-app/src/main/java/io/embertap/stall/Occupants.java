@@ -4,7 +4,7 @@ import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
 import io.embertap.capacity.Tenant;
 import io.embertap.capacity.graph.WaitGraph.Role;
-import io.embertap.protocol.Placement;
+import io.embertap.protocol.ClusterManager;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,12 +33,13 @@ final class Occupants {
     private List<Occupant> join() {
         Map<String, Demand> heard = new TreeMap<>();
         cluster.apps().stream()
-                .filter(app -> app.presence() == Demand.Presence.HEARD
-                        && app.placement().manager.equals(capacity.manager()))
+                .filter(app -> app.presence() == Demand.Presence.HEARD && app.placement().manager == capacity.manager())
                 .forEach(app -> heard.put(app.member().appId(), app));
-        List<Tenant> tenants = capacity.manager().equals(Placement.STANDALONE)
-                ? StandaloneTenants.link(capacity, heard)
-                : withUncreatedExecutors(heard);
+        List<Tenant> tenants = switch (capacity.manager()) {
+            case STANDALONE -> StandaloneTenants.link(capacity, heard);
+            case KUBERNETES -> withUncreatedExecutors(heard);
+            case YARN, LOCAL, OTHER -> capacity.tenants();
+        };
 
         ClusterMemory.track(
                 memory.withoutExecutorSince,
@@ -59,7 +60,7 @@ final class Occupants {
                 .sorted(Comparator.comparingLong(each -> each.signs().heardAt()))
                 .toList()) {
             runs.put(app.member().appId(), app);
-            if (app.placement().manager.equals(Placement.STANDALONE) && app.placement().driverId != null) {
+            if (app.placement().manager == ClusterManager.STANDALONE && app.placement().driverId != null) {
                 runs.put(app.placement().driverId, app);
             }
         }

@@ -108,7 +108,7 @@ final class SuspectedDeadlock implements ClusterRule {
                         + first.member().cluster() + ", and none has had an executor for "
                         + Words.duration(shortestWait) + ".",
                 new Evidence()
-                        .with("manager", first.placement().manager)
+                        .with("manager", first.placement().manager.id())
                         .with("apps", Waiters.describe(group.apps))
                         .build(),
                 Remedies.deadlock(group.apps));

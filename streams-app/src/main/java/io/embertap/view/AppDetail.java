@@ -103,7 +103,7 @@ public final class AppDetail {
         Shape shape = run.shape;
         Footprint executor = Footprint.ofExecutor(run, new Advice(run));
         return new Evidence()
-                .with("manager", shape.manager())
+                .with("manager", shape.manager().id())
                 .with("executors", shape.executors())
                 .with("executorCores", shape.executorCores())
                 .with("executorGpus", shape.executorGpus())

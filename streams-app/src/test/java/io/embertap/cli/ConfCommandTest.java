@@ -7,7 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.embertap.client.Part;
-import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.app.Platform;
+import io.embertap.protocol.app.RapidsPlugin;
 import io.embertap.view.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -38,7 +39,7 @@ class ConfCommandTest {
     private String notes;
 
     static List<String> platforms() {
-        return Platforms.ALL;
+        return Stream.of(Platform.values()).map(Platform::id).toList();
     }
 
     @ParameterizedTest
@@ -80,7 +81,7 @@ class ConfCommandTest {
     @Test
     void rapidsKeepsItsPluginAndItsShuffle() throws Exception {
         assertThat(settings("onprem", "--plugin", "--checks", "--rapids"))
-                .containsEntry("spark.plugins", Platforms.RAPIDS_PLUGIN + "," + Part.PLUGIN.className)
+                .containsEntry("spark.plugins", RapidsPlugin.CLASS_NAME + "," + Part.PLUGIN.className)
                 .containsKey("spark.sql.extensions")
                 .doesNotContainKey("spark.shuffle.manager");
     }

@@ -5,6 +5,7 @@ import io.embertap.protocol.ApplicationEnd;
 import io.embertap.protocol.ApplicationStart;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ExecutorAdded;
@@ -53,7 +54,7 @@ public final class FakeDriver {
         app.name = run.appId;
         app.workload = run.appId;
         app.shuffleCheck = CheckStates.ON;
-        app.placement.manager = Placement.KUBERNETES;
+        app.placement.manager = ClusterManager.KUBERNETES;
         app.placement.queue = "default";
         app.placement.driverInCluster = true;
         app.placement.executor = new Placement.Resources();

@@ -30,6 +30,7 @@ import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
 import io.embertap.protocol.TaskFailure;
 import io.embertap.protocol.app.AppDescriber;
+import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.app.SparkSettings;
 import io.embertap.protocol.text.Credentials;
 import io.embertap.protocol.text.EventScrubber;
@@ -94,7 +95,13 @@ public final class ScriptedRun {
 
     public ScriptedRun onNodes(String platform, int nodeCores, long memoryBytes, int gpus) {
         Machine node = new Machine(null, nodeCores, memoryBytes, null, gpus, gpus == 0 ? null : 24 * GIB);
-        return on(new ClusterDescription(platform, node, node, null, Set.of(), List.of()));
+        return on(new ClusterDescription(
+                platform == null ? null : Platform.named(platform).orElseThrow(),
+                node,
+                node,
+                null,
+                Set.of(),
+                List.of()));
     }
 
     public ScriptedRun on(ClusterDescription description) {

@@ -7,6 +7,7 @@ import io.embertap.finding.Confidence;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.profile.RunProfile;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.RunKey;
 import io.embertap.testing.FakeDriver;
 import java.time.Duration;
@@ -56,10 +57,10 @@ class DeadlockTest {
 
     @ParameterizedTest
     @CsvSource({
-        "yarn, yarn application -kill (first|second)",
-        "standalone, Client kill spark://master:7077 driver-(first|second)"
+        "YARN, yarn application -kill (first|second)",
+        "STANDALONE, Client kill spark://master:7077 driver-(first|second)"
     })
-    void theCommandNamesWhatTheServiceKnows(String manager, String command) {
+    void theCommandNamesWhatTheServiceKnows(ClusterManager manager, String command) {
         for (FakeDriver driver : starveTwo()) {
             driver.app.placement.manager = manager;
             driver.app.placement.nodes = "spark://master:7077";

@@ -6,7 +6,7 @@ import io.embertap.finding.Finding;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.ThreadSample;
-import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.app.RapidsPlugin;
 import io.embertap.testing.FakeDriver;
 import io.embertap.view.page.FleetFilter;
 import io.embertap.view.page.FleetPage;
@@ -91,7 +91,7 @@ class ResolutionTest {
 
     private static Environment rapids(String... versions) {
         Environment environment = new Environment();
-        environment.settings.put("spark.plugins", Platforms.RAPIDS_PLUGIN);
+        environment.settings.put("spark.plugins", RapidsPlugin.CLASS_NAME);
         environment.rapidsVersions.addAll(List.of(versions));
         return environment;
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
-import io.embertap.protocol.Placement;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.testing.FakeDriver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -45,7 +45,7 @@ class StarvationTest {
     @Test
     void idleLocalAndJammedAppsRaiseNothing() {
         cluster.driver("idle");
-        cluster.driver("local").starve(4).app.placement.manager = Placement.LOCAL;
+        cluster.driver("local").starve(4).app.placement.manager = ClusterManager.LOCAL;
         cluster.driver("jammed").starve(4).jamBus();
         cluster.pass(700);
 

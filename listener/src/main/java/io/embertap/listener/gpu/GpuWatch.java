@@ -7,7 +7,7 @@ import io.embertap.listener.support.ReportSink;
 import io.embertap.listener.support.RunningTasks;
 import io.embertap.protocol.GpuSample;
 import io.embertap.protocol.PluginReport;
-import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.app.RapidsPlugin;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,7 +55,7 @@ public final class GpuWatch {
             ListenerSettings settings, PluginContext context, RunningTasks tasks, ReportSink sink) {
         ResourceInformation gpus = context.resources().get("gpu");
         List<String> addresses = gpus == null ? Collections.emptyList() : Arrays.asList(gpus.addresses());
-        boolean usesGpu = !addresses.isEmpty() || Platforms.runsRapids(settings.spark);
+        boolean usesGpu = !addresses.isEmpty() || RapidsPlugin.isEnabled(settings.spark);
         if (!(settings.gpuSampling == null ? usesGpu : settings.gpuSampling)) {
             return null;
         }

@@ -1,6 +1,7 @@
 package io.embertap.protocol.app;
 
 import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Durations;
 import io.embertap.protocol.Placement;
 import io.embertap.protocol.text.Scrubber;
@@ -26,7 +27,7 @@ public final class AppDescriber {
         app.name = scrubber.name(settings.textOr("spark.app.name", ""));
         app.workload = Workloads.of(settings, scrubber);
         app.sparkVersion = sparkVersion;
-        app.platform = Platforms.of(settings);
+        app.platform = Platform.of(settings).id();
         app.placement = Placements.of(settings, scrubber);
         app.shuffleCheck = CheckStates.ofShuffles(settings, sparkVersion);
         app.resultCheck = CheckStates.ofResults(settings, sparkVersion);
@@ -49,7 +50,7 @@ public final class AppDescriber {
             }
         });
         if (!placement.queue.isEmpty()) {
-            labels.putIfAbsent(placement.manager.equals(Placement.KUBERNETES) ? "namespace" : "queue", placement.queue);
+            labels.putIfAbsent(placement.manager == ClusterManager.KUBERNETES ? "namespace" : "queue", placement.queue);
         }
         return labels;
     }

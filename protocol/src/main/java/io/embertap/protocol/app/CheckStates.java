@@ -24,7 +24,6 @@ public final class CheckStates {
     /** Vendors add a suffix to the version, or are known by their platform's settings. */
     private static final Pattern TESTED_VERSION = Pattern.compile("(3\\.5|4\\.[0-3])\\.\\d+");
 
-    private static final Pattern APACHE_PLATFORM = Pattern.compile("onprem|kubernetes|spark-operator");
     private static final Pattern SPARKS_MANAGER =
             Pattern.compile("(?i)sort|tungsten-sort|org\\.apache\\.spark\\.shuffle\\.sort\\.SortShuffleManager");
 
@@ -35,7 +34,7 @@ public final class CheckStates {
         return settings.flag(FORCE, false)
                 || (sparkVersion != null
                         && TESTED_VERSION.matcher(sparkVersion).matches()
-                        && APACHE_PLATFORM.matcher(Platforms.of(settings)).matches());
+                        && Platform.of(settings).vendor == Platform.Vendor.APACHE);
     }
 
     static String ofShuffles(SparkSettings settings, @Nullable String sparkVersion) {

@@ -1,5 +1,6 @@
 package io.embertap.protocol.app;
 
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Placement;
 import io.embertap.protocol.Sizes;
 import io.embertap.protocol.text.Scrubber;
@@ -29,10 +30,10 @@ public final class Placements {
         String master = settings.textOr("spark.master", "");
         boolean clusterMode = settings.textOr("spark.submit.deployMode", "").equals("cluster");
         if (master.equals("local") || master.startsWith("local[")) {
-            placement.manager = Placement.LOCAL;
+            placement.manager = ClusterManager.LOCAL;
             return placement;
         } else if (master.startsWith("k8s://")) {
-            placement.manager = Placement.KUBERNETES;
+            placement.manager = ClusterManager.KUBERNETES;
             placement.queue = scrubber.name(settings.textOr("spark.kubernetes.namespace", "default"));
             placement.driverId = settings.text("spark.kubernetes.driver.pod.name");
             Map<String, String> selector = settings.under("spark.kubernetes.node.selector.");
@@ -42,12 +43,12 @@ public final class Placements {
             placement.driverInCluster = settings.flag("spark.kubernetes.submitInDriver", false)
                     || settings.text("spark.kubernetes.driver.pod.name") != null;
         } else if (master.equals("yarn")) {
-            placement.manager = Placement.YARN;
+            placement.manager = ClusterManager.YARN;
             placement.queue = scrubber.name(settings.textOr("spark.yarn.queue", "default"));
             placement.nodes = scrubber.name(settings.textOr("spark.yarn.executor.nodeLabelExpression", ""));
             placement.driverInCluster = clusterMode;
         } else if (master.startsWith("spark://") || master.startsWith("local-cluster")) {
-            placement.manager = Placement.STANDALONE;
+            placement.manager = ClusterManager.STANDALONE;
             placement.nodes = scrubber.name(master);
             placement.driverInCluster = clusterMode;
         }
@@ -56,21 +57,21 @@ public final class Placements {
         return placement;
     }
 
-    private static Placement.Resources resources(SparkSettings settings, String role, String manager) {
+    private static Placement.Resources resources(SparkSettings settings, String role, ClusterManager manager) {
         Placement.Resources resources = new Placement.Resources();
         String cores = "spark." + role + ".cores";
         resources.cores = quantity(
-                manager.equals(Placement.KUBERNETES)
+                manager == ClusterManager.KUBERNETES
                         ? settings.text("spark.kubernetes." + role + ".request.cores", cores)
                         : settings.text(cores));
         // A standalone executor with no size of its own takes what a worker has free.
-        if (resources.cores == null && !(manager.equals(Placement.STANDALONE) && role.equals("executor"))) {
+        if (resources.cores == null && !(manager == ClusterManager.STANDALONE && role.equals("executor"))) {
             resources.cores = 1.0;
         }
         resources.heapBytes = settings.bytes("spark." + role + ".memory", Sizes.MIB, Sizes.GIB);
         double gpus = settings.fraction("spark." + role + ".resource.gpu.amount", -1);
         resources.gpus = gpus < 0 ? null : gpus;
-        if (manager.equals(Placement.KUBERNETES) && role.equals("executor")) {
+        if (manager == ClusterManager.KUBERNETES && role.equals("executor")) {
             resources.podMemoryBytes = executorPodMemory(settings, resources.heapBytes);
             resources.limitCores = quantity(settings.text("spark.kubernetes.executor.limit.cores"));
             resources.gpuVendor = settings.text("spark.executor.resource.gpu.vendor");

@@ -33,7 +33,7 @@ import io.embertap.protocol.StreamProgress;
 import io.embertap.protocol.StreamStart;
 import io.embertap.protocol.TaskEnds;
 import io.embertap.protocol.TaskFailure;
-import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.app.RapidsPlugin;
 import io.embertap.protocol.app.SparkSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -155,7 +155,7 @@ public final class BatchFolder {
             faults.executor(removed);
         } else if (event instanceof Environment environment) {
             rows.put(RunTables.ENVIRONMENT, run.runId, environment);
-            run.usesGpu |= Platforms.runsRapids(new SparkSettings(environment.settings));
+            run.usesGpu |= RapidsPlugin.isEnabled(new SparkSettings(environment.settings));
         } else if (event instanceof ApplicationStart start) {
             run.app = start.app;
         } else if (event instanceof ApplicationEnd end) {

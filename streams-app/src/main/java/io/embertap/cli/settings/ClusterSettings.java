@@ -64,8 +64,8 @@ final class ClusterSettings {
         }
         return ways == 0
                 ? Optional.empty()
-                : Optional.of(
-                        new WatchedCluster(masters.orElse(List.of()), kubeconfig.orElse(null), context.orElse(null)));
+                : Optional.of(masters.<WatchedCluster>map(WatchedCluster.Standalone::new)
+                        .orElseGet(() -> new WatchedCluster.Kubernetes(kubeconfig.orElse(null), context.orElse(null))));
     }
 
     private static @Nullable List<URI> addresses(String text) {

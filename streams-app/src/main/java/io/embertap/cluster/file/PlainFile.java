@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.embertap.profile.ClusterDescription;
 import io.embertap.profile.Machine;
-import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.text.Scrubber;
 import io.embertap.tuning.shape.Machines;
 import java.io.IOException;
@@ -55,9 +55,10 @@ final class PlainFile {
                         + "' is no known key. Use cores, memory, gpus, gpu, workers," + " instanceType or platform");
             }
         }
-        String platform = field(root, "platform").asText().toLowerCase(Locale.ROOT);
-        if (!platform.isEmpty() && !Platforms.ALL.contains(platform)) {
-            throw new IOException("platform must be one of " + String.join(", ", Platforms.ALL));
+        String platformName = field(root, "platform").asText();
+        Platform platform = Platform.named(platformName).orElse(null);
+        if (!platformName.isEmpty() && platform == null) {
+            throw new IOException("platform must be one of " + Platform.ids());
         }
         Set<String> fixed = new TreeSet<>();
         properties.path("enforced").fieldNames().forEachRemaining(fixed::add);
@@ -68,7 +69,7 @@ final class PlainFile {
         JsonNode driver = field(top, "driver", "masterconfig", "driverinfo");
         int workers = count(worker, 1, "workers", "numworkers", "nodes");
         return new ClusterDescription(
-                platform.isEmpty() ? null : platform,
+                platform,
                 typed || nested.isObject() ? machine(worker, gpu) : null,
                 driver.isObject() ? machine(driver, MissingNode.getInstance()) : null,
                 workers == 0 ? null : workers,

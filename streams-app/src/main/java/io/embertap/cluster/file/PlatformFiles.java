@@ -5,6 +5,7 @@ import static io.embertap.protocol.Sizes.MIB;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.profile.ClusterDescription;
 import io.embertap.profile.Machine;
+import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.text.Scrubber;
 import io.embertap.tuning.shape.Machines;
 import java.util.ArrayList;
@@ -59,13 +60,13 @@ final class PlatformFiles {
         int count = workers.stream()
                 .mapToInt(group -> group.path("RequestedInstanceCount").asInt())
                 .sum();
-        return describe("emr", withContainers(worker, cluster.findPath(YARN_MEMORY)), driver, count);
+        return describe(Platform.EMR, withContainers(worker, cluster.findPath(YARN_MEMORY)), driver, count);
     }
 
     private ClusterDescription dataproc(JsonNode config) {
         JsonNode workers = config.has("workerConfig") ? config.path("workerConfig") : config.path("masterConfig");
         return describe(
-                "dataproc",
+                Platform.DATAPROC,
                 withContainers(google(workers, "machineTypeUri"), config.findPath("yarn:" + YARN_MEMORY)),
                 Machines.named(lastPart(config.at("/masterConfig/machineTypeUri")))
                         .orElse(null),
@@ -79,13 +80,15 @@ final class PlatformFiles {
                 .flatMap(pool -> Stream.ofNullable(google(pool.at("/nodePoolConfig/config"), "machineType")))
                 .findFirst()
                 .orElse(null);
-        return describe("dataproc-gke", worker, null, 0);
+        return describe(Platform.DATAPROC_GKE, worker, null, 0);
     }
 
     private ClusterDescription databricks(JsonNode cluster) {
-        String cloud = cluster.has("aws_attributes") ? "-aws" : cluster.has("azure_attributes") ? "-azure" : "";
+        Platform platform = cluster.has("aws_attributes")
+                ? Platform.DATABRICKS_AWS
+                : cluster.has("azure_attributes") ? Platform.DATABRICKS_AZURE : Platform.DATABRICKS;
         return describe(
-                "databricks" + cloud,
+                platform,
                 machine(cluster.path("node_type_id").asText()),
                 Machines.named(cluster.path("driver_node_type_id").asText()).orElse(null),
                 cluster.path("num_workers")
@@ -119,7 +122,7 @@ final class PlatformFiles {
     }
 
     private ClusterDescription describe(
-            String platform, @Nullable Machine worker, @Nullable Machine driver, int workers) {
+            Platform platform, @Nullable Machine worker, @Nullable Machine driver, int workers) {
         if (worker == null) {
             notes.add("The cluster file gives no machine shapes, so the executors that were observed are used.");
         }

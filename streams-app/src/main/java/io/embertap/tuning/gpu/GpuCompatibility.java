@@ -4,6 +4,7 @@ import static io.embertap.protocol.Sizes.MIB;
 import static io.embertap.protocol.TaskColumn.OUTPUT_BYTES;
 
 import io.embertap.finding.Evidence;
+import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.app.SettingHints;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
@@ -24,16 +25,16 @@ public final class GpuCompatibility implements TuningRule {
         if (!run.rapids() || run.shape.executorCores() == 0) {
             return;
         }
-        String platform = run.shape.platform();
-        Evidence onPlatform = new Evidence().with("platform", platform);
-        if (platform.startsWith("dataproc")) {
+        Platform platform = run.shape.platform();
+        Evidence onPlatform = new Evidence().with("platform", platform.id());
+        if (platform.vendor == Platform.Vendor.DATAPROC) {
             advice.propose(new Change(
                             "Dataproc's own optimizer and operators make plans that RAPIDS cannot run on the GPU.",
                             onPlatform)
                     .set("spark.dataproc.enhanced.optimizer.enabled", false)
                     .set("spark.dataproc.enhanced.execution.enabled", false));
         }
-        if (platform.equals("emr") && !run.environment.hints.contains(SettingHints.EXECUTOR_JAVA_OPTIONS)) {
+        if (platform == Platform.EMR && !run.environment.hints.contains(SettingHints.EXECUTOR_JAVA_OPTIONS)) {
             Change change = new Change("On EMR, transparent huge pages slow RAPIDS down.", onPlatform)
                     .set("spark.executor.extraJavaOptions", SettingHints.HUGE_PAGES_FLAG);
             if (!run.environment.hints.contains(SettingHints.DRIVER_JAVA_OPTIONS)) {

@@ -1,7 +1,7 @@
 package io.embertap.tuning.gpu;
 
 import io.embertap.finding.Evidence;
-import io.embertap.protocol.Placement;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.app.SettingHints;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
@@ -28,7 +28,7 @@ public final class GpuScheduling implements TuningRule {
             Change change = new Change("Executors ask for no GPU, so two of them can land on one.", evidence)
                     .set(Keys.EXECUTOR_GPUS, 1)
                     .set(Keys.TASK_GPUS, "0.001");
-            if (run.shape.manager().equals(Placement.KUBERNETES) && run.settings.text(VENDOR) == null) {
+            if (run.shape.manager() == ClusterManager.KUBERNETES && run.settings.text(VENDOR) == null) {
                 change.set(VENDOR, "nvidia.com");
             }
             advice.propose(change);

@@ -4,6 +4,7 @@ import static io.embertap.protocol.Sizes.GIB;
 import static io.embertap.protocol.TaskColumn.SHUFFLE_WRITE_BYTES;
 
 import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.app.SettingHints;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Keys;
@@ -49,7 +50,7 @@ public final class GpuSetup implements TuningRule {
                     "Executors fetch the RAPIDS jar too late to use its shuffle manager.",
                     "Put the jar on every node, and add it to spark.executor.extraClassPath.");
         }
-        if (run.shape.platform().equals("emr")
+        if (run.shape.platform() == Platform.EMR
                 && hints.contains(SettingHints.EXECUTOR_JAVA_OPTIONS)
                 && !hints.contains(SettingHints.HUGE_PAGES_OFF)) {
             remedies.put(
@@ -60,7 +61,8 @@ public final class GpuSetup implements TuningRule {
             advice.report(
                     FindingTypes.GPU_SETUP,
                     String.join(" ", remedies.keySet()),
-                    Rapids.evidence(run, advice).with("platform", run.shape.platform()),
+                    Rapids.evidence(run, advice)
+                            .with("platform", run.shape.platform().id()),
                     String.join(" ", remedies.values()));
         }
     }

@@ -75,7 +75,7 @@ public final class GpuShuffle implements TuningRule {
     /** The part of the manager's class name that stands for the build of Spark. */
     private static @Nullable String shim(TunedRun run) {
         String version = requireNonNullElse(run.profile.run().app.sparkVersion, "");
-        if (run.shape.platform().startsWith("databricks")) {
+        if (run.shape.platform().isDatabricks()) {
             return DATABRICKS_SHIMS.get(version);
         }
         return APACHE_VERSION.matcher(version).matches()

@@ -5,7 +5,7 @@ import static io.embertap.protocol.Sizes.MIB;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.Machine;
-import io.embertap.protocol.Placement;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
 import io.embertap.tuning.rule.ExecutorCount;
@@ -30,7 +30,7 @@ public final class MachineFit implements TuningRule {
         }
         // RAPIDS runs one executor on each GPU.
         boolean perGpu = run.rapids() && node.gpus() > 0;
-        boolean pods = run.shape.manager().equals(Placement.KUBERNETES);
+        boolean pods = run.shape.manager() == ClusterManager.KUBERNETES;
         // A pod that asks for all of a node's cores never starts, since the system holds some.
         int usable = pods && podCores(run, POD_REQUEST, cores) >= cores ? Math.max(1, node.cores() - 1) : node.cores();
         int fitting = Math.max(1, perGpu ? usable / node.gpus() : Math.min(cores, usable));

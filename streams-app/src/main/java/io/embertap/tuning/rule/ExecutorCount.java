@@ -1,6 +1,6 @@
 package io.embertap.tuning.rule;
 
-import io.embertap.protocol.Placement;
+import io.embertap.protocol.ClusterManager;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -22,7 +22,7 @@ public final class ExecutorCount {
             return changes;
         }
         // A standalone master goes by cores, and ignores the number of instances.
-        return run.shape.manager().equals(Placement.STANDALONE)
+        return run.shape.manager() == ClusterManager.STANDALONE
                 ? Map.of("spark.cores.max", String.valueOf(executors * coresEach))
                 : Map.of(INSTANCES, String.valueOf(executors));
     }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.finding.Evidence;
 import io.embertap.profile.Machine;
+import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.app.SparkSettings;
 import io.embertap.tuning.shape.Limits;
 import java.util.OptionalLong;
@@ -80,8 +81,7 @@ public final class Footprint {
 
     /** The most that it can have without leaving some of its node's cores unused. */
     public long fairLimit() {
-        boolean shared =
-                runsTasks && !run.shape.local() && !run.shape.platform().endsWith("-serverless");
+        boolean shared = runsTasks && !run.shape.local() && run.shape.platform().nodes != Platform.Nodes.SERVERLESS;
         return machine == null || !shared
                 ? limit()
                 : Math.min(limit(), run.limits.mostMemory(machine, cores) / Math.max(1, machine.cores() / cores));

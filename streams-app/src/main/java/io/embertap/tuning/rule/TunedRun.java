@@ -10,7 +10,7 @@ import io.embertap.profile.QueryFacts;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.TaskColumn;
-import io.embertap.protocol.app.Platforms;
+import io.embertap.protocol.app.RapidsPlugin;
 import io.embertap.protocol.app.SparkSettings;
 import io.embertap.tuning.shape.Limits;
 import io.embertap.tuning.shape.Shape;
@@ -90,7 +90,7 @@ public final class TunedRun {
     }
 
     public boolean rapids() {
-        return Platforms.runsRapids(settings);
+        return RapidsPlugin.isEnabled(settings);
     }
 
     public boolean sparkAtLeast(int major, int minor) {

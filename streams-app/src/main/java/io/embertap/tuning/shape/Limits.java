@@ -5,6 +5,9 @@ import static io.embertap.protocol.Sizes.MIB;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.profile.Machine;
+import io.embertap.protocol.app.Platform;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -38,55 +41,59 @@ public final class Limits {
     }
 
     public boolean forbids(String property) {
-        String platform = shape.platform();
+        List<Pattern> fixed = switch (shape.platform()) {
+            case DATABRICKS, DATABRICKS_AWS, DATABRICKS_AZURE -> List.of(DATABRICKS);
+            case GLUE -> List.of(GLUE);
+            case EMR_SERVERLESS -> List.of(SERVERLESS);
+            case DATAPROC_SERVERLESS -> List.of(SERVERLESS, YARN_AND_SHUFFLE);
+            case ONPREM, KUBERNETES, SPARK_OPERATOR, EMR, EMR_EKS, DATAPROC, DATAPROC_GKE -> List.of();
+        };
         return (shape.local() && LOCAL.matcher(property).matches())
-                || (platform.startsWith("databricks")
-                        && DATABRICKS.matcher(property).matches())
-                || (platform.equals("glue") && GLUE.matcher(property).matches())
-                || (platform.endsWith("-serverless")
-                        && SERVERLESS.matcher(property).matches())
-                || (platform.equals("dataproc-serverless")
-                        && YARN_AND_SHUFFLE.matcher(property).matches());
+                || fixed.stream().anyMatch(keys -> keys.matcher(property).matches());
     }
 
     /** Databricks gives an executor the largest heap that its node allows. */
     public boolean heapMayGrow() {
-        return !shape.platform().startsWith("databricks");
+        return !shape.platform().isDatabricks();
     }
 
     public int leastExecutors() {
-        return shape.platform().equals("dataproc-serverless") ? 2 : 1;
+        return shape.platform() == Platform.DATAPROC_SERVERLESS ? 2 : 1;
     }
 
     /** The least heap and overhead that a process of so many cores may have. */
     public long leastMemory(int cores) {
-        return switch (shape.platform()) {
-            case "emr-serverless" -> 2 * GIB * cores;
-            case "dataproc-serverless" -> GIB * cores;
-            default -> 0;
-        };
+        return memoryRange(cores).map(Range::least).orElse(0L);
     }
 
     /** The most memory that one process can have on a machine, or {@link #UNKNOWN}. */
     public long mostMemory(@Nullable Machine machine, int cores) {
-        if (shape.platform().equals("emr-serverless")) {
-            return cores <= 2 ? 8 * GIB * cores : 15 * GIB * cores / 2;
-        } else if (shape.platform().equals("dataproc-serverless")) {
-            return 7424 * MIB * cores;
-        } else if (machine == null) {
-            return UNKNOWN;
-        }
-        return requireNonNullElse(machine.containerBytes(), (long) (machine.memoryBytes() * (1 - reserve())));
+        long onMachine = machine == null
+                ? UNKNOWN
+                : requireNonNullElse(machine.containerBytes(), (long)
+                        (machine.memoryBytes() * (1 - shape.platform().reservedMemory)));
+        return memoryRange(cores).map(Range::most).orElse(onMachine);
     }
 
-    /** The share of a node's memory that its system and the platform's daemons keep. */
-    private double reserve() {
-        String platform = shape.platform();
-        if (platform.equals("databricks-aws")) {
-            return 0.35;
-        } else if (platform.startsWith("databricks") || platform.startsWith("emr")) {
-            return 0.30;
-        }
-        return platform.startsWith("dataproc") ? 0.20 : 0.10;
+    private record Range(long least, long most) {}
+
+    /** Empty where the machine, and not the platform, sets the limit. */
+    private Optional<Range> memoryRange(int cores) {
+        return switch (shape.platform()) {
+            case EMR_SERVERLESS ->
+                Optional.of(new Range(2 * GIB * cores, cores <= 2 ? 8 * GIB * cores : 15 * GIB * cores / 2));
+            case DATAPROC_SERVERLESS -> Optional.of(new Range(GIB * cores, 7424 * MIB * cores));
+            case ONPREM,
+                    KUBERNETES,
+                    SPARK_OPERATOR,
+                    EMR,
+                    EMR_EKS,
+                    GLUE,
+                    DATAPROC,
+                    DATAPROC_GKE,
+                    DATABRICKS,
+                    DATABRICKS_AWS,
+                    DATABRICKS_AZURE -> Optional.empty();
+        };
     }
 }

@@ -8,7 +8,8 @@ import io.embertap.profile.ExecutorProfile;
 import io.embertap.profile.Machine;
 import io.embertap.profile.Profile;
 import io.embertap.profile.RunProfile;
-import io.embertap.protocol.Placement;
+import io.embertap.protocol.ClusterManager;
+import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.app.SparkSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * @param notes where these figures come from, if not all from the run
  */
 public record Shape(
-        String platform,
-        String manager,
+        Platform platform,
+        ClusterManager manager,
         int executors,
         int executorCores,
         int executorGpus,
@@ -54,7 +55,8 @@ public record Shape(
         Map<String, List<ExecutorProfile>> byHost =
                 executors.stream().collect(Collectors.groupingBy(executor -> requireNonNullElse(executor.host, "")));
         String master = settings.textOr("spark.master", "");
-        String manager = master.startsWith("yarn") ? Placement.YARN : run.app.placement.manager;
+        Platform platform = Platform.of(run.app);
+        ClusterManager manager = master.startsWith("yarn") ? ClusterManager.YARN : run.app.placement.manager;
         Machine worker = Optional.ofNullable(file.worker())
                 .or(() -> Machines.named(settings.textOr(DATABRICKS_TAGS + "clusterNodeType", "")))
                 .or(() -> localClusterWorker(master))
@@ -70,16 +72,16 @@ public record Shape(
                         .min(Long::compare))
                 .orElse(null);
         List<String> notes = new ArrayList<>(file.notes());
-        if (file.platform() != null && !file.platform().equals(run.app.platform)) {
-            notes.add("The cluster file describes " + file.platform() + ", and the advice is for " + run.app.platform
-                    + ".");
+        if (file.platform() != null && file.platform() != platform) {
+            notes.add("The cluster file describes " + file.platform().id() + ", and the advice is for "
+                    + run.app.platform + ".");
         }
         // On Kubernetes an executor's host is its pod, so hosts say nothing of nodes.
-        boolean ephemeral = manager.equals(Placement.KUBERNETES)
-                || run.app.platform.matches("glue|.*-(serverless|gke|eks)")
+        boolean ephemeral = manager == ClusterManager.KUBERNETES
+                || platform.nodes != Platform.Nodes.MACHINES
                 || (byHost.size() > run.peakExecutors && run.peakExecutors > 0);
         return new Shape(
-                run.app.platform,
+                platform,
                 manager,
                 run.peakExecutors,
                 commonest(executors, executor -> requireNonNullElse(executor.cores, 0)),
@@ -95,19 +97,19 @@ public record Shape(
     }
 
     public boolean local() {
-        return manager.equals(Placement.LOCAL);
+        return manager == ClusterManager.LOCAL;
     }
 
     /** Whether a process is killed when it outgrows its heap and overhead. */
     public boolean contained() {
-        return !platform.startsWith("databricks")
-                && (manager.equals(Placement.YARN)
-                        || manager.equals(Placement.KUBERNETES)
-                        || platform.endsWith("-serverless"));
+        return !platform.isDatabricks()
+                && (manager == ClusterManager.YARN
+                        || manager == ClusterManager.KUBERNETES
+                        || platform.nodes == Platform.Nodes.SERVERLESS);
     }
 
     public boolean inCloud() {
-        return !platform.matches("onprem|kubernetes|spark-operator");
+        return platform.vendor != Platform.Vendor.APACHE;
     }
 
     private static Optional<Machine> localClusterWorker(String master) {

@@ -110,12 +110,10 @@ class ServiceSettingsTest {
                         11_000,
                         Map.of(
                                 "eu.west",
-                                new WatchedCluster(
-                                        List.of(URI.create("http://a:8080"), URI.create("https://b/spark")),
-                                        null,
-                                        null),
+                                new WatchedCluster.Standalone(
+                                        List.of(URI.create("http://a:8080"), URI.create("https://b/spark"))),
                                 "prod",
-                                new WatchedCluster(List.of(), Path.of("pom.xml"), "reader"))));
+                                new WatchedCluster.Kubernetes(Path.of("pom.xml"), "reader"))));
     }
 
     @Test

@@ -2,7 +2,7 @@ package io.embertap.client;
 
 import static io.embertap.client.ListenerSettings.PREFIX;
 
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.app.CheckStates;
 import io.embertap.protocol.app.SparkSettings;
 import java.util.ArrayList;
@@ -55,9 +55,9 @@ public final class Mistakes {
 
     private void checkMuted() {
         for (String type : spark.textOr(PREFIX + "mute", "").split("[,\\s]+", -1)) {
-            if (!type.isEmpty() && !FindingTypes.ALL.contains(type.toLowerCase(Locale.ROOT))) {
+            if (!type.isEmpty() && !FindingType.ids().contains(type.toLowerCase(Locale.ROOT))) {
                 found.add(PREFIX + "mute names an unknown type of finding, which mutes nothing. Did you mean "
-                        + Spelling.nearest(type, FindingTypes.ALL) + "?");
+                        + Spelling.nearest(type, FindingType.ids()) + "?");
             }
         }
     }

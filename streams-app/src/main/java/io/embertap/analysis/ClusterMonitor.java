@@ -7,7 +7,7 @@ import io.embertap.capacity.CapacityPart;
 import io.embertap.capacity.Demand;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Verdict;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.stall.ClusterMemory;
 import io.embertap.stall.ClusterRule;
 import io.embertap.stall.ClusterState;
@@ -161,7 +161,7 @@ public final class ClusterMonitor {
         List<Demand> apps = cluster.apps().stream()
                 .filter(app -> over.runIds().contains(app.runId()))
                 .toList();
-        if (over.type().equals(FindingTypes.DRIVER_LOST) || over.type().equals(FindingTypes.TELEMETRY_LOST)) {
+        if (over.is(FindingType.DRIVER_LOST) || over.is(FindingType.TELEMETRY_LOST)) {
             // A run that stays away is forgotten in the end.
             return apps.stream().allMatch(app -> app.presence() == Demand.Presence.LOST)
                     ? Finding.Resolution.EXPIRED
@@ -174,7 +174,7 @@ public final class ClusterMonitor {
 
     private static Set<String> deadlocked(List<Finding> findings) {
         return findings.stream()
-                .filter(finding -> finding.type().equals(FindingTypes.SCHEDULING_DEADLOCK))
+                .filter(finding -> finding.is(FindingType.SCHEDULING_DEADLOCK))
                 .flatMap(finding -> finding.runIds().stream())
                 .collect(Collectors.toCollection(HashSet::new));
     }

@@ -59,7 +59,7 @@ final class FindingLedger {
                     .map(Member::appId)
                     .collect(Collectors.toSet());
             Finding before = unmatched.stream()
-                    .filter(finding -> finding.type().equals(verdict.type())
+                    .filter(finding -> finding.is(verdict.type())
                             && (finding.runIds().stream().anyMatch(runIds::contains)
                                     || finding.appIds().stream().anyMatch(unheard::contains)))
                     .findFirst()
@@ -83,7 +83,7 @@ final class FindingLedger {
     }
 
     private String newId(Verdict verdict, long now) {
-        String identity = prefix + verdict.type() + "/"
+        String identity = prefix + verdict.type().id() + "/"
                 + verdict.members().get(0).runId() + verdict.members().get(0).appId() + "/" + now;
         return UUID.nameUUIDFromBytes(identity.getBytes(UTF_8))
                 .toString()
@@ -97,10 +97,12 @@ final class FindingLedger {
         members.forEach(member -> shared.entrySet().retainAll(member.labels().entrySet()));
         // One team cannot mute a deadlock for another.
         boolean muted = verdict.severity() == Severity.CRITICAL
-                && members.stream().allMatch(member -> member.mute().contains(verdict.type()));
+                && members.stream()
+                        .allMatch(
+                                member -> member.mute().contains(verdict.type().id()));
         return new Finding(
                 id,
-                verdict.type(),
+                verdict.type().id(),
                 muted ? Severity.WARNING : verdict.severity(),
                 verdict.confidence(),
                 Finding.State.FIRING,

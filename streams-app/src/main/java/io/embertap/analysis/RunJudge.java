@@ -7,7 +7,7 @@ import io.embertap.finding.Finding;
 import io.embertap.finding.RuleFaults;
 import io.embertap.finding.Verdict;
 import io.embertap.profile.RunProfile;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.stall.JobStall;
 import io.embertap.stall.StreamStalls;
 import io.embertap.tuning.Advisor;
@@ -43,13 +43,13 @@ final class RunJudge {
         List<Verdict> verdicts =
                 new ArrayList<>(WrongResults.judge(rows, profile, now, settings.wrongResultMs(), faults));
         long stallAfterMs = settings.stallAfterMs(run.app);
-        faults.guard(() -> JobStall.judge(run, stallAfterMs).ifPresent(verdicts::add), FindingTypes.JOB_STALLED);
+        faults.guard(() -> JobStall.judge(run, stallAfterMs).ifPresent(verdicts::add), FindingType.JOB_STALLED);
         if (running && !run.replayed && run.streamEvents > 0) {
             faults.guard(
                     () -> verdicts.addAll(StreamStalls.judge(run, profile.streams(), stallAfterMs)),
-                    FindingTypes.STREAMING_QUERY_FAILED,
-                    FindingTypes.STREAMING_FALLING_BEHIND,
-                    FindingTypes.STREAMING_WATERMARK_STUCK);
+                    FindingType.STREAMING_QUERY_FAILED,
+                    FindingType.STREAMING_FALLING_BEHIND,
+                    FindingType.STREAMING_WATERMARK_STUCK);
         }
 
         // A performance problem is over with its run, but one that is first seen at the end still goes on record.
@@ -68,7 +68,7 @@ final class RunJudge {
     }
 
     private static Finding.Resolution resolution(Finding over, boolean running) {
-        if (WrongResults.TYPES.contains(over.type())) {
+        if (WrongResults.TYPES.stream().anyMatch(over::is)) {
             return Finding.Resolution.EXPIRED;
         }
         return running ? Finding.Resolution.CLEARED : Finding.Resolution.APP_ENDED;

@@ -13,7 +13,7 @@ import io.embertap.profile.Hold;
 import io.embertap.profile.Reruns;
 import io.embertap.profile.ResultChecks;
 import io.embertap.profile.ShuffleChecks;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 
 /** Runs the rules about wrong results, whose findings fire for a set time rather than while a state lasts. */
 final class WrongResults {
-    static final Set<String> TYPES = Set.of(
-            FindingTypes.SHUFFLE_CORRUPTION, FindingTypes.SHUFFLE_NONDETERMINISM, FindingTypes.RESULT_DIVERGENCE);
+    static final Set<FindingType> TYPES =
+            Set.of(FindingType.SHUFFLE_CORRUPTION, FindingType.SHUFFLE_NONDETERMINISM, FindingType.RESULT_DIVERGENCE);
 
     private WrongResults() {}
 
@@ -50,12 +50,12 @@ final class WrongResults {
                 until);
         List<Verdict> verdicts = new ArrayList<>();
         faults.guard(
-                () -> ShuffleCorruption.judge(profile, now).ifPresent(verdicts::add), FindingTypes.SHUFFLE_CORRUPTION);
+                () -> ShuffleCorruption.judge(profile, now).ifPresent(verdicts::add), FindingType.SHUFFLE_CORRUPTION);
         faults.guard(
                 () -> ShuffleNondeterminism.judge(profile, now).ifPresent(verdicts::add),
-                FindingTypes.SHUFFLE_NONDETERMINISM);
+                FindingType.SHUFFLE_NONDETERMINISM);
         faults.guard(
-                () -> ResultDivergence.judge(profile, now).ifPresent(verdicts::add), FindingTypes.RESULT_DIVERGENCE);
+                () -> ResultDivergence.judge(profile, now).ifPresent(verdicts::add), FindingType.RESULT_DIVERGENCE);
         return verdicts;
     }
 

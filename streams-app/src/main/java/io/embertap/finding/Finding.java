@@ -1,5 +1,6 @@
 package io.embertap.finding;
 
+import io.embertap.protocol.FindingType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,10 @@ public record Finding(
         /** It has fired for its set time. */
         EXPIRED,
         APP_ENDED
+    }
+
+    public boolean is(FindingType known) {
+        return type.equals(known.id());
     }
 
     /** Whether it has stopped firing though nothing was put right, and so still marks its runs. */

@@ -1,17 +1,18 @@
 package io.embertap.finding;
 
+import io.embertap.protocol.FindingType;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
 /** Runs rules so that one that throws costs only its own verdicts, and the findings that it had raised go on. */
 public final class RuleFaults {
     private final List<RuntimeException> faults = new ArrayList<>();
-    private final Set<String> unjudged = new HashSet<>();
+    private final Set<FindingType> unjudged = EnumSet.noneOf(FindingType.class);
 
     /** The types are those of the findings that the rule decides. */
-    public void guard(Runnable rule, String... types) {
+    public void guard(Runnable rule, FindingType... types) {
         try {
             rule.run();
         } catch (RuntimeException fault) {
@@ -21,7 +22,7 @@ public final class RuleFaults {
     }
 
     public boolean leftUnjudged(Finding finding) {
-        return unjudged.contains(finding.type());
+        return unjudged.stream().anyMatch(finding::is);
     }
 
     public List<RuntimeException> all() {

@@ -1,12 +1,13 @@
 package io.embertap.finding;
 
+import io.embertap.protocol.FindingType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a rule sees right now. The ledger turns a series of verdicts into one finding. */
 public record Verdict(
-        String type,
+        FindingType type,
         Severity severity,
         Confidence confidence,
         List<Member> members,
@@ -14,8 +15,19 @@ public record Verdict(
         Map<String, Object> evidence,
         String remedy,
         @Nullable List<String> victims) {
+    public Verdict {
+        boolean allowed = switch (type.urgency) {
+            case ADVISES -> severity == Severity.INFO;
+            case WARNS -> severity != Severity.CRITICAL;
+            case MAY_PAGE -> true;
+        };
+        if (!allowed) {
+            throw new IllegalArgumentException(type.id() + " cannot be " + severity);
+        }
+    }
+
     public Verdict(
-            String type,
+            FindingType type,
             Severity severity,
             Confidence confidence,
             List<Member> members,

@@ -14,7 +14,7 @@ import io.embertap.profile.Profile;
 import io.embertap.profile.ResultChecks;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Environment;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.app.CheckStates;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -52,7 +52,7 @@ public final class ResultDivergence {
         }
         boolean sure = worst.doubts().isEmpty();
         return Optional.of(new Verdict(
-                FindingTypes.RESULT_DIVERGENCE,
+                FindingType.RESULT_DIVERGENCE,
                 sure ? Severity.CRITICAL : Severity.WARNING,
                 sure ? Confidence.CONFIRMED : Confidence.SUSPECTED,
                 members,

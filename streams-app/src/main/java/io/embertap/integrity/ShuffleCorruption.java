@@ -8,7 +8,7 @@ import io.embertap.finding.Verdict;
 import io.embertap.profile.Profile;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.ShuffleChecks;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +25,7 @@ public final class ShuffleCorruption {
         RunProfile run = profile.run();
         ShuffleChecks.Mismatch first = checks.mismatches.get(0);
         return Optional.of(new Verdict(
-                FindingTypes.SHUFFLE_CORRUPTION,
+                FindingType.SHUFFLE_CORRUPTION,
                 Severity.CRITICAL,
                 Confidence.CONFIRMED,
                 List.of(Member.of(run.key, run.app)),

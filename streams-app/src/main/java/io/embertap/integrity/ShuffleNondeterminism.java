@@ -10,7 +10,7 @@ import io.embertap.profile.Profile;
 import io.embertap.profile.Reruns;
 import io.embertap.profile.Reruns.Rerun;
 import io.embertap.profile.RunProfile;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.ShuffleOrigin;
 import java.util.Comparator;
 import java.util.List;
@@ -50,7 +50,7 @@ public final class ShuffleNondeterminism {
                 .build();
         if (aborts && (firing.isEmpty() || severity(firing.get(0)) == Severity.INFO)) {
             return Optional.of(new Verdict(
-                    FindingTypes.SHUFFLE_NONDETERMINISM,
+                    FindingType.SHUFFLE_NONDETERMINISM,
                     Severity.WARNING,
                     Confidence.CONFIRMED,
                     members,
@@ -64,7 +64,7 @@ public final class ShuffleNondeterminism {
         Rerun worst = firing.get(0);
         boolean seenWhole = worst.signs.contains(Reruns.Sign.DIGESTS) || worst.mixedBy.isEmpty();
         return Optional.of(new Verdict(
-                FindingTypes.SHUFFLE_NONDETERMINISM,
+                FindingType.SHUFFLE_NONDETERMINISM,
                 severity(worst),
                 seenWhole ? Confidence.CONFIRMED : Confidence.SUSPECTED,
                 members,

@@ -8,7 +8,7 @@ import io.embertap.finding.Evidence;
 import io.embertap.finding.Member;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -23,8 +23,8 @@ final class CapacityDeadlock implements ClusterRule {
     private static final int MAX_DESCRIBED = 50;
 
     @Override
-    public List<String> types() {
-        return List.of(FindingTypes.SCHEDULING_DEADLOCK);
+    public List<FindingType> types() {
+        return List.of(FindingType.SCHEDULING_DEADLOCK);
     }
 
     @Override
@@ -113,7 +113,7 @@ final class CapacityDeadlock implements ClusterRule {
                 .with("commands", wayOut.commands())
                 .with("unconfirmedBecause", doubt.orElse(null));
         return new Verdict(
-                FindingTypes.SCHEDULING_DEADLOCK,
+                FindingType.SCHEDULING_DEADLOCK,
                 doubt.isEmpty() || hasLasted(members, Demand.ESCALATION_FACTOR, cluster)
                         ? Severity.CRITICAL
                         : Severity.WARNING,

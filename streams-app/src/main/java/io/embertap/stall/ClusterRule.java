@@ -2,7 +2,7 @@ package io.embertap.stall;
 
 import io.embertap.finding.RuleFaults;
 import io.embertap.finding.Verdict;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,18 +15,18 @@ public interface ClusterRule {
     List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier);
 
     /** The types of the findings that it decides. */
-    List<String> types();
+    List<FindingType> types();
 
     static List<Verdict> judgeAll(ClusterState cluster, RuleFaults faults) {
         // If the snapshot cannot be read, the rules still have the heartbeats.
         List<Diagnosis> diagnoses = new ArrayList<>();
-        faults.guard(() -> diagnoses.add(new Diagnosis(cluster)), FindingTypes.SCHEDULING_DEADLOCK);
+        faults.guard(() -> diagnoses.add(new Diagnosis(cluster)), FindingType.SCHEDULING_DEADLOCK);
         Diagnosis diagnosis = diagnoses.isEmpty() ? new Diagnosis(cluster.withoutCapacity()) : diagnoses.get(0);
         List<Verdict> verdicts = new ArrayList<>();
         for (ClusterRule rule : ALL) {
             faults.guard(
                     () -> verdicts.addAll(rule.judge(cluster, diagnosis, List.copyOf(verdicts))),
-                    rule.types().toArray(String[]::new));
+                    rule.types().toArray(FindingType[]::new));
         }
         return verdicts;
     }

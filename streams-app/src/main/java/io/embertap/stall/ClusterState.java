@@ -3,6 +3,7 @@ package io.embertap.stall;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
 import io.embertap.finding.Finding;
+import io.embertap.protocol.FindingType;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,8 +34,8 @@ public record ClusterState(
         return new ClusterState(name, now, stallAfterMs, apps, firing, memory, null, now, fleetSilentAt);
     }
 
-    List<Finding> firing(String type) {
-        return firing.stream().filter(finding -> finding.type().equals(type)).toList();
+    List<Finding> firing(FindingType type) {
+        return firing.stream().filter(finding -> finding.is(type)).toList();
     }
 
     Map<String, List<Demand>> appsBy(Function<Demand, String> key) {

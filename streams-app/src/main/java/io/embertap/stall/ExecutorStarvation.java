@@ -8,7 +8,7 @@ import io.embertap.finding.Member;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 /** An app needs an executor, has had none for too long, and is not part of a deadlock. */
 final class ExecutorStarvation implements ClusterRule {
     @Override
-    public List<String> types() {
-        return List.of(FindingTypes.EXECUTOR_STARVATION);
+    public List<FindingType> types() {
+        return List.of(FindingType.EXECUTOR_STARVATION);
     }
 
     @Override
@@ -31,11 +31,11 @@ final class ExecutorStarvation implements ClusterRule {
                         earlier.stream()
                                 .flatMap(verdict -> verdict.members().stream())
                                 .map(Member::runId),
-                        cluster.firing(FindingTypes.SCHEDULING_DEADLOCK).stream()
+                        cluster.firing(FindingType.SCHEDULING_DEADLOCK).stream()
                                 .flatMap(finding -> finding.runIds().stream()))
                 .collect(Collectors.toSet());
         Map<String, Severity> firing = new HashMap<>();
-        cluster.firing(FindingTypes.EXECUTOR_STARVATION)
+        cluster.firing(FindingType.EXECUTOR_STARVATION)
                 .forEach(finding -> firing.put(finding.runIds().get(0), finding.severity()));
 
         List<Verdict> verdicts = new ArrayList<>();
@@ -85,7 +85,7 @@ final class ExecutorStarvation implements ClusterRule {
 
     private static Verdict suspected(Demand app, Severity severity, long workingNeighbours) {
         return new Verdict(
-                FindingTypes.EXECUTOR_STARVATION,
+                FindingType.EXECUTOR_STARVATION,
                 severity,
                 Confidence.SUSPECTED,
                 List.of(app.member()),
@@ -105,7 +105,7 @@ final class ExecutorStarvation implements ClusterRule {
             Demand app, Severity severity, Diagnosis.Explanation explanation, Capacity capacity) {
         List<Occupant> holders = explanation.holders();
         return new Verdict(
-                FindingTypes.EXECUTOR_STARVATION,
+                FindingType.EXECUTOR_STARVATION,
                 severity,
                 Confidence.CONFIRMED,
                 List.of(app.member()),

@@ -10,7 +10,7 @@ import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
 import io.embertap.profile.RunProfile;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.ThreadSample;
 import java.util.List;
@@ -70,7 +70,7 @@ public final class JobStall {
 
     private static Verdict suspected(RunProfile run, String summary, Evidence evidence, String remedy) {
         return new Verdict(
-                FindingTypes.JOB_STALLED,
+                FindingType.JOB_STALLED,
                 Severity.WARNING,
                 Confidence.SUSPECTED,
                 List.of(Member.of(run.key, run.app)),
@@ -85,7 +85,7 @@ public final class JobStall {
                 .distinct()
                 .collect(Collectors.joining(" and "));
         return new Verdict(
-                FindingTypes.JOB_STALLED,
+                FindingType.JOB_STALLED,
                 severity,
                 Confidence.CONFIRMED,
                 List.of(Member.of(run.key, run.app)),

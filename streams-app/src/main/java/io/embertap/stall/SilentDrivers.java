@@ -8,7 +8,7 @@ import io.embertap.finding.Evidence;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,8 +25,8 @@ final class SilentDrivers implements ClusterRule {
     private static final int MAX_MEMBERS = 1000;
 
     @Override
-    public List<String> types() {
-        return List.of(FindingTypes.DRIVER_LOST, FindingTypes.TELEMETRY_LOST);
+    public List<FindingType> types() {
+        return List.of(FindingType.DRIVER_LOST, FindingType.TELEMETRY_LOST);
     }
 
     @Override
@@ -35,14 +35,14 @@ final class SilentDrivers implements ClusterRule {
         List<Demand> lost = cluster.apps().stream()
                 .filter(app -> app.presence() == Demand.Presence.LOST)
                 .toList();
-        Set<String> reported = cluster.firing(FindingTypes.DRIVER_LOST).stream()
+        Set<String> reported = cluster.firing(FindingType.DRIVER_LOST).stream()
                 .flatMap(finding -> finding.runIds().stream())
                 .collect(Collectors.toSet());
         Map<String, Long> heardAt = lost.stream()
                 .collect(Collectors.toMap(Demand::runId, app -> app.signs().heardAt()));
         boolean oneCameBack = cutOff.entrySet().removeIf(run -> !run.getValue().equals(heardAt.get(run.getKey())));
         boolean routeIsDown =
-                !oneCameBack && !cluster.firing(FindingTypes.TELEMETRY_LOST).isEmpty();
+                !oneCameBack && !cluster.firing(FindingType.TELEMETRY_LOST).isEmpty();
 
         Silence silence = new Silence(cluster);
         List<Verdict> verdicts = new ArrayList<>();
@@ -76,7 +76,7 @@ final class SilentDrivers implements ClusterRule {
             excuse = "It was idle, so it may have ended without saying so.";
         }
         return new Verdict(
-                FindingTypes.DRIVER_LOST,
+                FindingType.DRIVER_LOST,
                 excuse == null ? Severity.CRITICAL : Severity.INFO,
                 Confidence.SUSPECTED,
                 List.of(app.member()),
@@ -102,7 +102,7 @@ final class SilentDrivers implements ClusterRule {
         boolean lasts =
                 busy.stream().anyMatch(app -> cluster.now() - app.signs().heardAt() >= overdueMs);
         return new Verdict(
-                FindingTypes.TELEMETRY_LOST,
+                FindingType.TELEMETRY_LOST,
                 lasts ? Severity.CRITICAL : Severity.WARNING,
                 Confidence.SUSPECTED,
                 apps.stream().limit(MAX_MEMBERS).map(Demand::member).toList(),

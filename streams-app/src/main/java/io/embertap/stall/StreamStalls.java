@@ -12,7 +12,7 @@ import io.embertap.profile.RunProfile;
 import io.embertap.profile.Status;
 import io.embertap.profile.StreamProfile;
 import io.embertap.profile.StreamTrend;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,7 +47,7 @@ public final class StreamStalls {
         return Stream.of(
                         verdict(
                                 run,
-                                FindingTypes.STREAMING_QUERY_FAILED,
+                                FindingType.STREAMING_QUERY_FAILED,
                                 pages ? Severity.CRITICAL : Severity.WARNING,
                                 failed,
                                 "failed and was not restarted, while the driver lives on",
@@ -57,7 +57,7 @@ public final class StreamStalls {
                                 "Fix the cause and restart the query from its checkpoint. Call awaitAnyTermination, so that such a failure ends the app."),
                         verdict(
                                 run,
-                                FindingTypes.STREAMING_FALLING_BEHIND,
+                                FindingType.STREAMING_FALLING_BEHIND,
                                 Severity.WARNING,
                                 running.stream()
                                         .filter(stream -> isBehind(stream.trend, stallAfterMs))
@@ -75,7 +75,7 @@ public final class StreamStalls {
                                 "Give it more executors, or raise a limit such as maxOffsetsPerTrigger. Check whether its state keeps growing."),
                         verdict(
                                 run,
-                                FindingTypes.STREAMING_WATERMARK_STUCK,
+                                FindingType.STREAMING_WATERMARK_STUCK,
                                 Severity.WARNING,
                                 running.stream()
                                         .filter(stream -> stream.trend.batchesAtWatermark >= MIN_BATCHES
@@ -112,7 +112,7 @@ public final class StreamStalls {
 
     private static Optional<Verdict> verdict(
             RunProfile run,
-            String type,
+            FindingType type,
             Severity severity,
             List<StreamProfile> queries,
             String what,

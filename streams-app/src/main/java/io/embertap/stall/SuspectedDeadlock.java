@@ -7,7 +7,7 @@ import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -23,8 +23,8 @@ import java.util.stream.Collectors;
  */
 final class SuspectedDeadlock implements ClusterRule {
     @Override
-    public List<String> types() {
-        return List.of(FindingTypes.SCHEDULING_DEADLOCK);
+    public List<FindingType> types() {
+        return List.of(FindingType.SCHEDULING_DEADLOCK);
     }
 
     @Override
@@ -44,7 +44,7 @@ final class SuspectedDeadlock implements ClusterRule {
             addIfStuck(groups, neighbours, explained, cluster.now());
         }
         // Once it fires, only its members' own progress ends it. Else each bystander's job would make it flap.
-        for (Finding finding : cluster.firing(FindingTypes.SCHEDULING_DEADLOCK)) {
+        for (Finding finding : cluster.firing(FindingType.SCHEDULING_DEADLOCK)) {
             if (finding.confidence() == Confidence.CONFIRMED && diagnosis.isKnown()) {
                 continue;
             }
@@ -100,7 +100,7 @@ final class SuspectedDeadlock implements ClusterRule {
         long shortestWait =
                 group.apps.stream().mapToLong(Demand::starvedMs).min().orElseThrow();
         return new Verdict(
-                FindingTypes.SCHEDULING_DEADLOCK,
+                FindingType.SCHEDULING_DEADLOCK,
                 group.critical ? Severity.CRITICAL : Severity.WARNING,
                 Confidence.SUSPECTED,
                 group.apps.stream().map(Demand::member).toList(),

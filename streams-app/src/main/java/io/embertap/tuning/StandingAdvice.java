@@ -2,6 +2,7 @@ package io.embertap.tuning;
 
 import io.embertap.finding.Recommendation;
 import io.embertap.finding.Verdict;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.Sizes;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +36,7 @@ public record StandingAdvice(
         boolean replace = (news && (recommendations.isEmpty() || now - givenAt >= LEAST_STAY_MS))
                 || (!backed && now - backedAt >= WITHDRAW_AFTER_MS);
 
-        Map<String, Verdict> byType = new LinkedHashMap<>();
+        Map<FindingType, Verdict> byType = new LinkedHashMap<>();
         fresh.verdicts.forEach(verdict -> byType.put(verdict.type(), verdict));
         boolean verdictsCurrent = verdicts.stream().allMatch(verdict -> byType.containsKey(verdict.type()))
                 || now - verdictsBackedAt >= WITHDRAW_AFTER_MS;
@@ -52,7 +53,7 @@ public record StandingAdvice(
 
     /** For when a rule has failed, so that its silence is not taken for a cure. */
     public StandingAdvice keepingVerdictsOf(StandingAdvice before) {
-        Map<String, Verdict> byType = new LinkedHashMap<>();
+        Map<FindingType, Verdict> byType = new LinkedHashMap<>();
         verdicts.forEach(verdict -> byType.put(verdict.type(), verdict));
         before.verdicts.forEach(verdict -> byType.putIfAbsent(verdict.type(), verdict));
         return new StandingAdvice(recommendations, List.copyOf(byType.values()), givenAt, backedAt, verdictsBackedAt);

@@ -3,7 +3,7 @@ package io.embertap.web;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.profile.RunProfile;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
 import java.io.IOException;
@@ -45,7 +45,7 @@ public final class FleetMetrics {
 
     private void addFindings(Series series, List<Finding> firing) {
         Map<Kind, Integer> counts = new LinkedHashMap<>();
-        for (String type : FindingTypes.ALL) {
+        for (String type : FindingType.ids()) {
             for (Severity severity : Severity.values()) {
                 counts.put(new Kind(type, severity), 0);
             }

@@ -8,7 +8,7 @@ import io.embertap.client.Part;
 import io.embertap.finding.Finding;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.Event;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
 import io.embertap.protocol.app.Platform;
@@ -70,7 +70,7 @@ final class Surface {
         add("listener setting", hidden(Class.forName("io.embertap.client.Misspellings"), "KEYS", null));
         add("spark class", Stream.of(Part.values()).map(part -> part.className));
         add("platform", Stream.of(Platform.values()).map(Platform::id));
-        add("finding type", FindingTypes.ALL.stream());
+        add("finding type", FindingType.ids().stream());
         add("tuning rule", Advisor.RULES.stream().map(Map.Entry::getKey));
         add("topic", new Topics("embertap").all(1).stream().map(Topics.Spec::name));
         add("alert", matches("alert: (\\w+)", "prometheus/rules.yml"));

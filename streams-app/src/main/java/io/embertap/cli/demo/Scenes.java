@@ -3,7 +3,7 @@ package io.embertap.cli.demo;
 import io.embertap.cli.service.Service;
 import io.embertap.finding.Finding;
 import io.embertap.profile.RunProfile;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.view.AppSummary;
 import io.embertap.view.TaskFigures;
 import java.io.IOException;
@@ -43,12 +43,12 @@ final class Scenes {
         try (StandaloneCluster cluster = jobs.cluster()) {
             String victim = jobs.deadlock(cluster);
             if (narrator.await(
-                    "a scheduling deadlock", () -> found(FindingTypes.SCHEDULING_DEADLOCK, Finding.State.FIRING))) {
+                    "a scheduling deadlock", () -> found(FindingType.SCHEDULING_DEADLOCK, Finding.State.FIRING))) {
                 narrator.say("The demo now follows that remedy, and stops " + DemoJobs.VICTIM + ".");
                 cluster.kill(victim);
                 narrator.await(
                         "the deadlock's resolution",
-                        () -> found(FindingTypes.SCHEDULING_DEADLOCK, Finding.State.RESOLVED));
+                        () -> found(FindingType.SCHEDULING_DEADLOCK, Finding.State.RESOLVED));
                 if (narrator.await(
                         "the end of " + DemoJobs.SURVIVOR,
                         () -> ended(DemoJobs.SURVIVOR).isPresent())) {
@@ -64,7 +64,7 @@ final class Scenes {
                 "A job adds up some payments twice. In between, it zeroes four bytes of its shuffle file, as a failing disk"
                         + " might. No task fails, and no count or size changes.");
         run(jobs.corrupted());
-        narrator.await("a shuffle corruption", () -> found(FindingTypes.SHUFFLE_CORRUPTION, Finding.State.FIRING));
+        narrator.await("a shuffle corruption", () -> found(FindingType.SHUFFLE_CORRUPTION, Finding.State.FIRING));
     }
 
     void mistuned() throws IOException, InterruptedException {
@@ -91,10 +91,10 @@ final class Scenes {
                 .findFirst();
     }
 
-    private boolean found(String type, Finding.State state) {
+    private boolean found(FindingType type, Finding.State state) {
         return !service.fleet()
                 .findings()
-                .all(finding -> finding.type().equals(type) && finding.state() == state)
+                .all(finding -> finding.is(type) && finding.state() == state)
                 .isEmpty();
     }
 }

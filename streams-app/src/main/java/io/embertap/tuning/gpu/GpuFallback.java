@@ -1,7 +1,7 @@
 package io.embertap.tuning.gpu;
 
 import io.embertap.finding.Evidence;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.TunedRun;
 import io.embertap.tuning.rule.TuningRule;
@@ -15,7 +15,7 @@ public final class GpuFallback implements TuningRule {
         Map<String, Long> operators = new TreeMap<>(run.queries.cpuFallbacks);
         if (!operators.isEmpty()) {
             advice.report(
-                    FindingTypes.GPU_FALLBACK,
+                    FindingType.GPU_FALLBACK,
                     "These operators ran on the CPU, so rows were copied to or from the GPU: "
                             + String.join(", ", operators.keySet()) + ".",
                     new Evidence().with("queriesByOperator", operators),

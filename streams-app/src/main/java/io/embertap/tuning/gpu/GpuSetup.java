@@ -3,7 +3,7 @@ package io.embertap.tuning.gpu;
 import static io.embertap.protocol.Sizes.GIB;
 import static io.embertap.protocol.TaskColumn.SHUFFLE_WRITE_BYTES;
 
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.app.SettingHints;
 import io.embertap.tuning.rule.Advice;
@@ -59,7 +59,7 @@ public final class GpuSetup implements TuningRule {
         }
         if (!remedies.isEmpty()) {
             advice.report(
-                    FindingTypes.GPU_SETUP,
+                    FindingType.GPU_SETUP,
                     String.join(" ", remedies.keySet()),
                     Rapids.evidence(run, advice)
                             .with("platform", run.shape.platform().id()),

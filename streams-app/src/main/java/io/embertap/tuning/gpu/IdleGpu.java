@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.GpuUsage;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.TunedRun;
 import io.embertap.tuning.rule.TuningRule;
@@ -39,7 +39,7 @@ public final class IdleGpu implements TuningRule {
                 .map(stage -> stage.stageId)
                 .toList();
         advice.report(
-                FindingTypes.GPU_IDLE,
+                FindingType.GPU_IDLE,
                 "The GPUs were " + held + "% busy over " + Words.duration(usage.held.ratedMs) + " of GPU time"
                         + (noTasks ? ", for most of which no task ran." : ", though tasks were running."),
                 new Evidence()

@@ -2,7 +2,7 @@ package io.embertap.tuning.gpu;
 
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.TunedRun;
 import io.embertap.tuning.rule.TuningRule;
@@ -21,7 +21,7 @@ public final class ThrottledGpu implements TuningRule {
                 .max(Comparator.comparingLong(device -> device.readings.slowedMs))
                 .ifPresent(
                         device -> advice.report(
-                                FindingTypes.GPU_THROTTLED,
+                                FindingType.GPU_THROTTLED,
                                 "The GPU of executor " + device.latest.executorId + " ran with lowered clocks for "
                                         + Words.percent(device.readings.slowedMs, device.readings.sampledMs)
                                         + " of the time.",

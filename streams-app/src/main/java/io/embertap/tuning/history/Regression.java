@@ -8,7 +8,7 @@ import io.embertap.finding.Member;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -72,7 +72,7 @@ public final class Regression {
                 + (readMore ? growth(usualBytes, measure) : "")
                 + (slowBefore.isEmpty() ? "" : " That makes " + (slowBefore.size() + 1) + " such runs in a row.");
         return Optional.of(new Verdict(
-                FindingTypes.RUN_REGRESSION,
+                FindingType.RUN_REGRESSION,
                 Severity.WARNING,
                 Confidence.CONFIRMED,
                 Stream.concat(Stream.of(run.member()), slowBefore.stream()).toList(),

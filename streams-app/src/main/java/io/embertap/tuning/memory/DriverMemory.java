@@ -6,7 +6,7 @@ import static io.embertap.protocol.TaskColumn.RESULT_SIZE;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.Status;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.MemoryFault;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
@@ -73,7 +73,7 @@ public final class DriverMemory implements TuningRule {
 
     private static void giveUp(Advice advice, String what, Evidence evidence) {
         advice.report(
-                FindingTypes.MEMORY_EXHAUSTED,
+                FindingType.MEMORY_EXHAUSTED,
                 what + " The driver cannot be given enough more.",
                 evidence,
                 "Write large results to storage instead of collecting them, or use a larger driver node.");

@@ -3,7 +3,7 @@ package io.embertap.tuning.memory;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.MemoryFaults;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
 import io.embertap.tuning.rule.Footprint;
@@ -34,7 +34,7 @@ final class Faults {
                 .curingFailure();
         if (cpus > executor.cores || !advice.propose(fewer)) {
             advice.report(
-                    FindingTypes.MEMORY_EXHAUSTED,
+                    FindingType.MEMORY_EXHAUSTED,
                     what + " No setting here gives a task more.",
                     evidence,
                     "Use nodes with more memory for each core, or make each task hold less: repartition, and avoid"

@@ -2,7 +2,7 @@ package io.embertap.tuning.query;
 
 import io.embertap.finding.Evidence;
 import io.embertap.profile.QueryFacts;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.SqlCosts;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.TunedRun;
@@ -27,7 +27,7 @@ public final class ExplodingJoin implements TuningRule {
                     && (double) join.left.rows * join.right.rows >= MIN_PAIRS;
             if (explodes || triesEveryPair) {
                 advice.report(
-                        FindingTypes.EXPLODING_JOIN,
+                        FindingType.EXPLODING_JOIN,
                         "In query " + each.sqlId() + ", a " + join.name + " of " + join.left.rows + " and "
                                 + join.right.rows + " rows " + (triesEveryPair ? "tried every pair, and " : "")
                                 + "gave " + join.rows + ".",

@@ -2,7 +2,7 @@ package io.embertap.tuning.query;
 
 import io.embertap.finding.Evidence;
 import io.embertap.profile.QueryFacts;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.TunedRun;
 import io.embertap.tuning.rule.TuningRule;
@@ -19,7 +19,7 @@ public final class LongFilter implements TuningRule {
                 && longest.fact() > MIN_LENGTH
                 && run.heavyStages().stream().anyMatch(stage -> Objects.equals(stage.stage.sqlId, longest.sqlId()))) {
             advice.report(
-                    FindingTypes.LONG_FILTER,
+                    FindingType.LONG_FILTER,
                     "Query " + longest.sqlId() + " has a filter of " + longest.fact() + " characters or more.",
                     new Evidence().with("sqlId", longest.sqlId()).with("filterLength", longest.fact()),
                     "It is slow to plan and to run for each row. Put its values in a DataFrame, and join with that.");

@@ -6,7 +6,7 @@ import static io.embertap.tuning.query.MissedBroadcast.DEFAULT_THRESHOLD;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.QueryFacts;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.MemoryFault;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
@@ -39,7 +39,7 @@ public final class OversizedBroadcast implements TuningRule {
         }
         if (!advice.propose(failed ? change.curingFailure() : change)) {
             advice.report(
-                    FindingTypes.OVERSIZED_BROADCAST,
+                    FindingType.OVERSIZED_BROADCAST,
                     what,
                     evidence,
                     "The app's thresholds are low, so a hint, a setting in its session or stale statistics chose it. Remove the"

@@ -5,7 +5,7 @@ import static io.embertap.protocol.Sizes.MIB;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.QueryFacts;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.SqlCosts;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.TunedRun;
@@ -28,7 +28,7 @@ public final class SmallFiles implements TuningRule {
                 continue;
             }
             advice.report(
-                    source.written ? FindingTypes.SMALL_FILES_WRITTEN : FindingTypes.SMALL_FILES_READ,
+                    source.written ? FindingType.SMALL_FILES_WRITTEN : FindingType.SMALL_FILES_READ,
                     "Query " + each.sqlId() + (source.written ? " wrote " : " read ") + source.files + " files of "
                             + Words.bytes(source.bytes / source.files) + " on average"
                             + (source.location == null ? "." : ", in " + source.location + "."),

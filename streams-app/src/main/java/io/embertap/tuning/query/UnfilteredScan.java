@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.finding.Words;
 import io.embertap.profile.QueryFacts;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.SqlCosts;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.TunedRun;
@@ -25,7 +25,7 @@ public final class UnfilteredScan implements TuningRule {
                     && requireNonNullElse(scan.partitions, 0L) >= MIN_PARTITIONS
                     && bytes >= MIN_BYTES) {
                 advice.report(
-                        FindingTypes.UNFILTERED_SCAN,
+                        FindingType.UNFILTERED_SCAN,
                         "Query " + each.sqlId() + " scanned all " + scan.partitions + " partitions, "
                                 + Words.bytes(bytes) + ", of " + requireNonNullElse(scan.location, "a table") + ".",
                         SmallFiles.evidence(each),

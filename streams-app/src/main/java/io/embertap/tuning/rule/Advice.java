@@ -7,6 +7,7 @@ import io.embertap.finding.Recommendation;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import io.embertap.profile.RunProfile;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.app.SparkSettings;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,7 +26,7 @@ public final class Advice {
     private final Map<String, String> advisedSettings;
     private final Set<String> settled = new HashSet<>();
     private final List<Ranked> recommendations = new ArrayList<>();
-    private final Map<String, Verdict> verdicts = new LinkedHashMap<>();
+    private final Map<FindingType, Verdict> verdicts = new LinkedHashMap<>();
     private String rule = "";
 
     private record Ranked(Recommendation recommendation, long weight) {}
@@ -83,7 +84,7 @@ public final class Advice {
     }
 
     /** Reports what no setting cures. Only the first of a type is kept, so rules look at the worst case first. */
-    public void report(String type, String summary, Evidence evidence, String remedy) {
+    public void report(FindingType type, String summary, Evidence evidence, String remedy) {
         RunProfile app = run.profile.run();
         verdicts.putIfAbsent(
                 type,

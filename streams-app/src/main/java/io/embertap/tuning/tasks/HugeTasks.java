@@ -8,7 +8,7 @@ import static io.embertap.protocol.TaskColumn.SHUFFLE_WRITE_BYTES;
 
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
 import io.embertap.tuning.rule.TaskSizes;
@@ -36,7 +36,7 @@ public final class HugeTasks implements TuningRule {
                                     .setAll(TaskSizes.smaller(stage, bytes / TARGET))
                                     .in(stage))) {
                 advice.report(
-                        FindingTypes.OVERSIZED_TASKS,
+                        FindingType.OVERSIZED_TASKS,
                         what,
                         evidence,
                         "Its code or its input fixes the number of tasks. Raise the count in repartition or coalesce, or"

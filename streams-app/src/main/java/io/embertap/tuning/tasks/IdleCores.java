@@ -7,7 +7,7 @@ import io.embertap.finding.Words;
 import io.embertap.profile.Activity;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.Timeline;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.StageStart;
 import io.embertap.tuning.rule.Advice;
@@ -70,7 +70,7 @@ public final class IdleCores implements TuningRule {
                 && (useFewer(run, advice, heldMs, what, evidence) || release(run, advice, timeline, what, evidence));
         if (!advised && idleMs >= MIN_IDLE_CORE_MS_FOR_FINDING) {
             advice.report(
-                    FindingTypes.IDLE_CORES,
+                    FindingType.IDLE_CORES,
                     what,
                     evidence,
                     "See the app's what-if for fewer workers, or switch on the platform's autoscaling. Work in the driver and"

@@ -2,7 +2,7 @@ package io.embertap.tuning.tasks;
 
 import static io.embertap.protocol.Sizes.MIB;
 
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.Sizes;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
@@ -32,7 +32,7 @@ public final class SkewedStage implements TuningRule {
                             .in(stage)
                             .saving(skew.delayMs(stage, run.slots)))) {
                 advice.report(
-                        FindingTypes.DATA_SKEW,
+                        FindingType.DATA_SKEW,
                         skew.describe(stage),
                         skew.evidence(stage),
                         skew.inShuffle()

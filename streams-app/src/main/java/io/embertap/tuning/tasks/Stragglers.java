@@ -10,7 +10,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.StageProfile;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.TunedRun;
 import io.embertap.tuning.rule.TunedStage;
@@ -73,7 +73,7 @@ public final class Stragglers implements TuningRule {
                 && ranAMinority(run, onOneHost.get(0).host)) {
             Straggler first = onOneHost.get(0);
             advice.report(
-                    FindingTypes.SLOW_HOST,
+                    FindingType.SLOW_HOST,
                     onOneHost.size() + " of the " + all.size() + " slowest tasks ran on " + first.host + ". One "
                             + first.describe(),
                     first.evidence().with("slowTasksOnHost", onOneHost.size()).with("slowTasks", all.size()),
@@ -84,7 +84,7 @@ public final class Stragglers implements TuningRule {
                 .filter(each -> each.task.executorRunTime() >= Math.max(MIN_ALONE_MS, FACTOR_ALONE * each.medianMs()))
                 .findFirst()
                 .ifPresent(first -> advice.report(
-                        FindingTypes.STRAGGLING_TASKS,
+                        FindingType.STRAGGLING_TASKS,
                         "A task " + first.describe(),
                         first.evidence(),
                         "Look in that task's log for a slow read, a slow call or rows that cost more than others. "

@@ -4,7 +4,7 @@ import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.Failures;
 import io.embertap.profile.TaskTotals;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.TunedRun;
 import io.embertap.tuning.rule.TuningRule;
@@ -25,7 +25,7 @@ public final class TaskFailures implements TuningRule {
                     .max(Comparator.comparingLong(Failures.Group::count))
                     .ifPresent(
                             commonest -> advice.report(
-                                    FindingTypes.TASK_FAILURES,
+                                    FindingType.TASK_FAILURES,
                                     Words.percent(totals.failed, ended) + " of task attempts failed, most often of "
                                             + commonest.cause() + ".",
                                     new Evidence()

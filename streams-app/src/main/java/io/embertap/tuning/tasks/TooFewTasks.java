@@ -12,7 +12,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.protocol.Sizes;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
@@ -51,7 +51,7 @@ public final class TooFewTasks implements TuningRule {
             }
             if (taskMs >= MIN_TASK_MS_FOR_FINDING) {
                 advice.report(
-                        FindingTypes.TOO_FEW_TASKS,
+                        FindingType.TOO_FEW_TASKS,
                         what,
                         evidence,
                         "Its code or its input fixes the number of tasks. Look for coalesce(1), a window with no partitionBy, a"

@@ -1,7 +1,7 @@
 package io.embertap.view.page;
 
 import io.embertap.finding.Finding;
-import io.embertap.protocol.FindingTypes;
+import io.embertap.protocol.FindingType;
 import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
 import io.embertap.view.Json;
@@ -38,7 +38,7 @@ public final class FindingPage {
                             run == null ? List.of() : LinkTemplate.of(templates, Json.object(run)));
                 })
                 .toList();
-        drawing = finding.type().equals(FindingTypes.SCHEDULING_DEADLOCK)
+        drawing = finding.is(FindingType.SCHEDULING_DEADLOCK)
                 ? DeadlockDrawing.of(finding.cluster(), Json.object(finding.evidence()), victims)
                 : null;
     }

@@ -19,7 +19,7 @@ public final class ClientFile {
         String file = given.getOrDefault(KEY, "");
         if (!file.isEmpty()) {
             try {
-                settings.putAll(TypedFile.properties(Paths.get(file)));
+                settings.putAll(TextFile.properties(Paths.get(file)));
             } catch (IOException | InvalidPathException e) {
                 throw new IOException("cannot read the Kafka settings in " + file + ": " + e.getMessage());
             }

@@ -10,7 +10,7 @@ import io.embertap.client.ListenerSettings;
 import io.embertap.client.LocalSpark;
 import io.embertap.client.Mistakes;
 import io.embertap.client.ProducerSettings;
-import io.embertap.client.TypedFile;
+import io.embertap.client.TextFile;
 import io.embertap.install.Destination;
 import io.embertap.install.Formats;
 import io.embertap.install.Recipe;
@@ -161,7 +161,7 @@ final class ConfCommand implements Runnable {
                 return Map.of();
             }
             notes.add("The lists of " + file + " are kept.");
-            return TypedFile.properties(file);
+            return TextFile.properties(file);
         } catch (IOException e) {
             throw new SettingException(
                     "cannot read " + Objects.toString(file, "spark-defaults.conf") + ": " + e.getMessage());

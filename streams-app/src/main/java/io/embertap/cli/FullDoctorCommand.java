@@ -25,7 +25,7 @@ final class FullDoctorCommand extends DoctorCommand {
     @Override
     protected SparkSetup read(String address) throws IOException {
         try {
-            // First as it is, since the reader of logs would mend an encoding that Spark cannot read.
+            // First as it is, since the reader of logs skips a byte-order mark, which Spark does not.
             return super.read(address);
         } catch (IOException notPlain) {
             List<SparkSetup> logs = new ArrayList<>();

@@ -1,5 +1,6 @@
 package io.embertap.eventlog;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +13,6 @@ import io.embertap.testing.SampleLog;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -98,11 +98,17 @@ class LogFormsTest {
         String text = String.join("\r\n \r\n", LINES);
         for (byte[] saved : List.of(
                 ("\ufeff" + text).getBytes(UTF_8),
-                text.getBytes(StandardCharsets.UTF_16),
                 text.replace("\n", "").getBytes(UTF_8),
                 text.replace("\":", "\": ").getBytes(UTF_8))) {
             assertThat(Profiles.of(write("saved", saved)).only()).isEqualTo(clean);
         }
+    }
+
+    @Test
+    void aLogThatWasSavedAsUtf16IsRefusedWithTheCause() throws IOException {
+        Profiles profiles = Profiles.of(write("saved", String.join("\n", LINES).getBytes(UTF_16)));
+
+        assertThat(profiles.failures()).singleElement().asString().contains("saved: it is not UTF-8");
     }
 
     @Test

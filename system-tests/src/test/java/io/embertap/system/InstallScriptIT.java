@@ -3,7 +3,7 @@ package io.embertap.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.embertap.cli.demo.Children;
-import io.embertap.client.TypedFile;
+import io.embertap.client.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ class InstallScriptIT {
         run(script).finish(Bench.JOB_LIMIT);
 
         assertThat(Files.readString(defaults)).isEqualTo(once).startsWith(DEFAULTS);
-        assertThat(TypedFile.properties(once))
+        assertThat(TextFile.properties(once))
                 .containsEntry("spark.extraListeners", "first.Listener, second.Listener,io.embertap.EmbertapListener")
                 .containsEntry("spark.plugins", "io.embertap.EmbertapPlugin")
                 .containsEntry("spark.shuffle.manager", "their.Manager")

@@ -4,7 +4,7 @@ import static io.embertap.client.ListenerSettings.PREFIX;
 
 import io.embertap.client.ClientFile;
 import io.embertap.client.LocalSpark;
-import io.embertap.client.TypedFile;
+import io.embertap.client.TextFile;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -76,7 +76,7 @@ public class DoctorCommand implements Callable<Integer> {
     }
 
     protected SparkSetup read(String address) throws IOException {
-        try (InputStream in = TypedFile.open(new File(address).toPath())) {
+        try (InputStream in = TextFile.open(new File(address).toPath())) {
             return SparkSetup.read(in);
         }
     }

@@ -7,16 +7,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.embertap.client.Part;
-import io.embertap.client.TypedFile;
+import io.embertap.client.TextFile;
 import java.io.BufferedInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,6 +28,8 @@ public final class SparkSetup {
     private static final int MAX_EVENTS_BEFORE_SETTINGS = 50_000;
 
     private static final Pattern CORE_JAR = Pattern.compile("spark-core_2\\.\\d+-(\\d[\\w.-]*)\\.jar");
+
+    private static final Pattern INVISIBLE = Pattern.compile("[\\uFEFF\\u200B\\u00A0\\x1A]");
 
     public final Map<String, String> settings = new TreeMap<>();
 
@@ -47,20 +47,21 @@ public final class SparkSetup {
     @Nullable
     String sparkVersion;
 
-    /** The message of what it throws is fit to follow the file's name. */
+    /** Exception messages omit the path. */
     public static SparkSetup read(InputStream file) throws IOException {
         InputStream in = new BufferedInputStream(file);
         in.mark(SNIFFED_BYTES);
-        byte[] head = TypedFile.head(in, SNIFFED_BYTES);
+        byte[] head = TextFile.head(in, SNIFFED_BYTES);
         in.reset();
         SparkSetup setup = new SparkSetup();
-        String start = TypedFile.text(head);
+        String start = new String(head, UTF_8).replace("\uFEFF", "");
         if (start.trim().startsWith("{")) {
             setup.readLog(in);
         } else if (start.matches("(?s).*[\\x00-\\x08].*")) {
-            throw new IOException("it is not text. Unpack it, or give it to bin/embertap doctor");
+            throw new IOException(
+                    TextFile.NOT_UTF_8 + ". If it is a packed log, unpack it or give it to bin/embertap doctor");
         } else {
-            setup.readDefaults(TypedFile.bytes(in));
+            setup.readDefaults(new String(TextFile.bytes(in), UTF_8));
         }
         return setup;
     }
@@ -100,17 +101,14 @@ public final class SparkSetup {
         throw new IOException("it is not a Spark event log, or lacks the app's settings");
     }
 
-    private void readDefaults(byte[] bytes) throws IOException {
-        String text = TypedFile.text(bytes);
-        settings.putAll(TypedFile.properties(text));
-        Properties asSparkReads = new Properties();
-        asSparkReads.load(new StringReader(new String(bytes, UTF_8).replace("\\u", "\\\\u")));
+    /** As Spark reads it, to which a byte-order mark or a no-break space is part of a key or a class name. */
+    private void readDefaults(String text) throws IOException {
+        settings.putAll(TextFile.properties(text));
         settings.forEach((key, value) -> {
-            String read = asSparkReads.getProperty(key);
-            boolean namesClass = value.contains("io.embertap.");
-            boolean misread = read == null || (namesClass && !read.trim().equals(value.trim()));
-            if ((key + value).contains("embertap") && misread && oddities.isEmpty()) {
-                oddities.add("Spark would misread " + key + ", because of the file's encoding or an invisible"
+            String names = value.contains("io.embertap.") ? key + value : key;
+            if ((key + value).contains("embertap") && INVISIBLE.matcher(names).find() && oddities.isEmpty()) {
+                oddities.add("Spark would misread "
+                        + INVISIBLE.matcher(key).replaceAll(" ").trim().split(" ", -1)[0] + ", because of an invisible"
                         + " character. Save the file as UTF-8 without a byte order mark, and retype that line.");
             }
         });

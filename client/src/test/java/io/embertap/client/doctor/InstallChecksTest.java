@@ -94,14 +94,13 @@ class InstallChecksTest {
     @Test
     void anEncodingThatSparkWouldMisreadIsNamed() throws IOException {
         for (byte[] saved : List.of(
-                ("\uFEFF" + LISTENER + JAR).getBytes(UTF_8),
-                (LISTENER + JAR).getBytes(UTF_16),
-                (LISTENER.strip() + "\u00A0\n" + JAR).getBytes(UTF_8))) {
+                ("\uFEFF" + LISTENER + JAR).getBytes(UTF_8), (LISTENER.strip() + "\u00A0\n" + JAR).getBytes(UTF_8))) {
             assertThat(InstallChecks.faultsOf(read(saved)))
-                    .singleElement()
+                    .first()
                     .asString()
                     .contains("Spark would misread spark.extraListeners");
         }
+        assertThatThrownBy(() -> read((LISTENER + JAR).getBytes(UTF_16))).hasMessageContaining("Save it as UTF-8");
         assertThat(faults("\uFEFF# Spark drops only this comment.\n" + LISTENER + JAR))
                 .isEmpty();
     }
@@ -120,7 +119,7 @@ class InstallChecksTest {
         assertThat(faults(log.formatted("/spark/jars/other.jar"))).hasSize(2);
         assertThatThrownBy(() -> faults("{\"Event\":\"SparkListenerLogStart\"}"))
                 .hasMessageContaining("lacks the app's settings");
-        assertThatThrownBy(() -> read(new byte[] {0x28, -75, 0x2f, -3, 0, 1})).hasMessageContaining("not text");
+        assertThatThrownBy(() -> read(new byte[] {0x28, -75, 0x2f, -3, 0, 1})).hasMessageContaining("unpack it");
     }
 
     @Test

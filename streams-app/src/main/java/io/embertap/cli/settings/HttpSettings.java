@@ -2,7 +2,7 @@ package io.embertap.cli.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.embertap.client.TypedFile;
+import io.embertap.client.TextFile;
 import io.embertap.setup.Ports;
 import io.embertap.view.page.LinkTemplate;
 import io.embertap.web.Login;
@@ -60,7 +60,7 @@ final class HttpSettings {
     /** No token has blanks around it, and Prometheus trims its copy of the file too. */
     private static String line(Path file) {
         try {
-            return TypedFile.read(file).strip();
+            return TextFile.read(file).strip();
         } catch (IOException e) {
             throw new SettingException("cannot read http.token.file " + file + ": " + e.getMessage());
         }

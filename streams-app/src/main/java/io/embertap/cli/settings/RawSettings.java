@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.embertap.client.ClientFile;
 import io.embertap.client.Spelling;
-import io.embertap.client.TypedFile;
+import io.embertap.client.TextFile;
 import io.embertap.protocol.text.Credentials;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ public final class RawSettings {
 
     private static Map<String, String> read(Path file) {
         try {
-            return TypedFile.properties(file);
+            return TextFile.properties(file);
         } catch (IOException e) {
             throw new SettingException("cannot read the settings file " + file + ": " + e.getMessage());
         }

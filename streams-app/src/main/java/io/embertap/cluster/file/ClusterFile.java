@@ -9,18 +9,21 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import io.embertap.client.TypedFile;
+import io.embertap.client.TextFile;
 import io.embertap.profile.ClusterDescription;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /** Reads a cluster description, as a platform prints it or as a few lines of YAML. */
 public final class ClusterFile {
+    private static final Pattern JSON_START = Pattern.compile("\\s*\\{(\"|\\h*\\R)");
+
     private ClusterFile() {}
 
-    /** The message of what it throws is fit to follow the file's name. */
+    /** Exception messages omit the path. */
     public static ClusterDescription read(Path file) throws IOException {
-        JsonNode root = parse(TypedFile.read(file));
+        JsonNode root = parse(TextFile.read(file));
         if (!root.isObject() || root.isEmpty()) {
             throw new IOException("it holds no settings such as 'cores: 16' and 'memory: 64g'");
         }
@@ -30,12 +33,11 @@ public final class ClusterFile {
 
     private static JsonNode parse(String text) throws IOException {
         // YAML would read JSON too, but for its tabs, which a person may also indent YAML with.
-        ObjectMapper mapper =
-                text.stripLeading().startsWith("{\"") || text.stripLeading().startsWith("{\n")
-                        ? JsonMapper.builder()
-                                .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
-                                .build()
-                        : new YAMLMapper();
+        ObjectMapper mapper = JSON_START.matcher(text).lookingAt()
+                ? JsonMapper.builder()
+                        .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
+                        .build()
+                : new YAMLMapper();
         try {
             return mapper.enable(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
                     .readTree(text.replace("\t", "  "));

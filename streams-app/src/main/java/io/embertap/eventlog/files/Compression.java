@@ -1,14 +1,12 @@
 package io.embertap.eventlog.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.ning.compress.lzf.LZFInputStream;
+import io.embertap.client.TextFile;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
@@ -18,14 +16,13 @@ import net.jpountz.lz4.LZ4BlockInputStream;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4FrameInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
-import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.SnappyError;
 import org.xerial.snappy.SnappyInputStream;
 
 /**
  * Opens a file as UTF-8 text, going by its first bytes. Reading it throws an {@link IOException} where its content is
- * damaged, and an {@link UncheckedIOException} where its storage fails.
+ * damaged, and an {@link UncheckedIOException} where it cannot be read at all.
  */
 public final class Compression {
     private static final int BUFFER_BYTES = 1 << 16;
@@ -94,10 +91,7 @@ public final class Compression {
             in.skipNBytes(UTF8_MARK_BYTES);
             return in;
         } else if (magic.startsWith("fffe") || magic.startsWith("feff")) {
-            return new BufferedInputStream(ReaderInputStream.builder()
-                    .setReader(new InputStreamReader(in, StandardCharsets.UTF_16))
-                    .setCharset(UTF_8)
-                    .get());
+            throw new UncheckedIOException(new IOException(TextFile.NOT_UTF_8));
         }
         InputStream inner = layersLeft == 0 ? null : decoder(magic, in);
         return inner == null ? in : unpack(new OneReadAtATime(inner, magic.equals("82534e41")), layersLeft - 1);

@@ -180,10 +180,20 @@ class ServiceSettingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void aFileAsEditorsSaveIt(String encoding) throws IOException {
-        String text = "\uFEFFdata.dir = \"données\" \r\n# a comment\r\n\r\n  stall.after:\u00A090\\ \r\n  s\t";
+    @ValueSource(strings = {"UTF-16", "UTF-16LE", "windows-1252"})
+    void aFileInAnotherEncodingIsRefusedWithTheCause(String encoding) throws IOException {
+        String text = encoding.equals("UTF-16LE") ? "data.dir=data" : "data.dir=données";
         Path file = Files.writeString(directory.resolve("saved"), text, Charset.forName(encoding));
+
+        assertThatThrownBy(() -> new RawSettings().file(file))
+                .isInstanceOf(SettingException.class)
+                .hasMessageContainingAll(file.toString(), "Save it as UTF-8");
+    }
+
+    @Test
+    void aFileAsEditorsSaveIt() throws IOException {
+        String text = "\uFEFFdata.dir = \"données\" \r\n# a comment\r\n\r\n  stall.after: 90\\\r\n  s\t";
+        Path file = Files.writeString(directory.resolve("saved"), text);
 
         RawSettings raw = new RawSettings().file(file);
 

@@ -36,7 +36,7 @@ class ClusterFileTest {
     void readsWhatPlatformsPrint(String file, String platform, int cores, long mebibytes, int gpus, int workers)
             throws IOException {
         ClusterDescription cluster = ClusterFile.read(Profiles.corpus().resolve("../clusters/" + file));
-        assertThat(cluster.platform().id()).isEqualTo(platform);
+        assertThat(cluster.platform() == null ? null : cluster.platform().id()).isEqualTo(platform);
         assertThat(cluster.workers()).isEqualTo(workers);
         assertThat(cluster.worker())
                 .extracting(Machine::cores, Machine::memoryBytes, Machine::gpus)

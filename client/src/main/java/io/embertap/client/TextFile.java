@@ -8,8 +8,6 @@ import java.io.InputStream;
 import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -19,15 +17,24 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 
-/** Reads a small file of text, however an editor saved it. The message of what it throws is fit to follow its name. */
-public final class TypedFile {
+/** Reads a file of UTF-8 text of up to 1 MiB. Exception messages omit the path. */
+public final class TextFile {
+    public static final String NOT_UTF_8 = "it is not UTF-8 text. Save it as UTF-8";
+
     private static final int MAX_BYTES = 1 << 20;
 
-    private TypedFile() {}
+    private TextFile() {}
 
+    /** Without its byte-order mark. */
     public static String read(Path file) throws IOException {
         try (InputStream in = open(file)) {
-            return text(bytes(in));
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes(in))).toString();
+            if (text.indexOf('\0') >= 0) {
+                throw new IOException(NOT_UTF_8);
+            }
+            return text.replaceFirst("^\\uFEFF", "");
+        } catch (CharacterCodingException e) {
+            throw new IOException(NOT_UTF_8, e);
         }
     }
 
@@ -61,27 +68,11 @@ public final class TypedFile {
         return Arrays.copyOf(bytes, length);
     }
 
-    /** Removes what an editor or a web page adds unseen. Blanks after a backslash would cut a long value in two. */
-    public static String text(byte[] bytes) {
-        return decode(bytes)
-                .replaceAll("[\\uFEFF\\u200B\\x1A]", "")
-                .replace('\u00A0', ' ')
-                .replaceAll("\\r\\n?", "\n")
-                .replaceAll("(?<![\\h\\f])[\\h\\f]++(?=\\n|\\z)", "");
-    }
-
-    /** Any character may be part of a secret, so those are not tidied. */
     public static Map<String, String> properties(Path file) throws IOException {
-        try (InputStream in = open(file)) {
-            byte[] bytes = bytes(in);
-            Map<String, String> settings = properties(text(bytes));
-            Map<String, String> asWritten = properties(decode(bytes).replaceFirst("^\\uFEFF", ""));
-            settings.replaceAll(
-                    (key, tidied) -> Credentials.holdsSecret(key) ? asWritten.getOrDefault(key, tidied) : tidied);
-            return settings;
-        }
+        return properties(read(file));
     }
 
+    /** Values are trimmed as Spark trims them, except that a blank may be part of a secret. */
     public static Map<String, String> properties(String text) throws IOException {
         Properties properties = new Properties();
         try {
@@ -90,20 +81,10 @@ public final class TypedFile {
             throw new IOException(badEscape.getMessage(), badEscape);
         }
         Map<String, String> settings = new TreeMap<>();
-        properties.stringPropertyNames().forEach(key -> settings.put(key, properties.getProperty(key)));
+        for (String key : properties.stringPropertyNames()) {
+            String value = properties.getProperty(key);
+            settings.put(key, Credentials.holdsSecret(key) ? value : value.trim());
+        }
         return settings;
-    }
-
-    private static String decode(byte[] bytes) {
-        if (bytes.length >= 2 && (bytes[0] == (byte) 0xFE || bytes[0] == 0)) {
-            return new String(bytes, StandardCharsets.UTF_16BE);
-        } else if (bytes.length >= 2 && (bytes[0] == (byte) 0xFF || bytes[1] == 0)) {
-            return new String(bytes, StandardCharsets.UTF_16LE);
-        }
-        try {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        } catch (CharacterCodingException notUtf8) {
-            return new String(bytes, Charset.forName("windows-1252"));
-        }
     }
 }

@@ -12,7 +12,7 @@
         <bdi>${page.text("appId")}</bdi>@if(app.has("attempt")), attempt ${page.text("attempt")}@endif
         · <bdi>${page.text("cluster")}</bdi>
         @if(app.has("sparkVersion"))· Spark ${page.text("sparkVersion")} · ${page.text("platform")}@endif
-        · started ${Shown.time(app.path("startTime").asLong())}
+        · started ${PageFormat.time(app.path("startTime").asLong())}
         @template.parts.labels(frame, FleetFilter.ALL, page.labels())
       </p>
       @if(!page.links.isEmpty())<p>@template.parts.links(page.links)</p>@endif
@@ -28,7 +28,7 @@
           @if(frame.served())
             @template.parts.findingRow(frame, finding, "")
           @else
-            <h3>${Shown.title(finding.type())} <span class="badge ${Shown.word(finding.severity())}">${Shown.word(finding.severity())}</span></h3>
+            <h3>${PageFormat.title(finding.type())} <span class="badge ${PageFormat.word(finding.severity())}">${PageFormat.word(finding.severity())}</span></h3>
             <p>${finding.summary()}</p>
             @template.parts.remedy(finding.remedy())
             <details><summary>Evidence</summary>@template.parts.facts(frame, Json.object(finding.evidence()))</details>

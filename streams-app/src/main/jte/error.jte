@@ -7,7 +7,7 @@
   <div id="page" data-part>
     <section class="card empty">
       <h1>${title}</h1>
-      <p>${Shown.sentence(message)}.</p>
+      <p>${PageFormat.sentence(message)}.</p>
       @if(status == 404)<p>Runs and findings are kept only for a time. <a href="${frame.root()}">See the fleet</a>.</p>@endif
     </section>
   </div>

@@ -4,13 +4,13 @@
 @param Frame frame
 @param FindingPage page
 !{Finding finding = page.finding;}
-@template.layout(frame = frame, title = Shown.title(finding.type()), live = true, content = @`
+@template.layout(frame = frame, title = PageFormat.title(finding.type()), live = true, content = @`
   <div id="page" data-part>
     <header class="heading">
-      <h1>${Shown.title(finding.type())} @template.parts.severity(finding) <span class="badge">${Shown.word(finding.confidence())}</span></h1>
+      <h1>${PageFormat.title(finding.type())} @template.parts.severity(finding) <span class="badge">${PageFormat.word(finding.confidence())}</span></h1>
       <p class="lead">${finding.summary()}</p>
       <p class="note">
-        Fired ${Shown.time(finding.firedAt())}, ${frame.ago(finding.firedAt())}, in <bdi>${finding.cluster()}</bdi>.
+        Fired ${PageFormat.time(finding.firedAt())}, ${frame.ago(finding.firedAt())}, in <bdi>${finding.cluster()}</bdi>.
         @if(finding.resolvedAt() != null)${page.ending()}@endif
         @if(finding.muted())Its apps have muted this type, so it does not page.@endif
         @template.parts.labels(frame, FleetFilter.ALL, finding.labels())
@@ -26,13 +26,13 @@
     @endif
     <section class="card" id="apps">
       <h2>Apps</h2>
-      @for(FindingPage.Party app : page.apps)
+      @for(FindingPage.InvolvedApp app : page.apps)
         <div class="party">
           @if(app.summary() == null)
             <span><bdi>${app.appId()}</bdi><small>It has no listener, or its profile has expired</small></span>
           @else
             <span><a href="${frame.app(app.summary().runId())}"><bdi>${app.summary().name()}</bdi></a><small>${app.appId()}</small></span>
-            <span class="badge ${Shown.word(app.summary().state())}">${Shown.word(app.summary().state())}</span>
+            <span class="badge ${PageFormat.word(app.summary().state())}">${PageFormat.word(app.summary().state())}</span>
             @template.parts.labels(frame, FleetFilter.ALL, app.summary().labels())
           @endif
           @if(app.victim() && finding.resolvedAt() == null)<span class="badge critical">stop this one</span>@endif

@@ -61,12 +61,12 @@
             <tr>
               <th scope="row"><a href="${frame.app(app.runId())}"><bdi>${app.name().isBlank() ? app.appId() : app.name()}</bdi></a><small>${app.appId()}</small></th>
               <td>
-                <span class="badge ${Shown.word(app.state())}">${Shown.word(app.state())}</span>
-                @if(gravest != null)<a class="badge ${Shown.word(gravest.severity())}" href="${frame.finding(gravest.id())}">${Shown.title(gravest.type())}</a>@endif
+                <span class="badge ${PageFormat.word(app.state())}">${PageFormat.word(app.state())}</span>
+                @if(gravest != null)<a class="badge ${PageFormat.word(gravest.severity())}" href="${frame.finding(gravest.id())}">${PageFormat.title(gravest.type())}</a>@endif
                 @if(app.recommendationCount() > 0)<a class="badge info" href="${frame.app(app.runId())}#advice">advice</a>@endif
               </td>
               <td><bdi>${app.cluster()}</bdi> @template.parts.labels(frame, page.filter, app.labels())</td>
-              <td class="figure" title="${Shown.time(app.startTime())}">${frame.ago(app.startTime())}</td>
+              <td class="figure" title="${PageFormat.time(app.startTime())}">${frame.ago(app.startTime())}</td>
               <td class="figure" data-label="ran">${FleetPage.duration(app)}</td>
               <td class="figure" data-label="tasks:">${FleetPage.activity(app)}</td>
             </tr>

@@ -12,7 +12,7 @@
       </svg>
       @if(!trace.filled())
         @for(LineChart.Spot spot : trace.spots())
-          <circle class="${trace.tone()}" cx="${Shown.share(spot.x())}" cy="${Shown.share(1 - spot.y())}" r="4"><title>${spot.label()}</title></circle>
+          <circle class="${trace.tone()}" cx="${PageFormat.share(spot.x())}" cy="${PageFormat.share(1 - spot.y())}" r="4"><title>${spot.label()}</title></circle>
         @endfor
       @endif
     @endfor

@@ -6,9 +6,9 @@
 <a class="finding" href="${frame.finding(finding.id())}">
   @template.parts.severity(finding)
   <span class="what">
-    <strong>${Shown.title(finding.type())}</strong>
+    <strong>${PageFormat.title(finding.type())}</strong>
     <span>${finding.summary()}</span>
     @if(!names.isEmpty())<small><bdi>${names}</bdi> · <bdi>${finding.cluster()}</bdi></small>@endif
   </span>
-  <span class="note" title="${Shown.time(finding.firedAt())}">${frame.ago(finding.firedAt())}</span>
+  <span class="note" title="${PageFormat.time(finding.firedAt())}">${frame.ago(finding.firedAt())}</span>
 </a>

@@ -2,7 +2,7 @@ package io.embertap.listener;
 
 import io.embertap.listener.plan.ShuffleOrigins;
 import io.embertap.listener.result.PendingResults;
-import io.embertap.listener.support.Newest;
+import io.embertap.listener.support.BoundedMap;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.QueryResult;
@@ -23,7 +23,7 @@ final class IntegrityEvents {
     private final boolean checksResults;
 
     /** The executions that ran a job, and so are queries, with the reason to give if no digest comes. */
-    private final Map<Long, String> queries = new Newest<>();
+    private final Map<Long, String> queries = new BoundedMap<>();
 
     private @Nullable ShuffleOrigins origins;
 

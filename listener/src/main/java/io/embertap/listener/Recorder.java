@@ -6,7 +6,7 @@ import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.listener.send.Sender;
 import io.embertap.listener.shuffle.DigestAccumulator;
-import io.embertap.listener.support.Newest;
+import io.embertap.listener.support.BoundedMap;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ApplicationEnd;
 import io.embertap.protocol.ApplicationStart;
@@ -58,7 +58,7 @@ public final class Recorder {
     private final LateSecrets secrets;
     private final IntegrityEvents integrity;
     private final CostTracker costs = new CostTracker();
-    private final Map<Integer, Long> executionOfStage = new Newest<>();
+    private final Map<Integer, Long> executionOfStage = new BoundedMap<>();
     private final TaskRow row;
     private final MemoryPeaks memory = new MemoryPeaks();
 

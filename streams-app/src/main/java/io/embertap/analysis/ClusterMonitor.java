@@ -38,14 +38,14 @@ public final class ClusterMonitor {
     /** The clusters that have a waiting or lost app, or a firing finding. The others need no judging. */
     private static final Table<Trouble> TROUBLE = new Table<>("trouble", Trouble.class);
 
-    private final Steps steps;
+    private final TransactionRunner steps;
     private final AnalysisSettings settings;
     private final int eventPartitions;
-    private final Map<Integer, Flow> flows = new HashMap<>();
+    private final Map<Integer, PartitionWatermark> flows = new HashMap<>();
     private long judgedUpTo;
     private long fleetSilentAt = Long.MIN_VALUE;
 
-    public ClusterMonitor(Steps steps, AnalysisSettings settings, int eventPartitions) {
+    public ClusterMonitor(TransactionRunner steps, AnalysisSettings settings, int eventPartitions) {
         this.steps = steps;
         this.settings = settings;
         this.eventPartitions = eventPartitions;
@@ -95,16 +95,26 @@ public final class ClusterMonitor {
     }
 
     /** Takes word that one partition of the events topic has sent all its reports up to some time. */
-    public void advance(int eventPartition, Flow flow) {
+    public void advance(int eventPartition, PartitionWatermark flow) {
         flows.put(eventPartition, flow);
         if (flows.size() < eventPartitions) {
             return;
         }
-        long now = flows.values().stream().mapToLong(Flow::time).min().orElseThrow();
-        long since = flows.values().stream().mapToLong(Flow::since).max().orElseThrow();
-        int silent = flows.values().stream().mapToInt(Flow::silentRuns).sum();
+        long now = flows.values().stream()
+                .mapToLong(PartitionWatermark::time)
+                .min()
+                .orElseThrow();
+        long since = flows.values().stream()
+                .mapToLong(PartitionWatermark::since)
+                .max()
+                .orElseThrow();
+        int silent =
+                flows.values().stream().mapToInt(PartitionWatermark::silentRuns).sum();
         if (silent >= MIN_SILENT_FLEET
-                && silent > flows.values().stream().mapToInt(Flow::heardRuns).sum()) {
+                && silent
+                        > flows.values().stream()
+                                .mapToInt(PartitionWatermark::heardRuns)
+                                .sum()) {
             fleetSilentAt = now;
         }
         if (Math.abs(now - judgedUpTo) < JUDGE_INTERVAL_MS

@@ -2,9 +2,9 @@ package io.embertap.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import io.embertap.analysis.fold.BatchFolder;
-import io.embertap.analysis.fold.RunTables;
-import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.aggregate.BatchAggregator;
+import io.embertap.analysis.aggregate.RunTables;
+import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.analysis.store.MemoryStore;
 import io.embertap.analysis.store.Store;
 import io.embertap.analysis.store.Transaction;
@@ -43,11 +43,11 @@ public final class LogAnalysis {
         Transaction rows = new Transaction(store);
         if (run == null) {
             // The first batch makes the run, and is left empty so that it can drop nothing.
-            run = BatchFolder.fold(rows, Batch.replayed(key, "log", sequence++, List.of()), 0)
+            run = BatchAggregator.aggregate(rows, Batch.replayed(key, "log", sequence++, List.of()), 0)
                     .run();
             run.keepsAll = true;
         }
-        BatchFolder.fold(rows, Batch.replayed(key, "log", sequence++, events), 0);
+        BatchAggregator.aggregate(rows, Batch.replayed(key, "log", sequence++, events), 0);
         rows.commit();
     }
 
@@ -68,7 +68,7 @@ public final class LogAnalysis {
         Consumer<Outcome> aboutThisRun = compared -> compared.findings.stream()
                 .filter(finding -> finding.runIds().contains(last.runId))
                 .forEach(outcome.findings::add);
-        Steps steps = new Steps(workloads, aboutThisRun, fault -> {
+        TransactionRunner steps = new TransactionRunner(workloads, aboutThisRun, fault -> {
             throw fault;
         });
         outcome.finishedRuns.forEach(

@@ -1,11 +1,11 @@
 package io.embertap.analysis;
 
-import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.capacity.Demand;
 import io.embertap.finding.Finding;
 import io.embertap.finding.RuleFaults;
 import io.embertap.profile.Comparison;
-import io.embertap.profile.Sighting;
+import io.embertap.profile.ResultSample;
 import io.embertap.tuning.history.RunCosts;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,7 @@ public final class Outcome {
     public final List<StoredProfile> newAdvice = new ArrayList<>();
     public final List<Finding> findings = new ArrayList<>();
     public final List<Demand> demands = new ArrayList<>();
-    public final List<Sighting> sightings = new ArrayList<>();
+    public final List<ResultSample> samples = new ArrayList<>();
     public final List<RunCosts> finishedRuns = new ArrayList<>();
     public final List<Comparison> comparisons = new ArrayList<>();
     public final List<String> expiredRunIds = new ArrayList<>();

@@ -2,7 +2,7 @@ package io.embertap.analysis;
 
 import io.embertap.analysis.store.Table;
 import io.embertap.integrity.ResultHistory;
-import io.embertap.profile.Sighting;
+import io.embertap.profile.ResultSample;
 
 /** Keeps the results of one partition's queries, and compares each new one with them. */
 public final class ResultMonitor {
@@ -11,27 +11,27 @@ public final class ResultMonitor {
     /** With a few kilobytes to a history, this bounds a partition's store. */
     static final int MAX_HISTORIES = 100_000;
 
-    private final Steps steps;
+    private final TransactionRunner steps;
     private final AnalysisSettings settings;
     private final Histories<ResultHistory> histories;
 
-    public ResultMonitor(Steps steps, AnalysisSettings settings) {
+    public ResultMonitor(TransactionRunner steps, AnalysisSettings settings) {
         this.steps = steps;
         this.settings = settings;
         histories = new Histories<>(
                 steps.store(), HISTORY, history -> history.lastSeenAt, MAX_HISTORIES, settings.resultRetentionMs());
     }
 
-    public static String keyOf(Sighting sighting) {
-        return sighting.result().queryKey + "/" + sighting.result().inputKey;
+    public static String keyOf(ResultSample sample) {
+        return sample.result().queryKey + "/" + sample.result().inputKey;
     }
 
-    public void accept(Sighting sighting, long now) {
+    public void accept(ResultSample sample, long now) {
         expire(now);
         steps.call((rows, outcome) -> {
-            ResultHistory history = histories.edit(rows, keyOf(sighting), ResultHistory::new, now);
+            ResultHistory history = histories.edit(rows, keyOf(sample), ResultHistory::new, now);
             history.lastSeenAt = now;
-            return outcome.comparisons.add(history.add(sighting, settings.resultTolerance()));
+            return outcome.comparisons.add(history.add(sample, settings.resultTolerance()));
         });
     }
 

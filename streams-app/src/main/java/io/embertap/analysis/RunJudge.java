@@ -1,7 +1,7 @@
 package io.embertap.analysis;
 
-import io.embertap.analysis.fold.RunTables;
-import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.aggregate.RunTables;
+import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.finding.Finding;
 import io.embertap.finding.RuleFaults;

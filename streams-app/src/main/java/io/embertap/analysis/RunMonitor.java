@@ -3,9 +3,9 @@ package io.embertap.analysis;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.embertap.analysis.fold.BatchFolder;
-import io.embertap.analysis.fold.ResultFolder;
-import io.embertap.analysis.fold.RunTables;
+import io.embertap.analysis.aggregate.BatchAggregator;
+import io.embertap.analysis.aggregate.ResultAggregator;
+import io.embertap.analysis.aggregate.RunTables;
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.profile.Comparison;
@@ -37,18 +37,18 @@ public final class RunMonitor {
     /** The runs that are running, or have changed since they were last judged. */
     private static final Table<String> LIVE = new Table<>("live", String.class);
 
-    private final Steps steps;
+    private final TransactionRunner steps;
     private final AnalysisSettings settings;
     private final RunJudge judge;
 
     // Both are rebuilt from the store, so that the timers need not read every run.
-    private final Map<String, Hearing> live = new HashMap<>();
+    private final Map<String, Liveness> live = new HashMap<>();
     private final Set<String> changed = new LinkedHashSet<>();
 
     private final List<Long> lostAt = new ArrayList<>();
-    private @Nullable Flow flow;
+    private @Nullable PartitionWatermark flow;
 
-    public RunMonitor(Steps steps, AnalysisSettings settings) {
+    public RunMonitor(TransactionRunner steps, AnalysisSettings settings) {
         this.steps = steps;
         this.settings = settings;
         judge = new RunJudge(settings);
@@ -57,13 +57,13 @@ public final class RunMonitor {
         }
     }
 
-    public BatchFolder.Receipt accept(Batch batch, long receivedAt) {
-        BatchFolder.Receipt receipt = steps.call((rows, outcome) -> {
-            BatchFolder.Receipt folded = BatchFolder.fold(rows, batch, receivedAt);
+    public BatchAggregator.Receipt accept(Batch batch, long receivedAt) {
+        BatchAggregator.Receipt receipt = steps.call((rows, outcome) -> {
+            BatchAggregator.Receipt folded = BatchAggregator.aggregate(rows, batch, receivedAt);
             if (!folded.repeated() && !live.containsKey(folded.run().runId)) {
                 rows.put(LIVE, folded.run().runId, folded.run().runId);
             }
-            outcome.sightings.addAll(folded.sightings());
+            outcome.samples.addAll(folded.samples());
             return folded;
         });
         if (!receipt.repeated()) {
@@ -74,7 +74,7 @@ public final class RunMonitor {
 
     /** Takes the answer to one of a run's results, which can come after the run's end. */
     public void accept(Comparison comparison, long now) {
-        if (!steps.call((rows, outcome) -> ResultFolder.compared(rows, comparison))) {
+        if (!steps.call((rows, outcome) -> ResultAggregator.compared(rows, comparison))) {
             return;
         }
         if (live.containsKey(comparison.runId())) {
@@ -91,20 +91,20 @@ public final class RunMonitor {
     }
 
     /** Takes one of the service's own ticks, which shows that every record before it has been processed. */
-    public Flow tick(long time) {
+    public PartitionWatermark tick(long time) {
         long gapMs = flow == null ? Long.MAX_VALUE : time - flow.time();
         long since = flow == null || gapMs > MAX_TICK_GAP_MS ? time : flow.since();
-        live.forEach((runId, hearing) -> {
-            hearing.unheardSinceOutage |= gapMs > MAX_HICCUP_MS && !hearing.noted;
-            noticeSilence(runId, hearing, time - Math.max(hearing.heardAt, since), time);
+        live.forEach((runId, liveness) -> {
+            liveness.unheardSinceOutage |= gapMs > MAX_HICCUP_MS && !liveness.noted;
+            noticeSilence(runId, liveness, time - Math.max(liveness.heardAt, since), time);
         });
         lostAt.removeIf(at -> time - at > RECENTLY_LOST_MS);
         int silent = (int) live.values().stream()
-                .filter(hearing -> hearing.noted && !hearing.lost)
+                .filter(liveness -> liveness.noted && !liveness.lost)
                 .count();
         int heard =
-                (int) live.values().stream().filter(hearing -> !hearing.noted).count();
-        Flow current = new Flow(time, since, heard, silent + lostAt.size());
+                (int) live.values().stream().filter(liveness -> !liveness.noted).count();
+        PartitionWatermark current = new PartitionWatermark(time, since, heard, silent + lostAt.size());
         flow = current;
         for (Timer timer : Timer.takeDue(steps.store(), time)) {
             steps.attempt((rows, outcome) -> fire(timer, rows, time, outcome));
@@ -135,20 +135,20 @@ public final class RunMonitor {
 
     private void watch(RunProfile run) {
         long lostAfterMs = Math.min(settings.lostAfterMs(), requireNonNullElse(run.app.stallAfterMs, Long.MAX_VALUE));
-        live.put(run.runId, new Hearing(run.heardAt, silentAfterMs(run), lostAfterMs));
+        live.put(run.runId, new Liveness(run.heardAt, silentAfterMs(run), lostAfterMs));
         changed.add(run.runId);
     }
 
-    private void noticeSilence(String runId, Hearing hearing, long silentMs, long now) {
+    private void noticeSilence(String runId, Liveness liveness, long silentMs, long now) {
         boolean lost = silentMs
-                >= Math.max(hearing.silentAfterMs, hearing.lostAfterMs)
-                        + (hearing.unheardSinceOutage ? RECONNECT_MS : 0);
-        if (!lost && (hearing.noted || silentMs < hearing.silentAfterMs)) {
+                >= Math.max(liveness.silentAfterMs, liveness.lostAfterMs)
+                        + (liveness.unheardSinceOutage ? RECONNECT_MS : 0);
+        if (!lost && (liveness.noted || silentMs < liveness.silentAfterMs)) {
             return;
         }
-        hearing.noted = true;
-        if (lost && !hearing.lost) {
-            hearing.lost = true;
+        liveness.noted = true;
+        if (lost && !liveness.lost) {
+            liveness.lost = true;
             lostAt.add(now);
         }
         changed.add(runId);
@@ -157,7 +157,7 @@ public final class RunMonitor {
             run.silent = true;
             if (lost && run.state == RunProfile.State.RUNNING) {
                 run.state = RunProfile.State.LOST;
-                run.lostInOutage = hearing.unheardSinceOutage;
+                run.lostInOutage = liveness.unheardSinceOutage;
             }
         });
     }
@@ -181,7 +181,7 @@ public final class RunMonitor {
         }
     }
 
-    private static final class Hearing {
+    private static final class Liveness {
         final long heardAt;
         final long silentAfterMs;
         final long lostAfterMs;
@@ -189,7 +189,7 @@ public final class RunMonitor {
         boolean lost;
         boolean unheardSinceOutage;
 
-        Hearing(long heardAt, long silentAfterMs, long lostAfterMs) {
+        Liveness(long heardAt, long silentAfterMs, long lostAfterMs) {
             this.lostAfterMs = lostAfterMs;
             this.heardAt = heardAt;
             this.silentAfterMs = silentAfterMs;

@@ -20,11 +20,11 @@ public final class WorkloadMonitor {
 
     private static final long FIRING_MS = Duration.ofDays(1).toMillis();
 
-    private final Steps steps;
+    private final TransactionRunner steps;
     private final AnalysisSettings settings;
     private final Histories<WorkloadHistory> histories;
 
-    public WorkloadMonitor(Steps steps, AnalysisSettings settings) {
+    public WorkloadMonitor(TransactionRunner steps, AnalysisSettings settings) {
         this.steps = steps;
         this.settings = settings;
         histories =

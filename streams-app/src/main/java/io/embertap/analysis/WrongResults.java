@@ -1,7 +1,7 @@
 package io.embertap.analysis;
 
-import io.embertap.analysis.fold.RunTables;
-import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.aggregate.RunTables;
+import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.finding.RuleFaults;
@@ -9,7 +9,7 @@ import io.embertap.finding.Verdict;
 import io.embertap.integrity.ResultDivergence;
 import io.embertap.integrity.ShuffleCorruption;
 import io.embertap.integrity.ShuffleNondeterminism;
-import io.embertap.profile.Hold;
+import io.embertap.profile.FiringDeadline;
 import io.embertap.profile.Reruns;
 import io.embertap.profile.ResultChecks;
 import io.embertap.profile.ShuffleChecks;
@@ -60,9 +60,9 @@ final class WrongResults {
     }
 
     private static <T> void start(
-            Transaction rows, String runId, Table<T> table, T row, Stream<Hold> holds, long until) {
+            Transaction rows, String runId, Table<T> table, T row, Stream<FiringDeadline> holds, long until) {
         boolean started = false;
-        for (Hold hold : holds.toList()) {
+        for (FiringDeadline hold : holds.toList()) {
             started |= hold.start(until);
         }
         if (started) {

@@ -16,7 +16,7 @@ import io.embertap.install.Formats;
 import io.embertap.install.Recipe;
 import io.embertap.install.Request;
 import io.embertap.protocol.app.Platform;
-import io.embertap.view.Plain;
+import io.embertap.view.SafeText;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -100,7 +100,7 @@ final class ConfCommand implements Runnable {
         System.out.writeBytes(Formats.of(recipe).getBytes(UTF_8));
         System.out.flush();
         notes.addAll(0, recipe.notes);
-        notes.forEach(note -> System.err.println("embertap: " + Plain.line(note)));
+        notes.forEach(note -> System.err.println("embertap: " + SafeText.line(note)));
     }
 
     static Platform platform(String name) {
@@ -144,7 +144,7 @@ final class ConfCommand implements Runnable {
         conf.forEach(given::putIfAbsent);
         given.forEach((key, value) -> {
             if (!key.matches("spark\\.[\\w./-]+")) {
-                throw new SettingException("--conf takes Spark's settings, not \"" + Plain.line(key) + "\"");
+                throw new SettingException("--conf takes Spark's settings, not \"" + SafeText.line(key) + "\"");
             }
             requirePlain(key, value);
         });
@@ -175,7 +175,7 @@ final class ConfCommand implements Runnable {
         List<String> mistakes = Mistakes.in(new ListenerSettings(all));
         mistakes.removeAll(Mistakes.in(new ListenerSettings(defaults)));
         if (!mistakes.isEmpty()) {
-            throw new SettingException(Plain.line(String.join(" ", mistakes)));
+            throw new SettingException(SafeText.line(String.join(" ", mistakes)));
         }
     }
 

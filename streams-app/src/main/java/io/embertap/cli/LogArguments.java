@@ -6,7 +6,7 @@ import io.embertap.eventlog.files.LogFinder;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.RunKey;
 import io.embertap.report.ProgressBar;
-import io.embertap.view.Plain;
+import io.embertap.view.SafeText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ final class LogArguments {
     int forEach(LogFinder.Visitor visitor) {
         new LogFinder(visitor, (address, cause) -> {
                     failed = true;
-                    System.err.println("embertap: " + Plain.line(address + ": " + cause));
+                    System.err.println("embertap: " + SafeText.line(address + ": " + cause));
                 })
                 .find(logs);
         return failed ? CommandLine.ExitCode.SOFTWARE : CommandLine.ExitCode.OK;

@@ -19,7 +19,7 @@ import io.embertap.report.TextReport;
 import io.embertap.setup.SetupException;
 import io.embertap.view.AppDetail;
 import io.embertap.view.Json;
-import io.embertap.view.Plain;
+import io.embertap.view.SafeText;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.AccessDeniedException;
@@ -87,7 +87,7 @@ final class ProfileCommand implements Callable<Integer> {
             cluster = clusterFile == null ? cluster : ClusterFile.read(clusterFile);
         } catch (IOException e) {
             throw new SettingException(
-                    Plain.line("cannot use the cluster file " + clusterFile + ": " + e.getMessage()));
+                    SafeText.line("cannot use the cluster file " + clusterFile + ": " + e.getMessage()));
         }
         cluster = platform == null ? cluster : cluster.on(platform);
         try {
@@ -109,7 +109,7 @@ final class ProfileCommand implements Callable<Integer> {
         LogAnalysis.Result result = analysis.finish();
         result.faults()
                 .forEach(fault -> System.err.println("embertap: "
-                        + Plain.line(
+                        + SafeText.line(
                                 log.address() + ": a rule failed, so its advice or finding is missing: " + fault)));
         JsonNode app = AppDetail.of(result.profile(), result.findings()).put("log", log.address());
         // Settings are appended to a file, whose last line may have no end.

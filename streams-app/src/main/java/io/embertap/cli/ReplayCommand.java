@@ -6,7 +6,7 @@ import io.embertap.eventlog.LogReader;
 import io.embertap.protocol.text.TextMode;
 import io.embertap.topology.KafkaAccess;
 import io.embertap.topology.ReplayPublisher;
-import io.embertap.view.Plain;
+import io.embertap.view.SafeText;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -44,7 +44,7 @@ final class ReplayCommand implements Callable<Integer> {
             return logs.forEach(log -> {
                 ReplayPublisher.Replay replay = publisher.start(log);
                 LogArguments.read(log, new LogReader.Options(TextMode::of, null), replay::send);
-                System.out.println("Replayed " + Plain.line(log.address()) + " as run " + replay.finish());
+                System.out.println("Replayed " + SafeText.line(log.address()) + " as run " + replay.finish());
             });
         }
     }

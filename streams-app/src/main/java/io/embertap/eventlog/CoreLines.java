@@ -39,27 +39,27 @@ final class CoreLines {
         ExecutorRemoved removed = new ExecutorRemoved();
         removed.time = time;
         removed.executorId = name(line.path("Executor ID"));
-        removed.reason = Trees.error(line.path("Removed Reason"));
+        removed.reason = JsonTrees.error(line.path("Removed Reason"));
         return removed;
     }
 
     static JobStart jobStart(JsonNode line, long time) throws IOException {
         JobStart job = new JobStart();
         job.time = time;
-        job.jobId = Trees.id(line.path("Job ID"));
-        job.stageIds = Trees.ids(line.path("Stage IDs"));
+        job.jobId = JsonTrees.id(line.path("Job ID"));
+        job.stageIds = JsonTrees.ids(line.path("Stage IDs"));
         job.sqlId = sqlId(line);
-        job.description = Trees.text(line.path("Properties").path("spark.job.description"));
+        job.description = JsonTrees.text(line.path("Properties").path("spark.job.description"));
         return job;
     }
 
     static JobEnd jobEnd(JsonNode line, long time) throws IOException {
         JobEnd job = new JobEnd();
         job.time = time;
-        job.jobId = Trees.id(line.path("Job ID"));
+        job.jobId = JsonTrees.id(line.path("Job ID"));
         JsonNode result = line.path("Job Result");
         if (result.path("Result").asText().equals("JobFailed")) {
-            job.fail(Trees.error(result.path("Exception").path("Message")));
+            job.fail(JsonTrees.error(result.path("Exception").path("Message")));
         }
         return job;
     }
@@ -67,12 +67,12 @@ final class CoreLines {
     static StageStart stageStart(JsonNode line) throws IOException {
         JsonNode info = line.path("Stage Info");
         StageStart stage = new StageStart();
-        stage.time = Trees.time(info.path("Submission Time"));
-        stage.stageId = Trees.id(info.path("Stage ID"));
+        stage.time = JsonTrees.time(info.path("Submission Time"));
+        stage.stageId = JsonTrees.id(info.path("Stage ID"));
         stage.attemptId = Math.max(0, info.path("Stage Attempt ID").asInt());
         stage.numTasks = Math.max(0, info.path("Number of Tasks").asInt());
-        stage.name = Trees.text(info.path("Stage Name"));
-        stage.parentIds = Trees.ids(info.path("Parent IDs"));
+        stage.name = JsonTrees.text(info.path("Stage Name"));
+        stage.parentIds = JsonTrees.ids(info.path("Parent IDs"));
         stage.sqlId = sqlId(line);
         stage.resourceProfileId = info.path("Resource Profile Id").asInt();
         // A log has no shuffle ids, and two shuffles can be made of one RDD. Only a stage's own attempts are sure to
@@ -91,11 +91,11 @@ final class CoreLines {
     static StageEnd stageEnd(JsonNode line) throws IOException {
         JsonNode info = line.path("Stage Info");
         StageEnd stage = new StageEnd();
-        stage.time = Trees.time(info.path("Completion Time"));
-        stage.stageId = Trees.id(info.path("Stage ID"));
+        stage.time = JsonTrees.time(info.path("Completion Time"));
+        stage.stageId = JsonTrees.id(info.path("Stage ID"));
         stage.attemptId = Math.max(0, info.path("Stage Attempt ID").asInt());
         stage.numTasks = Math.max(0, info.path("Number of Tasks").asInt());
-        stage.error = Trees.error(info.path("Failure Reason"));
+        stage.error = JsonTrees.error(info.path("Failure Reason"));
         stage.failed = stage.error != null;
         return stage;
     }
@@ -116,6 +116,6 @@ final class CoreLines {
     }
 
     private static @Nullable Long sqlId(JsonNode line) {
-        return Trees.count(line.path("Properties").path("spark.sql.execution.id"));
+        return JsonTrees.count(line.path("Properties").path("spark.sql.execution.id"));
     }
 }

@@ -29,7 +29,7 @@ final class LineShape {
 
     LineShape(String line) throws IOException {
         int copied = 0;
-        try (JsonParser parser = Trees.parser(line)) {
+        try (JsonParser parser = JsonTrees.parser(line)) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 String name = parser.currentName();
                 if (name == null || token == JsonToken.FIELD_NAME || token.isStructEnd()) {

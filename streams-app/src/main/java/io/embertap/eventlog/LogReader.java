@@ -99,7 +99,7 @@ public final class LogReader {
         try {
             int typeEnd = line.startsWith(EVENT_START) ? line.indexOf('"', EVENT_START.length()) : -1;
             String type = typeEnd < 0
-                    ? Trees.parse(line).path("Event").asText()
+                    ? JsonTrees.parse(line).path("Event").asText()
                     : line.substring(EVENT_START.length(), typeEnd);
             return translator.translate(type, line) || (!type.isEmpty() && line.endsWith("}"));
         } catch (IOException malformed) {
@@ -109,7 +109,7 @@ public final class LogReader {
 
     private static boolean isJson(String line) {
         try {
-            Trees.parse(line);
+            JsonTrees.parse(line);
             return true;
         } catch (IOException malformed) {
             return false;

@@ -117,10 +117,10 @@ final class RunWriter {
     private Identity identify() {
         JsonNode app = start == null ? MissingNode.getInstance() : start;
         Map<String, String> all =
-                environment == null ? new HashMap<>() : Trees.texts(environment.path("Spark Properties"));
+                environment == null ? new HashMap<>() : JsonTrees.texts(environment.path("Spark Properties"));
         all.put(
                 "spark.app.name",
-                requireNonNullElse(Trees.text(app.path("App Name")), all.getOrDefault("spark.app.name", fileName)));
+                requireNonNullElse(JsonTrees.text(app.path("App Name")), all.getOrDefault("spark.app.name", fileName)));
         SparkSettings settings = new SparkSettings(all);
         Scrubber scrubber = new Scrubber(options.text().apply(settings), Credentials.in(all));
 
@@ -146,7 +146,7 @@ final class RunWriter {
                 Scrubber.clip(settings.textOr("spark.embertap.cluster", "default"), 200),
                 appId.isEmpty() ? Scrubber.clip(settings.textOr("spark.app.id", fileName), 200) : appId,
                 attempt.isEmpty() ? null : attempt,
-                requireNonNullElse(Trees.time(app.path("Timestamp")), firstTime));
+                requireNonNullElse(JsonTrees.time(app.path("Timestamp")), firstTime));
         return new Identity(run, scrubber, start != null && environment != null);
     }
 

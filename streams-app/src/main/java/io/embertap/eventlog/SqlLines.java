@@ -23,9 +23,9 @@ final class SqlLines {
     static SqlStart start(JsonNode line, List<PlanNode> plan, long time) throws IOException {
         SqlStart sql = new SqlStart();
         sql.time = time;
-        sql.sqlId = Trees.id(line.path("executionId"));
-        sql.description = Trees.text(line.path("description"));
-        sql.settings = Trees.texts(line.path("modifiedConfigs"));
+        sql.sqlId = JsonTrees.id(line.path("executionId"));
+        sql.description = JsonTrees.text(line.path("description"));
+        sql.settings = JsonTrees.texts(line.path("modifiedConfigs"));
         PlanNode.describe(plan, sql, true);
         return sql;
     }
@@ -33,10 +33,10 @@ final class SqlLines {
     static SqlEnd end(JsonNode line, long time) throws IOException {
         SqlEnd sql = new SqlEnd();
         sql.time = time;
-        sql.sqlId = Trees.id(line.path("executionId"));
+        sql.sqlId = JsonTrees.id(line.path("executionId"));
         // Before Spark 3.4 there is no such field, and after it an empty one means success.
         if (line.has("errorMessage")) {
-            String error = Trees.error(line.path("errorMessage"));
+            String error = JsonTrees.error(line.path("errorMessage"));
             sql.failed = error != null && !error.isEmpty();
             sql.error = sql.failed ? error : null;
         }
@@ -60,14 +60,14 @@ final class SqlLines {
     static StreamStart streamStart(JsonNode line) {
         StreamStart start = new StreamStart();
         start.queryId = CoreLines.name(line.path("id"));
-        start.name = Trees.text(line.path("name"));
+        start.name = JsonTrees.text(line.path("name"));
         return start;
     }
 
     static StreamEnd streamEnd(JsonNode line) {
         StreamEnd end = new StreamEnd();
         end.queryId = CoreLines.name(line.path("id"));
-        end.error = Trees.error(line.path("exception"));
+        end.error = JsonTrees.error(line.path("exception"));
         end.failed = end.error != null;
         return end;
     }
@@ -89,8 +89,8 @@ final class SqlLines {
         progress.processedRowsPerSecond = rate(sources, "processedRowsPerSecond");
         progress.stateRows = sum(from.path("stateOperators"), "numRowsTotal");
         progress.stateBytes = sum(from.path("stateOperators"), "memoryUsedBytes");
-        sources.forEach(source ->
-                progress.addBacklog(metric -> Trees.text(source.path("metrics").path(metric))));
+        sources.forEach(source -> progress.addBacklog(
+                metric -> JsonTrees.text(source.path("metrics").path(metric))));
         sources.forEach(
                 source -> progress.addEndpoint(source.path("description").textValue()));
         progress.addEndpoint(from.path("sink").path("description").textValue());
@@ -103,7 +103,7 @@ final class SqlLines {
                     info.path("nodeName").asText(),
                     info.path("simpleString").asText(),
                     depth,
-                    Trees.text(info.path("metadata").path("Location")));
+                    JsonTrees.text(info.path("metadata").path("Location")));
             info.path("metrics")
                     .forEach(metric -> node.addMetric(
                             metric.path("name").asText(),

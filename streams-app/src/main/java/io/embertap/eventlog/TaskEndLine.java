@@ -95,10 +95,10 @@ final class TaskEndLine {
 
     static TaskEndLine parse(String line) throws IOException {
         TaskEndLine task = new TaskEndLine();
-        try (JsonParser parser = Trees.parser(line)) {
+        try (JsonParser parser = JsonTrees.parser(line)) {
             parser.nextToken();
             task.fields(parser);
-            Trees.requireEnd(parser);
+            JsonTrees.requireEnd(parser);
         }
         // The reasons are sorted as Spark's own status store does.
         task.outcome = switch (task.reason.path("Reason").asText()) {
@@ -138,7 +138,7 @@ final class TaskEndLine {
         failure.executorId = executorId;
         failure.cause = reason.path("Class Name").asText(reason.path("Reason").asText());
         failure.message = Stream.of("Full Stack Trace", "Description", "Loss Reason", "Message")
-                .map(field -> Trees.error(reason.path(field)))
+                .map(field -> JsonTrees.error(reason.path(field)))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
@@ -192,10 +192,10 @@ final class TaskEndLine {
                 fields(parser);
             } else {
                 switch (name) {
-                    case "Task End Reason" -> reason = Trees.read(parser);
-                    case PEAKS -> Trees.read(parser).forEachEntry((metric, bytes) -> peak(metric, bytes.asLong()));
+                    case "Task End Reason" -> reason = JsonTrees.read(parser);
+                    case PEAKS -> JsonTrees.read(parser).forEachEntry((metric, bytes) -> peak(metric, bytes.asLong()));
                     case ACCUMULABLES ->
-                        Trees.read(parser)
+                        JsonTrees.read(parser)
                                 .forEach(each -> accumulable(
                                         each.path("Name").asText(),
                                         each.path("Update").asText()));
@@ -209,9 +209,9 @@ final class TaskEndLine {
     private void derive() {
         set(TaskColumn.OUTCOME, outcome().code);
         long launch = get(TaskColumn.LAUNCH_TIME);
-        if (launch <= 0 || launch > Trees.MAX_TIME) {
+        if (launch <= 0 || launch > JsonTrees.MAX_TIME) {
             set(TaskColumn.LAUNCH_TIME, TaskEnds.UNKNOWN);
-        } else if (finishTime >= launch && finishTime <= Trees.MAX_TIME) {
+        } else if (finishTime >= launch && finishTime <= JsonTrees.MAX_TIME) {
             set(TaskColumn.DURATION, finishTime - launch);
             set(TaskColumn.GETTING_RESULT_TIME, gettingResultSince > 0 ? finishTime - gettingResultSince : 0);
         }

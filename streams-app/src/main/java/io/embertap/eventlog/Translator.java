@@ -104,7 +104,7 @@ final class Translator {
         if (type.equals(TASK_END)) {
             taskEnd(taskEnds.read(line));
         } else if (handler != null) {
-            handler.take(Trees.parse(line));
+            handler.take(JsonTrees.parse(line));
         } else {
             return false;
         }
@@ -201,7 +201,7 @@ final class Translator {
 
     private void stageEnd(JsonNode line) throws IOException {
         StageEnd stage = CoreLines.stageEnd(line);
-        stage.submissionTime = Trees.time(line.path("Stage Info").path("Submission Time"));
+        stage.submissionTime = JsonTrees.time(line.path("Stage Info").path("Submission Time"));
         note(stage.time);
         Long sqlId = executionOfStage.get(stage.stageId);
         if (sqlId != null) {
@@ -228,7 +228,7 @@ final class Translator {
     }
 
     private long time(JsonNode line, String field) {
-        Long time = Trees.time(line.path(field));
+        Long time = JsonTrees.time(line.path(field));
         note(time);
         return time == null ? latestTime : time;
     }
@@ -249,7 +249,7 @@ final class Translator {
     }
 
     private static int sqlId(JsonNode line) throws IOException {
-        return Trees.id(line.path("executionId"));
+        return JsonTrees.id(line.path("executionId"));
     }
 
     private interface Handler {

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.embertap.profile.Comparison;
 import io.embertap.profile.Divergence;
 import io.embertap.profile.Divergence.Doubt;
-import io.embertap.profile.Sighting;
+import io.embertap.profile.ResultSample;
 import io.embertap.protocol.QueryResult;
 import io.embertap.protocol.ResultDigest;
 import java.util.ArrayList;
@@ -26,9 +26,9 @@ public final class ResultHistory {
     public long lastSeenAt;
     private List<Variant> variants = new ArrayList<>();
 
-    public Comparison add(Sighting sighting, double tolerance) {
+    public Comparison add(ResultSample sample, double tolerance) {
         Variant own = variants.stream()
-                .filter(variant -> variant.sighting.result().matches(sighting.result(), tolerance))
+                .filter(variant -> variant.sample.result().matches(sample.result(), tolerance))
                 .findFirst()
                 .orElse(null);
         Variant rival = variants.stream()
@@ -46,27 +46,26 @@ public final class ResultHistory {
             if (variants.size() > 1 && variants.stream().allMatch(variant -> variant.count == 1)) {
                 doubts.add(Doubt.NEVER_REPEATS);
             }
-            admit(sighting);
+            admit(sample);
         }
         boolean agrees = rival == null || count > rival.count;
-        return new Comparison(
-                sighting.runId(), first, agrees ? null : divergence(sighting, requireNonNull(rival), doubts));
+        return new Comparison(sample.runId(), first, agrees ? null : divergence(sample, requireNonNull(rival), doubts));
     }
 
-    private void admit(Sighting sighting) {
+    private void admit(ResultSample sample) {
         if (variants.size() == MAX_VARIANTS) {
             variants.remove(Collections.min(variants, Comparator.comparingInt(variant -> variant.count)));
         }
-        variants.add(new Variant(sighting));
+        variants.add(new Variant(sample));
     }
 
-    private static Divergence divergence(Sighting sighting, Variant rival, List<Doubt> doubts) {
-        QueryResult result = sighting.result();
-        QueryResult reference = rival.sighting.result();
-        boolean floatsOnly = digest(sighting).sameExactPart(digest(rival.sighting));
+    private static Divergence divergence(ResultSample sample, Variant rival, List<Doubt> doubts) {
+        QueryResult result = sample.result();
+        QueryResult reference = rival.sample.result();
+        boolean floatsOnly = digest(sample).sameExactPart(digest(rival.sample));
         // Large terms that cancel leave an error far above the tolerance.
         if ((floatsOnly && result.drifts && !result.floatBitsDiffer(reference))
-                || (result.singular && digest(sighting).rows == digest(rival.sighting).rows)) {
+                || (result.singular && digest(sample).rows == digest(rival.sample).rows)) {
             doubts.add(Doubt.ROUNDING);
         }
         if (result.userCode) {
@@ -81,12 +80,12 @@ public final class ResultHistory {
         return new Divergence(
                 requireNonNull(result.queryKey),
                 requireNonNull(result.inputKey),
-                side(sighting),
-                side(rival.sighting),
+                side(sample),
+                side(rival.sample),
                 rival.count,
                 floatsOnly,
                 doubts,
-                changes(rival.sighting.settings(), sighting.settings()));
+                changes(rival.sample.settings(), sample.settings()));
     }
 
     private static List<Divergence.SettingChange> changes(Map<String, String> reference, Map<String, String> current) {
@@ -99,29 +98,31 @@ public final class ResultHistory {
                 .toList();
     }
 
-    private static Divergence.Side side(Sighting sighting) {
+    private static Divergence.Side side(ResultSample sample) {
         return new Divergence.Side(
-                sighting.runId(),
-                sighting.appId(),
-                sighting.appName(),
-                sighting.cluster(),
-                sighting.result().sqlId,
-                sighting.result().time,
-                digest(sighting).rows);
+                sample.runId(),
+                sample.appId(),
+                sample.appName(),
+                sample.cluster(),
+                sample.result().sqlId,
+                sample.result().time,
+                digest(sample).rows);
     }
 
-    private static ResultDigest digest(Sighting sighting) {
-        return requireNonNull(sighting.result().digest);
+    private static ResultDigest digest(ResultSample sample) {
+        return requireNonNull(sample.result().digest);
     }
 
     /** A result, as it was first seen. */
     private static final class Variant {
-        final Sighting sighting;
+        @JsonProperty("sighting")
+        final ResultSample sample;
+
         int count = 1;
 
         @JsonCreator
-        Variant(@JsonProperty("sighting") Sighting sighting) {
-            this.sighting = sighting;
+        Variant(@JsonProperty("sighting") ResultSample sample) {
+            this.sample = sample;
         }
     }
 }

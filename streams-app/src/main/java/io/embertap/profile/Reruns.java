@@ -15,7 +15,7 @@ public final class Reruns {
     /** The latest jobs that Spark aborted without a rerun that we saw. */
     public List<Integer> abortedJobs = new ArrayList<>();
 
-    public Hold abortHold = new Hold();
+    public FiringDeadline abortHold = new FiringDeadline();
 
     public Optional<Rerun> of(int shuffleId) {
         return shuffles.stream().filter(rerun -> rerun.shuffleId == shuffleId).findFirst();
@@ -49,6 +49,6 @@ public final class Reruns {
 
         public @Nullable Integer abortedJob;
         public @Nullable ShuffleOrigin origin;
-        public Hold hold = new Hold();
+        public FiringDeadline hold = new FiringDeadline();
     }
 }

@@ -22,5 +22,5 @@ public final class ResultChecks {
     }
 
     /** A divergence, and how long it fires. */
-    public record Held(Divergence divergence, Hold hold) {}
+    public record Held(Divergence divergence, FiringDeadline hold) {}
 }

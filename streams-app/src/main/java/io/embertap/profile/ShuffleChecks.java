@@ -21,7 +21,7 @@ public final class ShuffleChecks {
     /** The first of the mismatches. */
     public List<Mismatch> mismatches = new ArrayList<>();
 
-    public Hold hold = new Hold();
+    public FiringDeadline hold = new FiringDeadline();
 
     /** The room that each shuffle's stored digests take, oldest shuffle first. */
     public Map<Integer, Long> storedCells = new LinkedHashMap<>();

@@ -2,7 +2,7 @@ package io.embertap.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.view.AppJson;
-import io.embertap.view.Plain;
+import io.embertap.view.SafeText;
 
 /** An app's advice as lines of {@code spark-defaults.conf}. */
 public final class ConfLines {
@@ -24,6 +24,6 @@ public final class ConfLines {
     }
 
     private static String comment(String text) {
-        return "# " + Plain.line(text) + "\n";
+        return "# " + SafeText.line(text) + "\n";
     }
 }

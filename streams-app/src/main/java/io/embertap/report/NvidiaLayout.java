@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.embertap.finding.Words;
 import io.embertap.view.AppJson;
-import io.embertap.view.Plain;
+import io.embertap.view.SafeText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ final class NvidiaLayout {
     }
 
     void write(JsonNode app) throws IOException {
-        String appId = Plain.fileName(app.path("appId").asText());
+        String appId = SafeText.fileName(app.path("appId").asText());
         long start = app.path("startTime").asLong();
         if (latestStarts.merge(appId, start, Math::max) == start) {
             Path folder = Files.createDirectories(root.resolve(appId));
@@ -75,7 +75,7 @@ final class NvidiaLayout {
                 ? "- " + TextReport.NO_ADVICE + "\n"
                 : lines(advice.stream()
                         .map(each -> "- "
-                                + Plain.line("'" + each.path("property").asText() + "': "
+                                + SafeText.line("'" + each.path("property").asText() + "': "
                                         + each.path("reason").asText())));
         // Notebooks find the last section by its heading, which no name in the log may therefore imitate.
         return "### A. Information Collected ###\n" + unheaded(report.overview()) + "\n### B. Analysis ###"

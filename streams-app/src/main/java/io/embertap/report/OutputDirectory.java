@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.embertap.view.Json;
-import io.embertap.view.Plain;
+import io.embertap.view.SafeText;
 import io.embertap.view.page.AppPage;
 import io.embertap.view.page.Frame;
 import io.embertap.view.page.Pages;
@@ -29,7 +29,7 @@ public final class OutputDirectory {
 
     public void write(JsonNode app) throws IOException {
         Path own = Files.createDirectories(
-                root.resolve(Plain.fileName(app.path("runId").asText())));
+                root.resolve(SafeText.fileName(app.path("runId").asText())));
         Files.write(own.resolve("profile.json"), Json.bytes(app));
         Files.write(
                 own.resolve("profile.html"),

@@ -1,6 +1,6 @@
 package io.embertap.report;
 
-import io.embertap.view.Plain;
+import io.embertap.view.SafeText;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 
@@ -21,7 +21,7 @@ public final class ProgressBar implements LongConsumer, AutoCloseable {
     private boolean drawn;
 
     public ProgressBar(String address, long total) {
-        String line = Plain.line(address);
+        String line = SafeText.line(address);
         name = line.substring(Math.max(0, line.length() - 40));
         this.total = Math.max(1, total);
     }

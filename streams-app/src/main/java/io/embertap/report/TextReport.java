@@ -5,7 +5,7 @@ import io.embertap.finding.Words;
 import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.text.Scrubber;
 import io.embertap.view.AppJson;
-import io.embertap.view.Plain;
+import io.embertap.view.SafeText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,13 +40,13 @@ public final class TextReport {
 
     String overview() {
         JsonNode totals = app.path("totals");
-        line(Plain.line(app.path("name"), 60) + " (" + Plain.line(app.path("appId"), 70)
-                + (app.has("attempt") ? ", attempt " + Plain.line(app.path("attempt"), 10) : "") + ")");
+        line(SafeText.line(app.path("name"), 60) + " (" + SafeText.line(app.path("appId"), 70)
+                + (app.has("attempt") ? ", attempt " + SafeText.line(app.path("attempt"), 10) : "") + ")");
         long start = app.path("startTime").asLong();
         // With no settings to go by, the platform is only a default.
         boolean platformKnown =
                 app.has("environment") || !app.path("platform").asText().equals(Platform.ONPREM.id());
-        line("Spark " + (app.has("sparkVersion") ? Plain.line(app.path("sparkVersion"), 30) : "of unknown version")
+        line("Spark " + (app.has("sparkVersion") ? SafeText.line(app.path("sparkVersion"), 30) : "of unknown version")
                 + (platformKnown ? " on " + app.path("platform").asText() : "")
                 + (start > 0 ? ", started " + Instant.ofEpochSecond(start / 1000) : ""));
         gaps();
@@ -98,7 +98,7 @@ public final class TextReport {
                 .limit(TOP)
                 .forEach(stream -> row(
                         "Stream",
-                        Plain.line(stream.has("name") ? stream.path("name") : stream.path("queryId"), 40) + ": "
+                        SafeText.line(stream.has("name") ? stream.path("name") : stream.path("queryId"), 40) + ": "
                                 + Words.count(stream.path("inputRows").asLong(), "row") + " by batch "
                                 + stream.path("lastProgress").path("batchId").asLong()));
         return take();
@@ -121,8 +121,8 @@ public final class TextReport {
                                 "%-7s %10s  %s %s",
                                 source.path("written").asBoolean() ? "wrote" : "read",
                                 source.has("bytes") ? bytes(source, "bytes") : "",
-                                Plain.line(source.path("format"), 12),
-                                Plain.line(source.path("location"), 75))));
+                                SafeText.line(source.path("format"), 12),
+                                SafeText.line(source.path("location"), 75))));
         return take();
     }
 
@@ -134,7 +134,7 @@ public final class TextReport {
                                 Locale.ROOT,
                                 "%6d  %s  %s",
                                 failure.path("count").asLong(),
-                                Plain.line(failure.path("cause"), 50),
+                                SafeText.line(failure.path("cause"), 50),
                                 Scrubber.clip(innermost(failure), 160))));
         // A job that no task failed was cancelled, or refused by the scheduler.
         section(
@@ -148,13 +148,13 @@ public final class TextReport {
                                 Locale.ROOT,
                                 "%-7s %s",
                                 job.path("jobId").asText(),
-                                Plain.line(job.path("error"), 160))));
+                                SafeText.line(job.path("error"), 160))));
         Map<String, Long> removals = app.path("executors")
                 .valueStream()
                 .filter(executor -> executor.has("removeReason"))
                 .collect(Collectors.groupingBy(
-                        executor ->
-                                Plain.line(executor.path("removeReason"), 400).replaceAll("\\S*\\d\\S{3,}", "*"),
+                        executor -> SafeText.line(executor.path("removeReason"), 400)
+                                .replaceAll("\\S*\\d\\S{3,}", "*"),
                         TreeMap::new,
                         Collectors.counting()));
         section(
@@ -213,7 +213,7 @@ public final class TextReport {
 
     private static String setting(JsonNode advice) {
         return AppJson.assignment(advice, "=")
-                + (advice.path("current").isNull() ? "" : " (now " + Plain.line(advice.path("current"), 40) + ")");
+                + (advice.path("current").isNull() ? "" : " (now " + SafeText.line(advice.path("current"), 40) + ")");
     }
 
     private void gaps() {
@@ -246,7 +246,7 @@ public final class TextReport {
                         : " (median " + Words.duration(times.path("p50").asLong()) + ", longest "
                                 + Words.duration(times.path("max").asLong()) + ")",
                 stage.path("diskBytesSpilled").asLong() > 0 ? ", spilled " + bytes(stage, "diskBytesSpilled") : "",
-                Plain.line(stage.path("name"), 30) + failedMark(stage));
+                SafeText.line(stage.path("name"), 30) + failedMark(stage));
     }
 
     private static String query(JsonNode sql) {
@@ -265,7 +265,7 @@ public final class TextReport {
                 "%-7s %7s  %s%s",
                 sql.path("sqlId").asText(),
                 Words.duration(sql.path("durationMs").asLong()),
-                Plain.line(sql.path("description"), 40) + failedMark(sql),
+                SafeText.line(sql.path("description"), 40) + failedMark(sql),
                 costliest.isMissingNode()
                         ? ""
                         : "; costliest: "
@@ -307,7 +307,7 @@ public final class TextReport {
     }
 
     private static String wrap(String paragraph) {
-        return WordUtils.wrap(Plain.line(paragraph), WIDTH - 4, "\n    ", false);
+        return WordUtils.wrap(SafeText.line(paragraph), WIDTH - 4, "\n    ", false);
     }
 
     private void section(String heading, Stream<String> rows) {
@@ -339,6 +339,6 @@ public final class TextReport {
         String rest = cause < 0
                 ? message.replaceFirst("^" + Pattern.quote(failure.path("cause").asText()) + ":?", "")
                 : message.substring(cause);
-        return Plain.line(rest).strip();
+        return SafeText.line(rest).strip();
     }
 }

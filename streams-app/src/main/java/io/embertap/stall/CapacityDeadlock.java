@@ -71,7 +71,7 @@ final class CapacityDeadlock implements ClusterRule {
                         : "the scheduler has not refused an executor")
                 .filter(Objects::nonNull)
                 .findFirst();
-        WayOut wayOut = WayOut.of(group, diagnosis);
+        DeadlockRemedy wayOut = DeadlockRemedy.of(group, diagnosis);
         boolean byQuota = members.stream().anyMatch(app -> app.request().state() == Tenant.Wait.UNCREATED);
         Set<String> namespaces =
                 members.stream().map(app -> app.tenant().namespace()).collect(Collectors.toSet());

@@ -35,12 +35,12 @@ final class CapacityWatches implements AutoCloseable {
     private static final String OK = "ok";
 
     private final KafkaAccess access;
-    private final WatchDuty duty;
+    private final WatchAssignment duty;
     private final long intervalMs;
     private final List<Thread> threads = new ArrayList<>();
     private final Map<String, String> states = new ConcurrentHashMap<>();
 
-    CapacityWatches(KafkaAccess access, WatchDuty duty, AnalysisSettings settings) {
+    CapacityWatches(KafkaAccess access, WatchAssignment duty, AnalysisSettings settings) {
         this.access = access;
         this.duty = duty;
         intervalMs = Math.max(1000, Math.min(5000, settings.stallAfterMs() / 10));

@@ -1,6 +1,6 @@
 package io.embertap.topology;
 
-import io.embertap.analysis.Flow;
+import io.embertap.analysis.PartitionWatermark;
 import io.embertap.capacity.CapacityPart;
 import io.embertap.capacity.Demand;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ record ClusterMessage(
         int eventPartition,
         long time,
         @Nullable Demand demand,
-        @Nullable Flow flow,
+        @Nullable PartitionWatermark flow,
         @Nullable CapacityPart capacity) {
     /** The key of a message that goes to every partition. No cluster's name is empty. */
     static final String BROADCAST_KEY = "";

@@ -2,7 +2,7 @@ package io.embertap.topology;
 
 import io.embertap.analysis.AnalysisSettings;
 import io.embertap.analysis.ClusterMonitor;
-import io.embertap.analysis.Steps;
+import io.embertap.analysis.TransactionRunner;
 import io.embertap.analysis.store.Store;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -15,13 +15,13 @@ final class ClusterProcessor implements Processor<byte[], byte[], byte[], byte[]
     private final AnalysisSettings settings;
     private final int eventPartitions;
     private final PipelineMeters meters;
-    private final WatchDuty duty;
+    private final WatchAssignment duty;
     private int partition;
     private Outputs outputs;
     private ClusterMonitor monitor;
 
     @SuppressWarnings("NullAway.Init")
-    ClusterProcessor(AnalysisSettings settings, int eventPartitions, WatchDuty duty, PipelineMeters meters) {
+    ClusterProcessor(AnalysisSettings settings, int eventPartitions, WatchAssignment duty, PipelineMeters meters) {
         this.duty = duty;
         this.settings = settings;
         this.eventPartitions = eventPartitions;
@@ -32,8 +32,8 @@ final class ClusterProcessor implements Processor<byte[], byte[], byte[], byte[]
     public void init(ProcessorContext<byte[], byte[]> context) {
         outputs = new Outputs(context, NAME, meters);
         Store store = new KeyValueTables(context.getStateStore(Topics.CLUSTER_STORE));
-        Steps steps =
-                new Steps(store, outcome -> outputs.publish(outcome, context.currentStreamTimeMs()), outputs::fault);
+        TransactionRunner steps = new TransactionRunner(
+                store, outcome -> outputs.publish(outcome, context.currentStreamTimeMs()), outputs::fault);
         monitor = new ClusterMonitor(steps, settings, eventPartitions);
         partition = context.taskId().partition();
         monitor.demands().forEach(duty::note);

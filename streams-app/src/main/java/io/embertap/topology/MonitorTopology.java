@@ -13,7 +13,11 @@ final class MonitorTopology {
     private MonitorTopology() {}
 
     static Topology build(
-            Topics topics, int eventPartitions, AnalysisSettings settings, WatchDuty duty, PipelineMeters meters) {
+            Topics topics,
+            int eventPartitions,
+            AnalysisSettings settings,
+            WatchAssignment duty,
+            PipelineMeters meters) {
         String runs = RunProcessor.NAME;
         String clusters = ClusterProcessor.NAME;
         String results = ResultProcessor.NAME;

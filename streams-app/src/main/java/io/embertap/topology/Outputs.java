@@ -2,8 +2,8 @@ package io.embertap.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.embertap.analysis.Flow;
 import io.embertap.analysis.Outcome;
+import io.embertap.analysis.PartitionWatermark;
 import io.embertap.analysis.ResultMonitor;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.view.AppAdvice;
@@ -68,8 +68,7 @@ final class Outputs {
                 Sink.DEMAND,
                 demand.member().cluster(),
                 RowCodec.encode(new ClusterMessage(partition(), time, demand, null, null))));
-        outcome.sightings.forEach(
-                sighting -> send(Sink.RESULTS, ResultMonitor.keyOf(sighting), RowCodec.encode(sighting)));
+        outcome.samples.forEach(sample -> send(Sink.RESULTS, ResultMonitor.keyOf(sample), RowCodec.encode(sample)));
         outcome.comparisons.forEach(
                 comparison -> send(Sink.COMPARISONS, comparison.runId(), RowCodec.encode(comparison)));
         outcome.finishedRuns.forEach(run -> send(Sink.WORKLOADS, run.historyKey(), RowCodec.encode(run)));
@@ -80,7 +79,7 @@ final class Outputs {
         }
     }
 
-    void broadcast(Flow flow) {
+    void broadcast(PartitionWatermark flow) {
         send(
                 Sink.DEMAND,
                 ClusterMessage.BROADCAST_KEY,

@@ -1,7 +1,7 @@
 package io.embertap.topology;
 
 import io.embertap.analysis.AnalysisSettings;
-import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.cluster.WatchedCluster;
 import io.embertap.setup.SetupException;
 import io.embertap.view.Fleet;
@@ -64,7 +64,7 @@ public final class Pipeline implements Processing, AutoCloseable {
             throws InterruptedException {
         TopicProvisioner.Layout layout = TopicProvisioner.provision(access);
         PipelineMeters meters = new PipelineMeters(registry);
-        WatchDuty duty = new WatchDuty();
+        WatchAssignment duty = new WatchAssignment();
         try {
             KafkaStreams streams = new KafkaStreams(
                     MonitorTopology.build(access.topics(), layout.eventPartitions(), settings, duty, meters),

@@ -18,7 +18,7 @@ final class PipelineMeters {
     private final Map<Integer, Long> processedUpTo = new ConcurrentHashMap<>();
 
     PipelineMeters(MeterRegistry registry) {
-        batches = counter(registry, "batches", "Batches folded into profiles");
+        batches = counter(registry, "batches", "Batches added to profiles");
         repeatedBatches = counter(registry, "batches.repeated", "Batches dropped because they had come before");
         missedBatches = counter(registry, "batches.missed", "Batches that never came, by the gaps in their numbers");
         String deadLetters = "Records moved to the dead-letter topic";

@@ -2,9 +2,9 @@ package io.embertap.topology;
 
 import io.embertap.analysis.AnalysisSettings;
 import io.embertap.analysis.ResultMonitor;
-import io.embertap.analysis.Steps;
+import io.embertap.analysis.TransactionRunner;
 import io.embertap.analysis.store.Store;
-import io.embertap.profile.Sighting;
+import io.embertap.profile.ResultSample;
 import java.time.Duration;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -32,14 +32,15 @@ final class ResultProcessor implements Processor<byte[], byte[], byte[], byte[]>
     public void init(ProcessorContext<byte[], byte[]> context) {
         outputs = new Outputs(context, NAME, meters);
         Store store = new KeyValueTables(context.getStateStore(Topics.RESULT_STORE));
-        monitor = new ResultMonitor(new Steps(store, outcome -> outputs.publish(outcome, 0), outputs::fault), settings);
+        monitor = new ResultMonitor(
+                new TransactionRunner(store, outcome -> outputs.publish(outcome, 0), outputs::fault), settings);
         context.schedule(EXPIRY_INTERVAL, PunctuationType.WALL_CLOCK_TIME, monitor::expire);
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
         try {
-            monitor.accept(RowCodec.decode(record.value(), Sighting.class), record.timestamp());
+            monitor.accept(RowCodec.decode(record.value(), ResultSample.class), record.timestamp());
         } catch (RuntimeException e) {
             outputs.unprocessable(record, e);
         }

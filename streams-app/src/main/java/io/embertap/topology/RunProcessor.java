@@ -3,10 +3,10 @@ package io.embertap.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.embertap.analysis.AnalysisSettings;
-import io.embertap.analysis.Flow;
+import io.embertap.analysis.PartitionWatermark;
 import io.embertap.analysis.RunMonitor;
-import io.embertap.analysis.Steps;
-import io.embertap.analysis.fold.BatchFolder;
+import io.embertap.analysis.TransactionRunner;
+import io.embertap.analysis.aggregate.BatchAggregator;
 import io.embertap.profile.Comparison;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
@@ -55,7 +55,8 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         partition = context.taskId().partition();
         outputs = new Outputs(context, NAME, meters);
         store = new CachedTables(context.getStateStore(Topics.RUN_STORE));
-        monitor = new RunMonitor(new Steps(store, outcome -> outputs.publish(outcome, now), outputs::fault), settings);
+        monitor = new RunMonitor(
+                new TransactionRunner(store, outcome -> outputs.publish(outcome, now), outputs::fault), settings);
         // Streams reuses a processor after an aborted transaction, and then feeds it the same records again.
         now = 0;
         tickedAt = 0;
@@ -78,7 +79,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             accept(record);
         } else if (tickIsDue()) {
             tickedAt = now;
-            Flow flow = monitor.tick(now);
+            PartitionWatermark flow = monitor.tick(now);
             judge();
             outputs.broadcast(flow);
         }
@@ -110,7 +111,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
 
     private void accept(Record<byte[], byte[]> record) {
         try {
-            BatchFolder.Receipt receipt = monitor.accept(decode(record), now);
+            BatchAggregator.Receipt receipt = monitor.accept(decode(record), now);
             (receipt.repeated() ? meters.repeatedBatches : meters.batches).increment();
             meters.missedBatches.increment((double) receipt.missedBatches());
         } catch (InvalidBatchException e) {

@@ -1,7 +1,7 @@
 package io.embertap.topology;
 
 import io.embertap.analysis.AnalysisSettings;
-import io.embertap.analysis.Steps;
+import io.embertap.analysis.TransactionRunner;
 import io.embertap.analysis.WorkloadMonitor;
 import io.embertap.analysis.store.Store;
 import io.embertap.tuning.history.RunCosts;
@@ -31,8 +31,8 @@ final class WorkloadProcessor implements Processor<byte[], byte[], byte[], byte[
     public void init(ProcessorContext<byte[], byte[]> context) {
         outputs = new Outputs(context, NAME, meters);
         Store store = new KeyValueTables(context.getStateStore(Topics.WORKLOAD_STORE));
-        monitor =
-                new WorkloadMonitor(new Steps(store, outcome -> outputs.publish(outcome, 0), outputs::fault), settings);
+        monitor = new WorkloadMonitor(
+                new TransactionRunner(store, outcome -> outputs.publish(outcome, 0), outputs::fault), settings);
         context.schedule(EXPIRY_INTERVAL, PunctuationType.WALL_CLOCK_TIME, monitor::expire);
     }
 

@@ -1,6 +1,6 @@
 package io.embertap.view;
 
-import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.finding.Recommendation;
 import io.embertap.profile.RunProfile;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.embertap.view;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.embertap.analysis.fold.RunTables;
-import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.aggregate.RunTables;
+import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Finding;
 import io.embertap.profile.Activity;

@@ -32,7 +32,7 @@ public final class AppJson {
     }
 
     public static String assignment(JsonNode advice, String separator) {
-        return Plain.line(advice.path("property").asText()
+        return SafeText.line(advice.path("property").asText()
                 + separator
                 + advice.path("recommended").asText());
     }

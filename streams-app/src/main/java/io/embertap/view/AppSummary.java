@@ -2,7 +2,7 @@ package io.embertap.view;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.profile.GpuUsage;
 import io.embertap.profile.Losses;
 import io.embertap.profile.RunProfile;

@@ -1,6 +1,6 @@
 package io.embertap.view;
 
-import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.aggregate.StoredProfile;
 import java.util.Optional;
 import java.util.function.Function;
 

@@ -2,7 +2,7 @@ package io.embertap.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.profile.Flames;
 import io.embertap.protocol.StackSamples;
 import io.embertap.protocol.StackTree;

@@ -18,7 +18,7 @@ class ClusterMonitorTest {
 
     private final List<Finding> findings = new ArrayList<>();
     private final ClusterMonitor monitor = new ClusterMonitor(
-            new Steps(new MemoryStore(), outcome -> findings.addAll(outcome.findings), fault -> {
+            new TransactionRunner(new MemoryStore(), outcome -> findings.addAll(outcome.findings), fault -> {
                 throw fault;
             }),
             new AnalysisSettings(2 * MINUTE, MINUTE, MINUTE, MINUTE, MINUTE, MINUTE, 1e-9),
@@ -26,13 +26,13 @@ class ClusterMonitorTest {
 
     @Test
     void aVerdictWaitsForEveryPartition() {
-        monitor.advance(1, new Flow(1000, 0, 1, 0));
+        monitor.advance(1, new PartitionWatermark(1000, 0, 1, 0));
         monitor.accept(starved("first"), 10 * MINUTE);
         monitor.accept(starved("second"), 10 * MINUTE);
-        monitor.advance(0, new Flow(10 * MINUTE, 0, 1, 0));
+        monitor.advance(0, new PartitionWatermark(10 * MINUTE, 0, 1, 0));
         assertThat(findings).isEmpty();
 
-        monitor.advance(1, new Flow(10 * MINUTE, 0, 1, 0));
+        monitor.advance(1, new PartitionWatermark(10 * MINUTE, 0, 1, 0));
         assertThat(findings).extracting(Finding::type).containsExactly("scheduling_deadlock");
     }
 

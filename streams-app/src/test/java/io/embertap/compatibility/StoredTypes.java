@@ -4,7 +4,7 @@ import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.embertap.analysis.store.Table;
 import io.embertap.profile.Comparison;
-import io.embertap.profile.Sighting;
+import io.embertap.profile.ResultSample;
 import io.embertap.tuning.history.RunCosts;
 import java.lang.reflect.Modifier;
 import java.util.Map;
@@ -18,7 +18,7 @@ public final class StoredTypes {
     public static Map<String, Class<?>> byName() throws Exception {
         Map<String, Class<?>> types = new TreeMap<>(Map.of(
                 "service-demand-v1", Class.forName("io.embertap.topology.ClusterMessage"),
-                "service-results-v1", Sighting.class,
+                "service-results-v1", ResultSample.class,
                 "service-comparisons-v1", Comparison.class,
                 "service-workloads-v1", RunCosts.class));
         for (JavaField field : new ClassFileImporter()

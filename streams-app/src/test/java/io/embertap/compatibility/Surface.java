@@ -1,5 +1,6 @@
 package io.embertap.compatibility;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.cli.Main;
@@ -140,8 +141,10 @@ final class Surface {
         } else if (type instanceof Class<?> plain && plain.getName().startsWith("io.embertap.")) {
             for (Field field : plain.getDeclaredFields()) {
                 if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {
-                    add(owner, Stream.of(field.getName()));
-                    addFields(owner + "." + field.getName(), field.getGenericType());
+                    JsonProperty stored = field.getAnnotation(JsonProperty.class);
+                    String name = stored == null || stored.value().isEmpty() ? field.getName() : stored.value();
+                    add(owner, Stream.of(name));
+                    addFields(owner + "." + name, field.getGenericType());
                 }
             }
         }

@@ -96,7 +96,7 @@ class GpuLogsTest {
     }
 
     private static Advised advised(JsonNode app) {
-        Map<String, String> settings = new HashMap<>(Trees.texts(app.at("/environment/settings")));
+        Map<String, String> settings = new HashMap<>(JsonTrees.texts(app.at("/environment/settings")));
         app.path("recommendations")
                 .forEach(advice -> settings.put(
                         advice.path("property").asText(),

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.analysis.AnalysisSettings;
-import io.embertap.analysis.fold.StoredProfile;
+import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.CapacityPart;
 import io.embertap.cli.settings.RawSettings;
@@ -78,7 +78,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
         Replica replica = new Replica("test", false, "localhost", 1, Files.createTempDirectory("embertap-state-"));
         KafkaAccess access = new KafkaAccess(Map.of("bootstrap.servers", "localhost:1"), topics, 1, null);
         driver = new TopologyTestDriver(
-                MonitorTopology.build(topics, 1, SETTINGS, new WatchDuty(), new PipelineMeters(meters)),
+                MonitorTopology.build(topics, 1, SETTINGS, new WatchAssignment(), new PipelineMeters(meters)),
                 Pipeline.streamsSettings(access, replica, ""),
                 Instant.ofEpochMilli(START));
         events = driver.createInputTopic(topics.events(), new StringSerializer(), new ByteArraySerializer());

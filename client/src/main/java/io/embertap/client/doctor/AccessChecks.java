@@ -32,20 +32,21 @@ final class AccessChecks {
     }
 
     /** Making a client reads the key stores, loads the login classes and fetches a token. */
-    Admin open() throws Ailment {
+    Admin open() throws CheckFailure {
         try {
             return Admin.create(target.adminSettings());
         } catch (KafkaException | SecurityException | LinkageError e) {
             String cause = target.describe(e);
             if (target.usesTls() && mentions(e, "(?i).*(keystore|truststore|SSL|PEM).*")) {
-                throw new Ailment(
+                throw new CheckFailure(
                         Step.TLS,
                         "A key store or trust store cannot be used: " + cause,
                         "Check its location, type and password in the ssl.* settings.");
             } else if (!Logins.usesSasl(target.kafka)) {
-                throw new Ailment(Step.SETTINGS, "Kafka's client refuses its settings: " + cause, "Correct that one.");
+                throw new CheckFailure(
+                        Step.SETTINGS, "Kafka's client refuses its settings: " + cause, "Correct that one.");
             }
-            throw new Ailment(
+            throw new CheckFailure(
                     Step.AUTHENTICATION,
                     "The login cannot start: " + cause,
                     Logins.namePlugin(target.kafka)
@@ -55,7 +56,7 @@ final class AccessChecks {
         }
     }
 
-    void enter(Admin admin, Address server, NetworkChecks.Speech speech) throws Ailment, InterruptedException {
+    void enter(Admin admin, Address server, NetworkChecks.Speech speech) throws CheckFailure, InterruptedException {
         Future<Collection<Node>> cluster = admin.describeCluster().nodes();
         Collection<Node> brokers = toldBrokers(admin);
         // A connection that closes later may be one that the client itself gave up on.
@@ -80,8 +81,8 @@ final class AccessChecks {
         reach(brokers, cluster);
     }
 
-    private Ailment tooSlow(Address server) {
-        return new Ailment(
+    private CheckFailure tooSlow(Address server) {
+        return new CheckFailure(
                 Step.CONNECTION,
                 server + " keeps the connection open, but does not answer within " + target.timeoutMs / 1000 + " s.",
                 "The broker is overloaded or far away. Look at its load, or raise --timeout.");
@@ -98,13 +99,13 @@ final class AccessChecks {
         report.passed(Step.TLS, target.usesTls() ? "the broker's certificate is trusted" : "not used");
     }
 
-    private void reach(Collection<Node> brokers, Future<?> cluster) throws Ailment, InterruptedException {
+    private void reach(Collection<Node> brokers, Future<?> cluster) throws CheckFailure, InterruptedException {
         List<String> addresses = new ArrayList<>();
         for (Node broker : brokers) {
             Address address = new Address(broker.host(), broker.port());
             String obstacle = address.obstacle(target.timeoutMs);
             if (obstacle != null) {
-                throw new Ailment(
+                throw new CheckFailure(
                         Step.ADVERTISED,
                         "Broker " + broker.id() + " tells its clients to connect to " + address + ": " + obstacle + ".",
                         ADVERTISED_FIX);
@@ -114,7 +115,7 @@ final class AccessChecks {
         try {
             cluster.get();
         } catch (ExecutionException e) {
-            throw new Ailment(
+            throw new CheckFailure(
                     Step.ADVERTISED,
                     "The brokers tell their clients to connect to " + String.join(", ", addresses) + ", which fails: "
                             + target.describe(e),
@@ -124,59 +125,59 @@ final class AccessChecks {
         report.passed(Step.ADVERTISED, String.join(", ", addresses));
     }
 
-    private Ailment refusal(ExecutionException failure, Address server, NetworkChecks.Speech speech) {
+    private CheckFailure refusal(ExecutionException failure, Address server, NetworkChecks.Speech speech) {
         Throwable kind = failure.getCause();
         String cause = target.describe(failure);
         if (kind instanceof SslAuthenticationException) {
             return tlsRefusal(failure, cause);
         } else if (!(kind instanceof AuthenticationException) && speech == NetworkChecks.Speech.UNKNOWN) {
-            return new Ailment(Step.TLS, server + " does not answer as Kafka does.", "Give a broker's TLS port.");
+            return new CheckFailure(Step.TLS, server + " does not answer as Kafka does.", "Give a broker's TLS port.");
         }
         reportTls();
         if (kind instanceof UnsupportedSaslMechanismException) {
-            return new Ailment(Step.AUTHENTICATION, cause, "Set sasl.mechanism to one of those that are enabled.");
+            return new CheckFailure(Step.AUTHENTICATION, cause, "Set sasl.mechanism to one of those that are enabled.");
         } else if (kind instanceof IllegalSaslStateException) {
-            return new Ailment(
+            return new CheckFailure(
                     Step.AUTHENTICATION,
                     server + " takes no SASL login.",
                     "Use the broker's SASL port, or take SASL_ off security.protocol.");
         } else if (kind instanceof AuthenticationException) {
-            return new Ailment(
+            return new CheckFailure(
                     Step.AUTHENTICATION,
                     "The login was refused: " + cause,
                     "Check the user name and password in sasl.jaas.config, or the token's source, and that the user"
                             + " exists for this sasl.mechanism.");
         } else if (Logins.usesSasl(target.kafka)) {
-            return new Ailment(
+            return new CheckFailure(
                     Step.AUTHENTICATION,
                     server + " does not finish the login.",
                     "The broker's log has the cause. Check that sasl.mechanism fits the login module.");
         }
-        return new Ailment(
+        return new CheckFailure(
                 Step.AUTHENTICATION,
                 server + " hangs up without an answer, as a broker does that wants a login.",
                 "Set security.protocol to SASL_" + target.protocol() + ", and sasl.mechanism and sasl.jaas.config."
                         + (target.usesTls() ? " If it wants a client certificate instead, set ssl.keystore.*." : ""));
     }
 
-    private static Ailment tlsRefusal(Throwable failure, String cause) {
+    private static CheckFailure tlsRefusal(Throwable failure, String cause) {
         if (mentions(failure, ".*(No subject alternative|No name matching).*")) {
-            return new Ailment(
+            return new CheckFailure(
                     Step.TLS,
                     "The broker's certificate is for another name: " + cause,
                     "Connect by a name that the certificate lists, or have it issued for this one.");
         } else if (mentions(failure, ".*(NotAfter|NotBefore).*")) {
-            return new Ailment(
+            return new CheckFailure(
                     Step.TLS,
                     "The broker's certificate is not valid today: " + cause,
                     "Renew it, or correct this machine's clock.");
         } else if (mentions(failure, ".*(PKIX|No trusted certificate).*")) {
-            return new Ailment(
+            return new CheckFailure(
                     Step.TLS,
                     "The broker's certificate is not trusted: " + cause,
                     "Set ssl.truststore.location to a store that holds the authority which signed it.");
         }
-        return new Ailment(
+        return new CheckFailure(
                 Step.TLS,
                 "The broker refuses the handshake: " + cause,
                 "If it wants a client certificate, set ssl.keystore.location to one that it trusts. Else compare"

@@ -33,8 +33,8 @@ final class Doctor {
         try {
             checkKafka(target(setup, given));
             return true;
-        } catch (Ailment ailment) {
-            report.failed(ailment);
+        } catch (CheckFailure failure) {
+            report.failed(failure);
             return false;
         }
     }
@@ -58,12 +58,12 @@ final class Doctor {
         return faults.isEmpty();
     }
 
-    private Target target(@Nullable SparkSetup setup, Map<String, String> given) throws Ailment {
+    private Target target(@Nullable SparkSetup setup, Map<String, String> given) throws CheckFailure {
         Map<String, String> settings = new TreeMap<>(setup == null ? given : setup.settings);
         if (setup != null && setup.fromLog) {
             String file = PREFIX + "kafka." + ClientFile.KEY;
             if (settings.containsKey(file) && !given.containsKey(file)) {
-                throw new Ailment(
+                throw new CheckFailure(
                         Step.SETTINGS,
                         "The app took its Kafka settings from a file, which a log may not make the doctor read.",
                         "Name that file with --kafka-file.");
@@ -84,14 +84,14 @@ final class Doctor {
         try {
             return new Target(ClientFile.merge(read.kafka), read.topicPrefix, timeoutMs);
         } catch (IOException e) {
-            throw new Ailment(
+            throw new CheckFailure(
                     Step.SETTINGS,
                     "The listener " + e.getMessage() + ".",
                     "Put the file on the driver's machine, where the driver's user can read it.");
         }
     }
 
-    private void checkKafka(Target target) throws Ailment, InterruptedException {
+    private void checkKafka(Target target) throws CheckFailure, InterruptedException {
         NetworkChecks network = new NetworkChecks(report, timeoutMs);
         Address server = network.connect(network.resolve(target.servers())).get(0);
         NetworkChecks.Speech speech = network.greet(server, target);

@@ -39,7 +39,7 @@ final class FlowChecks {
         this.admin = admin;
     }
 
-    void run() throws Ailment, InterruptedException {
+    void run() throws CheckFailure, InterruptedException {
         int partitions = topic();
         boolean serviceVisible = service(partitions);
         long start = System.nanoTime();
@@ -51,7 +51,7 @@ final class FlowChecks {
         try {
             long behind = awaitPast(probes);
             if (behind > 0) {
-                throw new Ailment(
+                throw new CheckFailure(
                         Step.ROUND_TRIP,
                         "The service reads, but is still " + behind + " records behind a test record.",
                         "Let it catch up. If the number grows, add replicas.");
@@ -65,7 +65,7 @@ final class FlowChecks {
                         + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start) + " ms");
     }
 
-    private int topic() throws Ailment, InterruptedException {
+    private int topic() throws CheckFailure, InterruptedException {
         TopicDescription topic;
         try {
             topic = requireNonNull(admin.describeTopics(
@@ -76,14 +76,14 @@ final class FlowChecks {
                     .get(target.topic));
         } catch (ExecutionException e) {
             if (e.getCause() instanceof UnknownTopicOrPartitionException) {
-                throw new Ailment(
+                throw new CheckFailure(
                         Step.TOPICS,
                         "There is no topic " + target.topic + ".",
                         SERVE_FIX + " If it may not create topics, run what `embertap topics` prints.");
             }
             throw e.getCause() instanceof AuthorizationException
                     ? mayNotWrite()
-                    : new Ailment(Step.TOPICS, target.describe(e), "See the brokers' logs.");
+                    : new CheckFailure(Step.TOPICS, target.describe(e), "See the brokers' logs.");
         }
         Set<AclOperation> rights = topic.authorizedOperations();
         if (rights != null && !rights.isEmpty() && !rights.contains(AclOperation.WRITE)) {
@@ -93,19 +93,19 @@ final class FlowChecks {
         return topic.partitions().size();
     }
 
-    private Ailment mayNotWrite() {
-        return new Ailment(Step.TOPICS, "This login may not write to " + target.topic + ".", ACL_FIX);
+    private CheckFailure mayNotWrite() {
+        return new CheckFailure(Step.TOPICS, "This login may not write to " + target.topic + ".", ACL_FIX);
     }
 
     /** A working service sends itself a tick each second, so its offsets move even with no app. */
-    private boolean service(int partitions) throws Ailment, InterruptedException {
+    private boolean service(int partitions) throws CheckFailure, InterruptedException {
         try {
             Map<Integer, Long> before = committed();
             for (int partition = 0; partition < partitions; partition++) {
                 before.putIfAbsent(partition, 0L);
             }
             if (awaitPast(before) > 0) {
-                throw new Ailment(
+                throw new CheckFailure(
                         Step.SERVICE,
                         committed().isEmpty()
                                 ? "No service has ever read " + target.topic + "."
@@ -123,15 +123,15 @@ final class FlowChecks {
         return true;
     }
 
-    private Ailment unreadableProgress(ExecutionException failure) {
-        return new Ailment(
+    private CheckFailure unreadableProgress(ExecutionException failure) {
+        return new CheckFailure(
                 Step.SERVICE,
                 "Kafka does not tell how far the group " + target.group + " has read: " + target.describe(failure),
                 "Check that the brokers' topic __consumer_offsets exists and is healthy.");
     }
 
     /** Returns the offset of the record that it wrote to each partition. */
-    private Map<Integer, Long> write(int partitions) throws Ailment, InterruptedException {
+    private Map<Integer, Long> write(int partitions) throws CheckFailure, InterruptedException {
         Map<Integer, Long> offsets = new HashMap<>();
         Producer<byte[], byte[]> producer = null;
         try {
@@ -144,7 +144,7 @@ final class FlowChecks {
             }
             return offsets;
         } catch (ExecutionException | KafkaException e) {
-            throw new Ailment(
+            throw new CheckFailure(
                     Step.ROUND_TRIP,
                     "A record cannot be written to " + target.topic + ": " + target.describe(e),
                     e.getCause() instanceof AuthorizationException

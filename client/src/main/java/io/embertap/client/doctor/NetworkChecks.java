@@ -36,13 +36,13 @@ final class NetworkChecks {
     }
 
     /** Returns the servers that have an address. One is enough for a client to start from. */
-    List<Address> resolve(String servers) throws Ailment {
+    List<Address> resolve(String servers) throws CheckFailure {
         List<Address> known = new ArrayList<>();
         List<String> unknown = new ArrayList<>();
         for (String server : servers.split(",", -1)) {
             Address address = Address.parse(server);
             if (address == null) {
-                throw new Ailment(
+                throw new CheckFailure(
                         Step.NAMES,
                         "The bootstrap servers are not in the form HOST:PORT.",
                         "Give one, or several with commas, as in kafka-1:9092,kafka-2:9092.");
@@ -56,7 +56,7 @@ final class NetworkChecks {
         }
         String cause = "This machine finds no address for " + String.join(", ", unknown) + ".";
         if (known.isEmpty()) {
-            throw new Ailment(
+            throw new CheckFailure(
                     Step.NAMES, cause, "Check the spelling, and that this machine uses a DNS that knows the name.");
         } else if (!unknown.isEmpty()) {
             report.warn(Step.NAMES, cause);
@@ -68,7 +68,7 @@ final class NetworkChecks {
     }
 
     /** Returns the servers that take a connection. */
-    List<Address> connect(List<Address> servers) throws Ailment {
+    List<Address> connect(List<Address> servers) throws CheckFailure {
         List<Address> open = new ArrayList<>();
         List<String> closed = new ArrayList<>();
         for (Address server : servers) {
@@ -80,7 +80,7 @@ final class NetworkChecks {
             }
         }
         if (open.isEmpty()) {
-            throw new Ailment(
+            throw new CheckFailure(
                     Step.CONNECTION,
                     String.join(" ", closed),
                     servers.get(0).isLoopback()
@@ -93,15 +93,15 @@ final class NetworkChecks {
     }
 
     /** Refuses a port that speaks something other than what the settings expect. */
-    Speech greet(Address server, Target target) throws Ailment {
+    Speech greet(Address server, Target target) throws CheckFailure {
         Speech speech = listen(server);
         if (speech == Speech.SILENT) {
-            throw new Ailment(
+            throw new CheckFailure(
                     Step.CONNECTION,
                     server + " takes the connection, but does not answer within " + timeoutMs / 1000 + " s.",
                     "If it is a broker, it is overloaded or far away: look at its load, or raise --timeout. Else give a broker's port, usually 9092.");
         } else if (speech == Speech.HTTP || (speech == Speech.UNKNOWN && !target.usesTls())) {
-            throw new Ailment(
+            throw new CheckFailure(
                     Step.CONNECTION,
                     server
                             + (speech == Speech.HTTP
@@ -111,7 +111,7 @@ final class NetworkChecks {
         }
         report.passed(Step.CONNECTION, server.toString());
         if (speech != Speech.UNKNOWN && (speech == Speech.TLS) != target.usesTls()) {
-            throw new Ailment(
+            throw new CheckFailure(
                     Step.TLS,
                     server + (target.usesTls() ? " does not speak TLS" : " speaks TLS") + ", but security.protocol is "
                             + target.protocol() + ".",

@@ -26,9 +26,9 @@ final class Report {
         line("FAIL", step.title + ": " + cause);
     }
 
-    void failed(Ailment ailment) {
-        failed(ailment.step, String.valueOf(ailment.getMessage()));
-        line("Fix:", ailment.fix);
+    void failed(CheckFailure failure) {
+        failed(failure.step, String.valueOf(failure.getMessage()));
+        line("Fix:", failure.fix);
     }
 
     /** Much of the text comes from files and brokers, and must not drive the terminal. */

@@ -1,6 +1,6 @@
 package io.embertap.listener.plan;
 
-import io.embertap.listener.support.Newest;
+import io.embertap.listener.support.BoundedMap;
 import io.embertap.protocol.Event;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +25,7 @@ public final class ShuffleOrigins {
     private static final int MAX_WAITING_STAGES = 200;
 
     /** Stages whose execution had ended before we heard of them. Its end event still has the plan. */
-    private final Map<Long, List<StageInfo>> waiting = new Newest<>();
+    private final Map<Long, List<StageInfo>> waiting = new BoundedMap<>();
 
     private final Consumer<Event> sink;
 

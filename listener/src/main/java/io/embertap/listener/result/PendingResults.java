@@ -1,7 +1,7 @@
 package io.embertap.listener.result;
 
+import io.embertap.listener.support.BoundedMap;
 import io.embertap.listener.support.Log;
-import io.embertap.listener.support.Newest;
 import io.embertap.protocol.QueryResult;
 import io.embertap.protocol.ResultGap;
 import java.util.Collections;
@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class PendingResults {
     public static final String STREAM_PROPERTY = "sql.streaming.queryId";
 
-    private static final Map<Long, Supplier<QueryResult>> BY_EXECUTION = Collections.synchronizedMap(new Newest<>());
+    private static final Map<Long, Supplier<QueryResult>> BY_EXECUTION =
+            Collections.synchronizedMap(new BoundedMap<>());
     private static final AtomicBoolean FAULT_LOGGED = new AtomicBoolean();
     private static volatile boolean listening;
 

@@ -1,7 +1,7 @@
 package io.embertap.listener.shuffle;
 
+import io.embertap.listener.support.BoundedMap;
 import io.embertap.listener.support.Key;
-import io.embertap.listener.support.Newest;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
@@ -13,7 +13,7 @@ import java.util.UUID;
  * is linear in sums and row counts, so what added up before still does. Its secret stays in the driver.
  */
 public final class ShuffleMask {
-    private final Map<Integer, long[]> byShuffle = new Newest<>();
+    private final Map<Integer, long[]> byShuffle = new BoundedMap<>();
     private final String secret = UUID.randomUUID().toString();
 
     public void apply(Event event) {

@@ -37,7 +37,7 @@ public final class Demo {
             if (servers == null) {
                 return demo.play(project, exit);
             }
-            Parade.play(new DemoJobs(project, servers, demo.children, demo.directory));
+            RemoteDemo.play(new DemoJobs(project, servers, demo.children, demo.directory));
             return true;
         } catch (IOException | RuntimeException e) {
             // Ctrl-C also reaches the children, and may end one before our own shutdown has begun.

@@ -21,8 +21,8 @@ public final class AppCharts {
         long top = LineChart.roundUp(Math.max(1, app.path("peakCores").asInt() / cpus));
         return new LineChart(
                 "Task slots used and held over the run",
-                List.of(Shown.count(top), Shown.count(top / 2), "0"),
-                List.of("start", Shown.duration(durationMs / 2), Shown.duration(durationMs)),
+                List.of(PageFormat.count(top), PageFormat.count(top / 2), "0"),
+                List.of("start", PageFormat.duration(durationMs / 2), PageFormat.duration(durationMs)),
                 List.of(
                         new LineChart.Trace(
                                 "Held", "held", true, blocks(app, steps, "coreTimeMs", cpus * (double) top)),
@@ -41,8 +41,8 @@ public final class AppCharts {
         double cores = points.get(points.size() - 1).path("cores").asDouble();
         return new LineChart(
                 "Predicted run time by the number of cores",
-                List.of(Shown.duration(topMs), Shown.duration(topMs / 2), "0"),
-                List.of("0", Shown.decimal(cores / 2), Shown.decimal(cores) + " cores"),
+                List.of(PageFormat.duration(topMs), PageFormat.duration(topMs / 2), "0"),
+                List.of("0", PageFormat.decimal(cores / 2), PageFormat.decimal(cores) + " cores"),
                 List.of(
                         new LineChart.Trace(
                                 "Predicted",
@@ -66,7 +66,7 @@ public final class AppCharts {
         return new LineChart.Spot(
                 cores / mostCores,
                 (double) durationMs / topMs,
-                Words.count(cores, "core") + ": " + Shown.duration(durationMs));
+                Words.count(cores, "core") + ": " + PageFormat.duration(durationMs));
     }
 
     /** The outline of one block for each step, of which the run covers only a part of the first and the last. */

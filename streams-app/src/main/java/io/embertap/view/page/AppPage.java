@@ -63,24 +63,24 @@ public final class AppPage {
         return List.of(
                 new Stat(
                         "Time",
-                        Shown.duration(app.path("durationMs").asLong()),
-                        Shown.duration(app.path("jobTimeMs").asLong()) + " in jobs"),
+                        PageFormat.duration(app.path("durationMs").asLong()),
+                        PageFormat.duration(app.path("jobTimeMs").asLong()) + " in jobs"),
                 new Stat(
                         "Jobs",
-                        Shown.count(app.at("/jobCounts/started").asLong()),
+                        PageFormat.count(app.at("/jobCounts/started").asLong()),
                         failedJobs + " failed",
                         failedJobs > 0 ? "flagged" : ""),
                 new Stat(
                         "Tasks done",
-                        Shown.count(totals.path("numCompleteTasks").asLong()),
+                        PageFormat.count(totals.path("numCompleteTasks").asLong()),
                         app.has("now")
-                                ? Shown.count(app.at("/now/runningTasks").asLong()) + " running, "
-                                        + Shown.count(
+                                ? PageFormat.count(app.at("/now/runningTasks").asLong()) + " running, "
+                                        + PageFormat.count(
                                                 app.at("/now/pendingTasks").asLong()) + " waiting"
-                                : Shown.count(failed) + " failed"),
+                                : PageFormat.count(failed) + " failed"),
                 new Stat(
                         "Core time held",
-                        Shown.coreTime(heldMs),
+                        PageFormat.coreTime(heldMs),
                         Words.percent(totals.path("taskDuration").asLong() * taskCpus(app), heldMs) + " of it used"),
                 new Stat(
                         "Read",
@@ -120,8 +120,11 @@ public final class AppPage {
                                         + (point.path("cores").equals(app.path("peakCores")) ? ", as run" : ""),
                                 "",
                                 List.of(),
-                                List.of(Shown.duration(point.path("durationMs").asLong()), Shown.coreTime((long)
-                                        (3_600_000 * point.path("coreHours").asDouble())))))
+                                List.of(
+                                        PageFormat.duration(
+                                                point.path("durationMs").asLong()),
+                                        PageFormat.coreTime((long) (3_600_000
+                                                * point.path("coreHours").asDouble())))))
                         .toList(),
                 "");
     }
@@ -160,12 +163,12 @@ public final class AppPage {
         String reasons = check.path("unchecked")
                 .propertyStream()
                 .map(reason -> reason.getKey().replace('_', ' ') + " "
-                        + Shown.count(reason.getValue().asLong()))
+                        + PageFormat.count(reason.getValue().asLong()))
                 .collect(Collectors.joining(", "));
         return new Coverage(
                 name,
-                Shown.count(verified) + " verified, " + Shown.count(mismatched) + " wrong, " + Shown.count(unchecked)
-                        + " unchecked",
+                PageFormat.count(verified) + " verified, " + PageFormat.count(mismatched) + " wrong, "
+                        + PageFormat.count(unchecked) + " unchecked",
                 reasons.isEmpty() ? "" : "Unchecked: " + reasons + ".",
                 true,
                 Stream.of(

@@ -12,11 +12,11 @@ public record DataTable(List<String> headings, List<Entry> rows, String note) {
         private static final double THINNEST = 0.006;
 
         public String x() {
-            return Shown.share(Math.min(from, 1 - THINNEST));
+            return PageFormat.share(Math.min(from, 1 - THINNEST));
         }
 
         public String width() {
-            return Shown.share(Math.max(THINNEST, to - from));
+            return PageFormat.share(Math.max(THINNEST, to - from));
         }
     }
 

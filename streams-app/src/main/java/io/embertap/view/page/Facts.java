@@ -12,7 +12,9 @@ public final class Facts {
 
     /** The name less the unit, which its value shows. */
     public static String label(String name) {
-        return name.matches("[a-zA-Z]+") ? Shown.title(name.replaceFirst("(?<=[a-z])(Ms|Percent|Bytes)$", "")) : name;
+        return name.matches("[a-zA-Z]+")
+                ? PageFormat.title(name.replaceFirst("(?<=[a-z])(Ms|Percent|Bytes)$", ""))
+                : name;
     }
 
     /** For a value that has no parts, or a list of such. */
@@ -24,15 +26,15 @@ public final class Facts {
         } else if (!value.isIntegralNumber()) {
             return value.asText();
         } else if (name.matches(".*(Ms|[a-z]Time)")) {
-            return Shown.duration(value.asLong());
+            return PageFormat.duration(value.asLong());
         } else if (name.matches(".*At|time|watermark")) {
-            return Shown.time(value.asLong());
+            return PageFormat.time(value.asLong());
         } else if (name.matches("bytes|.*Bytes.*")) {
             return Words.bytes(value.asLong());
         }
         return name.matches(".*(Ids?|Partition|Indexes)")
                 ? value.asText()
-                : Shown.count(value.asLong()) + (name.endsWith("Percent") ? "%" : "");
+                : PageFormat.count(value.asLong()) + (name.endsWith("Percent") ? "%" : "");
     }
 
     public static String lines(JsonNode texts) {

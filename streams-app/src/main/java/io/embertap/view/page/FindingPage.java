@@ -16,11 +16,12 @@ public final class FindingPage {
     private static final int MAX_APPS = 50;
 
     public final Finding finding;
-    public final List<Party> apps;
+    public final List<InvolvedApp> apps;
     public final @Nullable DeadlockDrawing drawing;
 
     /** An app of the finding. One without the listener, or that has expired, has no summary. */
-    public record Party(String appId, @Nullable AppSummary summary, boolean victim, List<LinkTemplate.Link> links) {}
+    public record InvolvedApp(
+            String appId, @Nullable AppSummary summary, boolean victim, List<LinkTemplate.Link> links) {}
 
     public FindingPage(Finding finding, Fleet fleet, List<LinkTemplate> templates) {
         this.finding = finding;
@@ -31,7 +32,7 @@ public final class FindingPage {
                 .limit(MAX_APPS)
                 .map(appId -> {
                     AppSummary run = runs.get(appId);
-                    return new Party(
+                    return new InvolvedApp(
                             appId,
                             run,
                             victims.contains(appId),
@@ -45,8 +46,8 @@ public final class FindingPage {
 
     /** Says how a resolved finding ended. */
     public String ending() {
-        String after =
-                Shown.duration(Objects.requireNonNullElse(finding.resolvedAt(), finding.firedAt()) - finding.firedAt());
+        String after = PageFormat.duration(
+                Objects.requireNonNullElse(finding.resolvedAt(), finding.firedAt()) - finding.firedAt());
         if (finding.resolution() == null) {
             return "It stopped firing after " + after + ".";
         }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.finding.Words;
 import io.embertap.profile.Flames;
 import io.embertap.protocol.text.Scrubber;
-import io.embertap.view.Plain;
+import io.embertap.view.SafeText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public final class FlameList {
                     long samples = graph.path("samples").asLong();
                     String title = name.equals(Flames.DRIVER)
                             ? "Driver"
-                            : "Stage " + name + (stageName.isEmpty() ? "" : ": " + Plain.line(stageName));
+                            : "Stage " + name + (stageName.isEmpty() ? "" : ": " + SafeText.line(stageName));
                     return new Choice(
                             name, Scrubber.clip(title, 80) + " (" + Words.count(samples, "sample") + ")", samples);
                 })

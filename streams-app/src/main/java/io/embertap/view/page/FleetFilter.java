@@ -47,7 +47,7 @@ public record FleetFilter(String search, String cluster, String state, List<Stri
     }
 
     boolean admits(AppSummary app) {
-        return (state.isEmpty() || state.equals(Shown.word(app.state()))) && concerns(app);
+        return (state.isEmpty() || state.equals(PageFormat.word(app.state()))) && concerns(app);
     }
 
     /** A deadlock across teams has neither team's label, and each of them must still see it. */
@@ -66,7 +66,7 @@ public record FleetFilter(String search, String cluster, String state, List<Stri
                         Stream.of(Map.entry("q", search), Map.entry("cluster", cluster), Map.entry("state", state)),
                         labels.stream().map(label -> Map.entry("label", label)))
                 .filter(part -> !part.getValue().isEmpty())
-                .map(part -> part.getKey() + "=" + Shown.inUrl(part.getValue()))
+                .map(part -> part.getKey() + "=" + PageFormat.inUrl(part.getValue()))
                 .collect(Collectors.joining("&"));
         return query.isEmpty() ? "" : "?" + query;
     }

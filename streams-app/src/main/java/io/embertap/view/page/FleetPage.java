@@ -102,21 +102,22 @@ public final class FleetPage {
     public @Nullable String older(Frame frame) {
         return nextCursor == null
                 ? null
-                : frame.fleet(filter) + (filter.narrows() ? "&" : "?") + "cursor=" + Shown.inUrl(nextCursor);
+                : frame.fleet(filter) + (filter.narrows() ? "&" : "?") + "cursor=" + PageFormat.inUrl(nextCursor);
     }
 
     public static String duration(AppSummary app) {
         if (app.durationMs() != null) {
-            return Shown.duration(app.durationMs());
+            return PageFormat.duration(app.durationMs());
         }
-        return app.endTime() == null ? "–" : Shown.duration(app.endTime() - app.startTime());
+        return app.endTime() == null ? "–" : PageFormat.duration(app.endTime() - app.startTime());
     }
 
     public static String activity(AppSummary app) {
         AppSummary.Now now = app.now();
         return now == null
-                ? Shown.count(app.totals().getOrDefault(TaskFigures.COMPLETE, 0L)) + " done"
-                : Shown.count(now.runningTasks()) + " running, " + Shown.count(now.pendingTasks()) + " waiting";
+                ? PageFormat.count(app.totals().getOrDefault(TaskFigures.COMPLETE, 0L)) + " done"
+                : PageFormat.count(now.runningTasks()) + " running, " + PageFormat.count(now.pendingTasks())
+                        + " waiting";
     }
 
     private static List<Stat> stats(List<Finding> firing, List<AppSummary> running) {
@@ -130,10 +131,10 @@ public final class FleetPage {
                 .mapToLong(app -> app.now() == null ? 0 : app.now().cores())
                 .sum();
         return List.of(
-                new Stat("Critical", Shown.count(critical), "", critical > 0 ? "critical" : ""),
-                new Stat("Warnings", Shown.count(warnings), "", warnings > 0 ? "warning" : ""),
-                new Stat("Running apps", Shown.count(running.size()), ""),
-                new Stat("Cores held", Shown.count(cores), ""));
+                new Stat("Critical", PageFormat.count(critical), "", critical > 0 ? "critical" : ""),
+                new Stat("Warnings", PageFormat.count(warnings), "", warnings > 0 ? "warning" : ""),
+                new Stat("Running apps", PageFormat.count(running.size()), ""),
+                new Stat("Cores held", PageFormat.count(cores), ""));
     }
 
     private static List<String> choices(Stream<String> values) {

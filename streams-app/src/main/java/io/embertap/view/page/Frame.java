@@ -17,11 +17,11 @@ public record Frame(
     }
 
     public String app(String runId) {
-        return root + "apps/" + Shown.inUrl(runId);
+        return root + "apps/" + PageFormat.inUrl(runId);
     }
 
     public String finding(String id) {
-        return root + "findings/" + Shown.inUrl(id);
+        return root + "findings/" + PageFormat.inUrl(id);
     }
 
     public String fleet(FleetFilter filter) {
@@ -29,6 +29,6 @@ public record Frame(
     }
 
     public String ago(long time) {
-        return now - time < 5000 ? "just now" : Shown.duration(now - time) + " ago";
+        return now - time < 5000 ? "just now" : PageFormat.duration(now - time) + " ago";
     }
 }

@@ -38,7 +38,7 @@ public record LinkTemplate(
                         .noneMatch(field -> value(app, field.group(1)).isEmpty()))
                 .map(template -> new Link(
                         template.title,
-                        FIELD.matcher(template.url).replaceAll(field -> Shown.inUrl(value(app, field.group(1))))))
+                        FIELD.matcher(template.url).replaceAll(field -> PageFormat.inUrl(value(app, field.group(1))))))
                 .toList();
     }
 

@@ -31,7 +31,7 @@ public final class ResourceTables {
                         .limit(MAX_ROWS)
                         .map(process -> heap(app, process))
                         .toList(),
-                (processes.size() > MAX_ROWS ? "The fullest of " + Shown.count(processes.size()) + ". " : "")
+                (processes.size() > MAX_ROWS ? "The fullest of " + PageFormat.count(processes.size()) + ". " : "")
                         + "Spark polls the heap every 10 s, and a peak includes garbage.");
     }
 

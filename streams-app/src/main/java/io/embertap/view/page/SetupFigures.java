@@ -14,7 +14,7 @@ public final class SetupFigures {
     }
 
     private static Stat of(JsonNode part, long all) {
-        String name = Shown.title(part.path("name").asText());
+        String name = PageFormat.title(part.path("name").asText());
         String state = part.path("state").asText();
         if (!state.equals("on")) {
             return new Stat(name, "Off", state.equals("off") ? "" : state.replace('_', ' '));

@@ -36,17 +36,19 @@ public final class StageTables {
                             stage.path("name").asText(),
                             List.of(new DataTable.Bar((from - start) / span, (to - start) / span, status)),
                             List.of(
-                                    Shown.duration(to - from),
-                                    Shown.count(stage.path("numCompleteTasks").asLong()) + " / "
-                                            + Shown.count(stage.path("numTasks").asLong())));
+                                    PageFormat.duration(to - from),
+                                    PageFormat.count(stage.path("numCompleteTasks")
+                                                    .asLong()) + " / "
+                                            + PageFormat.count(
+                                                    stage.path("numTasks").asLong())));
                 })
                 .toList();
         long all = app.at("/stageCounts/started").asLong();
         return new DataTable(
-                List.of("Stage", "From the start to " + Shown.duration((long) span), "Took", "Tasks"),
+                List.of("Stage", "From the start to " + PageFormat.duration((long) span), "Took", "Tasks"),
                 rows,
                 all > rows.size()
-                        ? rows.size() + " of " + Shown.count(all)
+                        ? rows.size() + " of " + PageFormat.count(all)
                                 + " stages: the running and failed ones, then the longest."
                         : "");
     }
@@ -80,8 +82,8 @@ public final class StageTables {
                         new DataTable.Bar(0, 1, skewed ? "warning" : "held"),
                         new DataTable.Bar(0, (double) median / slowest, "used")),
                 List.of(
-                        Shown.duration(median),
-                        Shown.duration(slowest),
+                        PageFormat.duration(median),
+                        PageFormat.duration(slowest),
                         Words.bytes(read.path("p50").asLong()) + ", "
                                 + Words.bytes(read.path("max").asLong())));
     }

@@ -45,7 +45,7 @@ final class ProfileCommand implements Callable<Integer> {
     @Option(
             names = "--format",
             paramLabel = "text|json|conf",
-            description = "A summary (the default), each app in full, or lines for spark-defaults.conf.")
+            description = "A summary (the default), each app in full, or the settings to change.")
     private Format format = Format.TEXT;
 
     @Option(

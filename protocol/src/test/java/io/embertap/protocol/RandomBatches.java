@@ -54,7 +54,8 @@ public final class RandomBatches {
             case "int", "Integer" -> (int) number();
             case "double", "Double" -> random.nextGaussian() * number();
             case "boolean", "Boolean" -> random.nextBoolean();
-            case "ClusterManager" -> ClusterManager.values()[random.nextInt(ClusterManager.values().length)];
+            case "ClusterManager" ->
+                List.of(ClusterManager.values()).get(random.nextInt(ClusterManager.values().length));
             case "TaskEnds" -> tasks();
             default -> object(plain);
         };

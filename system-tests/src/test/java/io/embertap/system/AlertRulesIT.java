@@ -25,8 +25,8 @@ class AlertRulesIT {
         bench.exec("promtool", "test", "rules", "prometheus/rules.test.yml");
 
         List<JsonNode> fired = yaml("rules.test.yml").findParents("exp_alerts");
-        assertThat(fired.stream().map(test -> test.path("alertname").asText()).distinct())
-                .containsExactlyInAnyOrderElementsOf(yaml("rules.yml").findValuesAsText("alert"));
+        assertThat(fired.stream().map(test -> test.path("alertname").asText()))
+                .hasSameElementsAs(yaml("rules.yml").findValuesAsText("alert"));
         try (Stream<Path> runbooks = Files.list(bench.project.root().resolve("docs/runbooks"))) {
             assertThat(fired.stream()
                             .flatMap(test -> test.findValuesAsText("runbook_url").stream())

@@ -1,30 +1,30 @@
 @import io.embertap.finding.*
-@import io.embertap.view.Json
+@import io.embertap.api.Json
 @import io.embertap.view.page.*
 @param Frame frame
 @param AppPage page
-!{var app = page.app;}
+!{var app = page.app; var run = app.summary();}
 @template.layout(frame = frame, title = page.name(), live = true, content = @`
   <div id="page" data-part>
     <header class="heading">
-      <h1><bdi>${page.name()}</bdi> <span class="badge ${page.text("state")}">${page.text("state")}</span></h1>
+      <h1><bdi>${page.name()}</bdi> <span class="badge ${PageFormat.word(run.state())}">${PageFormat.word(run.state())}</span></h1>
       <p class="note">
-        <bdi>${page.text("appId")}</bdi>@if(app.has("attempt")), attempt ${page.text("attempt")}@endif
-        · <bdi>${page.text("cluster")}</bdi>
-        @if(app.has("sparkVersion"))· Spark ${page.text("sparkVersion")} · ${page.text("platform")}@endif
-        · started ${PageFormat.time(app.path("startTime").asLong())}
-        @template.parts.labels(frame, FleetFilter.ALL, page.labels())
+        <bdi>${run.appId()}</bdi>@if(run.attempt() != null), attempt ${run.attempt()}@endif
+        · <bdi>${run.cluster()}</bdi>
+        @if(run.sparkVersion() != null)· Spark ${run.sparkVersion()} · ${run.platform()}@endif
+        · started ${PageFormat.time(run.startTime())}
+        @template.parts.labels(frame, FleetFilter.ALL, run.labels())
       </p>
       @if(!page.links.isEmpty())<p>@template.parts.links(page.links)</p>@endif
-      @if(!app.path("complete").asBoolean())<p class="notice">Some of this run's events are missing, so its figures are too low.</p>@endif
+      @if(!run.complete())<p class="notice">Some of this run's events are missing, so its figures are too low.</p>@endif
       @if(!page.dropped().isEmpty())<p class="notice">Dropped from the lists, though counted in the totals: ${page.dropped()}. <code>embertap profile</code> shows them all from the event log.</p>@endif
-      @for(var warning : app.at("/setup/warnings"))<p class="notice"><bdi>${warning.asText()}</bdi></p>@endfor
+      @if(app.setup() != null)@for(String warning : app.setup().warnings())<p class="notice"><bdi>${warning}</bdi></p>@endfor@endif
     </header>
     @template.parts.stats(page.stats())
-    @if(!app.path("findings").isEmpty())
+    @if(!app.findings().isEmpty())
       <section class="card" id="findings">
         <h2>Findings</h2>
-        @for(Finding finding : page.findings())
+        @for(Finding finding : app.findings())
           @if(frame.served())
             @template.parts.findingRow(frame, finding, "")
           @else
@@ -49,18 +49,18 @@
           <p class="note">It has held no executor.</p>
         @else
           @template.parts.chart(slots)
-          @if(app.has("now"))<p class="note">A task counts as used once it has ended.</p>@endif
+          @if(run.now() != null)<p class="note">A task counts as used once it has ended.</p>@endif
         @endif
       </section>
       <section class="card" id="what-if">
         <h2>What if it had other cores</h2>
-        !{LineChart whatIf = AppCharts.whatIf(app);}
-        @if(whatIf == null)
+        !{var whatIf = app.whatIf();}
+        @if(whatIf == null || whatIf.points().size() < 2)
           <p class="note">This needs a finished stage, and every stage and task of the run.</p>
         @else
-          @template.parts.chart(whatIf)
-          <details id="what-if-figures"><summary>Times and costs</summary>@template.parts.table(page.whatIf(), "")</details>
-          <p class="note">A simulation of its stages, which is off by ${Math.round(100 * app.at("/whatIf/error").asDouble())}% at the size that it had.</p>
+          @template.parts.chart(AppCharts.whatIf(app, whatIf))
+          <details id="what-if-figures"><summary>Times and costs</summary>@template.parts.table(page.table(whatIf), "")</details>
+          <p class="note">A simulation of its stages, which is off by ${Math.round(100 * whatIf.error())}% at the size that it had.</p>
         @endif
       </section>
     </div>
@@ -75,10 +75,10 @@
       <h2>Memory</h2>
       @template.parts.table(ResourceTables.memory(app), "No process has reported its memory.")
     </section>
-    @if(app.has("gpu"))
+    @if(run.gpu() != null)
       <section class="card" id="gpu">
         <h2>GPU</h2>
-        @template.parts.stats(ResourceTables.gpuFigures(app))
+        @template.parts.stats(ResourceTables.gpuFigures(run.gpu()))
         @template.parts.table(ResourceTables.gpus(app), "No device was sampled. That needs a live app with spark.plugins=io.embertap.EmbertapPlugin.")
       </section>
     @endif
@@ -95,18 +95,18 @@
         @endfor
       </div>
     </section>
-    @if(!app.path("failures").isEmpty())
+    @if(!app.failures().isEmpty())
       <section class="card" id="failures">
         <h2>Failed tasks</h2>
-        <div class="records">@for(var failure : app.path("failures"))@template.parts.facts(frame, failure)@endfor</div>
+        <div class="records">@for(var failure : app.failures())@template.parts.facts(frame, Json.object(failure))@endfor</div>
       </section>
     @endif
-    @if(app.has("setup"))
+    @if(app.setup() != null)
       <section class="card" id="setup">
         <h2>Parts of Embertap in this app</h2>
-        @template.parts.stats(SetupFigures.of(app.path("setup")))
+        @template.parts.stats(SetupFigures.of(app.setup()))
       </section>
     @endif
-    @if(frame.served())<p class="note">Jobs, queries, streams and settings are in <a href="${frame.root()}api/v1/apps/${page.text("runId")}">its JSON</a>.</p>@endif
+    @if(frame.served())<p class="note">Jobs, queries, streams and settings are in <a href="${frame.root()}api/v1/apps/${run.runId()}">its JSON</a>.</p>@endif
   </div>
 `)

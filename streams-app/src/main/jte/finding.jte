@@ -1,5 +1,5 @@
 @import io.embertap.finding.*
-@import io.embertap.view.Json
+@import io.embertap.api.Json
 @import io.embertap.view.page.*
 @param Frame frame
 @param FindingPage page

@@ -1,5 +1,5 @@
 @import io.embertap.finding.*
-@import io.embertap.view.AppSummary
+@import io.embertap.api.AppSummary
 @import io.embertap.view.page.*
 @import java.util.List
 @param Frame frame

@@ -1,3 +1,4 @@
+@import io.embertap.api.Json
 @import io.embertap.view.page.*
 @param Frame frame
 @param AppPage page
@@ -11,16 +12,16 @@
         <p>${change.getKey()}</p>
         <ul>
           @for(var setting : change.getValue())
-            <li><code>${setting.path("property").asText()}</code> <span class="note">${setting.path("current").asText("unset")} →</span> <strong>${setting.path("recommended").asText()}</strong></li>
+            <li><code>${setting.property()}</code> <span class="note">${setting.current() == null ? "unset" : setting.current()} →</span> <strong>${setting.recommended()}</strong></li>
           @endfor
         </ul>
-        <details id="why-${change.getValue().get(0).path("property").asText()}">
+        <details id="why-${change.getValue().get(0).property()}">
           <summary>Evidence</summary>
-          @template.parts.facts(frame, change.getValue().get(0).path("evidence"))
+          @template.parts.facts(frame, Json.object(change.getValue().get(0).evidence()))
         </details>
       </div>
     @endfor
-    @template.parts.code(page.confLines(), "Copy as --conf")
+    @template.parts.code(AppPage.confLines(page.app.recommendations()), "Copy as --conf")
   @endif
-  @for(var note : page.app.at("/resources/notes"))<p class="note">${note.asText()}</p>@endfor
+  @for(var note : page.app.notes())<p class="note">${note}</p>@endfor
 </section>

@@ -2,7 +2,7 @@
 @param Frame frame
 @param AppPage page
 !{var choices = FlameList.of(page.app);}
-<section class="card" id="flames" hidden="${choices.isEmpty()}" data-stacks="${frame.root()}api/v1/apps/${page.text("runId")}/flames/">
+<section class="card" id="flames" hidden="${choices.isEmpty()}" data-stacks="${frame.root()}api/v1/apps/${page.app.summary().runId()}/flames/">
   <h2>Flame graphs</h2>
   <div class="filters">
     <select id="flame-choice" aria-label="Stage">

@@ -20,14 +20,15 @@ class LayersTest {
             List.of("cli"),
             List.of("topology", "web", "report", "install"),
             List.of("view"),
+            List.of("api"),
             List.of("eventlog", "cluster", "broker"),
             List.of("analysis"),
             List.of("stall", "integrity", "tuning"),
             List.of("profile", "capacity", "finding"),
             List.of("setup", "client", "protocol"));
 
-    private static final int ANALYSIS = 4;
-    private static final int MODEL = 6;
+    private static final int ANALYSIS = 5;
+    private static final int MODEL = 7;
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.embertap");

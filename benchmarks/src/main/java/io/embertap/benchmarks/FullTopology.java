@@ -1,5 +1,7 @@
 package io.embertap.benchmarks;
 
+import io.embertap.api.AppSummary;
+import io.embertap.api.TaskFigures;
 import io.embertap.benchmarks.load.BrokerProcess;
 import io.embertap.benchmarks.load.Publisher;
 import io.embertap.benchmarks.load.SyntheticApp;
@@ -8,8 +10,6 @@ import io.embertap.cli.settings.RawSettings;
 import io.embertap.cli.settings.ServiceSettings;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.RunKey;
-import io.embertap.view.AppSummary;
-import io.embertap.view.TaskFigures;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,8 @@ package io.embertap.benchmarks;
 import com.sun.management.OperatingSystemMXBean;
 import io.embertap.analysis.LogAnalysis;
 import io.embertap.analysis.store.MemoryStore;
+import io.embertap.api.AppDetail;
+import io.embertap.api.Json;
 import io.embertap.cli.demo.Children;
 import io.embertap.cli.demo.ExampleJob;
 import io.embertap.cli.demo.SparkRuntime;
@@ -13,8 +15,6 @@ import io.embertap.eventlog.files.LogFile;
 import io.embertap.eventlog.files.LogFinder;
 import io.embertap.profile.ClusterDescription;
 import io.embertap.protocol.text.TextMode;
-import io.embertap.view.AppDetail;
-import io.embertap.view.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -108,7 +108,7 @@ public final class LogSpeed {
         LogAnalysis analysis = new LogAnalysis(ClusterDescription.NONE, new MemoryStore());
         LogReader.read(log, new LogReader.Options(app -> TextMode.PLAIN, null), bytes -> {}, analysis::accept);
         LogAnalysis.Result result = analysis.finish();
-        Json.bytes(AppDetail.of(result.profile(), result.findings()));
+        Json.bytes(AppDetail.of(result.profile(), result.findings(), null));
     }
 
     private static void each(List<String> addresses, LogFinder.Visitor visitor) {

@@ -2,13 +2,13 @@ package io.embertap.benchmarks;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.embertap.api.Json;
 import io.embertap.benchmarks.load.BrokerProcess;
 import io.embertap.benchmarks.load.Publisher;
 import io.embertap.benchmarks.load.SyntheticApp;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
-import io.embertap.view.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;

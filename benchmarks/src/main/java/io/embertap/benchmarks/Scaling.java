@@ -2,11 +2,11 @@ package io.embertap.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.embertap.api.AppSummary;
+import io.embertap.api.Json;
 import io.embertap.benchmarks.FullTopology.Work;
 import io.embertap.benchmarks.load.BrokerProcess;
-import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
-import io.embertap.view.Json;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;

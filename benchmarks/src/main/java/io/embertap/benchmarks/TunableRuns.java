@@ -3,9 +3,9 @@ package io.embertap.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.Json;
 import io.embertap.cli.demo.Children;
 import io.embertap.cli.demo.Project;
-import io.embertap.view.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -68,7 +68,7 @@ final class FindingLedger {
                     ? finding(verdict, newId(verdict, now), now)
                     : finding(verdict, before.id(), before.firedAt());
             unmatched.remove(before);
-            if (!Unchanged.between(before, after)) {
+            if (!after.equals(before)) {
                 outcome.findings.add(rows.put(FIRING, prefix + after.id(), after));
             }
         }

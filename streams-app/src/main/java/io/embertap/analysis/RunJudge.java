@@ -105,10 +105,10 @@ final class RunJudge {
         StandingAdvice after = run.state == RunProfile.State.RUNNING ? before.after(fresh, now) : fresh;
         run.changedSinceAdvice = after.lags(fresh);
         run.advisedAt = now;
-        if (!Unchanged.between(before, after)) {
+        if (!after.equals(before)) {
             rows.put(RunTables.ADVICE, run.runId, after);
         }
-        if (!Unchanged.between(before.recommendations(), after.recommendations())) {
+        if (!after.recommendations().equals(before.recommendations())) {
             outcome.newAdvice.add(profile);
         }
     }

@@ -2,9 +2,10 @@ package io.embertap.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.analysis.LogAnalysis;
 import io.embertap.analysis.store.MemoryStore;
+import io.embertap.api.AppDetail;
+import io.embertap.api.Json;
 import io.embertap.cli.settings.SettingException;
 import io.embertap.cluster.file.ClusterFile;
 import io.embertap.eventlog.LogReader;
@@ -17,8 +18,6 @@ import io.embertap.report.ConfLines;
 import io.embertap.report.OutputDirectory;
 import io.embertap.report.TextReport;
 import io.embertap.setup.SetupException;
-import io.embertap.view.AppDetail;
-import io.embertap.view.Json;
 import io.embertap.view.SafeText;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -111,7 +110,7 @@ final class ProfileCommand implements Callable<Integer> {
                 .forEach(fault -> System.err.println("embertap: "
                         + SafeText.line(
                                 log.address() + ": a rule failed, so its advice or finding is missing: " + fault)));
-        JsonNode app = AppDetail.of(result.profile(), result.findings()).put("log", log.address());
+        AppDetail app = AppDetail.of(result.profile(), result.findings(), log.address());
         // Settings are appended to a file, whose last line may have no end.
         out.print(apps++ == 0 && format != Format.CONF ? "" : format == Format.JSON ? ",\n" : "\n");
         out.print(

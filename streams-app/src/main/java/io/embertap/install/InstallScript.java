@@ -3,10 +3,10 @@ package io.embertap.install;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.embertap.api.Json;
 import io.embertap.client.Part;
 import io.embertap.finding.Words;
 import io.embertap.protocol.app.Platform;
-import io.embertap.view.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

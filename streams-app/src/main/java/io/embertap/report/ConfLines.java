@@ -1,24 +1,24 @@
 package io.embertap.report;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.view.AppJson;
+import io.embertap.api.AppDetail;
+import io.embertap.view.AdviceText;
 import io.embertap.view.SafeText;
 
 /** An app's advice as lines of {@code spark-defaults.conf}. */
 public final class ConfLines {
     private ConfLines() {}
 
-    public static String of(JsonNode app) {
+    public static String of(AppDetail app) {
         StringBuilder text = new StringBuilder(
-                comment(app.path("name").asText() + " (" + app.path("appId").asText() + ")"));
-        app.at("/resources/notes").forEach(note -> text.append(comment(note.asText())));
-        if (app.path("recommendations").isEmpty()) {
+                comment(app.summary().name() + " (" + app.summary().appId() + ")"));
+        app.notes().forEach(note -> text.append(comment(note)));
+        if (app.recommendations().isEmpty()) {
             text.append(comment(TextReport.NO_ADVICE));
         }
-        AppJson.byReason(app).forEach((reason, settings) -> {
+        AdviceText.byReason(app.recommendations()).forEach((reason, settings) -> {
             text.append(comment(reason));
             settings.forEach(
-                    advice -> text.append(AppJson.assignment(advice, " ")).append('\n'));
+                    advice -> text.append(AdviceText.assignment(advice, " ")).append('\n'));
         });
         return text.toString();
     }

@@ -3,6 +3,7 @@ package io.embertap.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.Json;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.nio.file.Files;
@@ -18,7 +19,7 @@ import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
-/** Writes JSON objects as the rows of a table. A nested field's column is named by its path. */
+/** Writes records as the rows of a table. A nested field's column is named by its path. */
 final class Csv {
     /** A spreadsheet runs a cell that starts so as a formula. */
     private static final Pattern FORMULA = Pattern.compile("(?s)(?!-?\\d+(\\.\\d+)?$)\\s*[=+@-].*");
@@ -26,12 +27,12 @@ final class Csv {
     private Csv() {}
 
     /** The leading columns are there even if no row has them. */
-    static void write(Path file, List<String> leadingColumns, Iterable<JsonNode> objects) throws IOException {
+    static void write(Path file, List<String> leadingColumns, List<?> objects) throws IOException {
         Set<String> columns = new LinkedHashSet<>(leadingColumns);
         List<Map<String, String>> rows = new ArrayList<>();
-        for (JsonNode object : objects) {
+        for (Object object : objects) {
             Map<String, String> row = new LinkedHashMap<>();
-            flatten("", object, row);
+            flatten("", Json.object(object), row);
             columns.addAll(row.keySet());
             rows.add(row);
         }

@@ -2,10 +2,12 @@ package io.embertap.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.embertap.api.AppDetail;
+import io.embertap.api.AppSummary;
+import io.embertap.finding.Recommendation;
 import io.embertap.finding.Words;
-import io.embertap.view.AppJson;
+import io.embertap.view.AdviceText;
 import io.embertap.view.SafeText;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,9 +30,9 @@ final class NvidiaLayout {
         root = output.resolve("rapids_4_spark_profile");
     }
 
-    void write(JsonNode app) throws IOException {
-        String appId = SafeText.fileName(app.path("appId").asText());
-        long start = app.path("startTime").asLong();
+    void write(AppDetail app) throws IOException {
+        String appId = SafeText.fileName(app.summary().appId());
+        long start = app.summary().startTime();
         if (latestStarts.merge(appId, start, Math::max) == start) {
             Path folder = Files.createDirectories(root.resolve(appId));
             Csv.write(folder.resolve("application_information.csv"), List.of(), List.of(information(app)));
@@ -37,46 +40,45 @@ final class NvidiaLayout {
         }
     }
 
-    private static JsonNode information(JsonNode app) {
+    private static Object information(AppDetail app) {
+        AppSummary run = app.summary();
         return JsonNodeFactory.instance
                 .objectNode()
-                .put("appName", app.path("name").asText())
-                .put("appId", app.path("appId").asText())
-                .put("attemptId", app.path("attempt").asText())
-                .put("startTime", app.path("startTime").asText())
-                .put("endTime", app.path("endTime").asText())
-                .put("duration", app.path("durationMs").asText())
-                .put("durationStr", Words.duration(app.path("durationMs").asLong()))
+                .put("appName", run.name())
+                .put("appId", run.appId())
+                .put("attemptId", Objects.toString(run.attempt(), ""))
+                .put("startTime", run.startTime())
+                .put("endTime", Objects.toString(run.endTime(), ""))
+                .put("duration", app.durationMs())
+                .put("durationStr", Words.duration(app.durationMs()))
                 .put("sparkRuntime", runtime(app))
-                .put("sparkVersion", app.path("sparkVersion").asText())
-                .put("pluginEnabled", app.has("gpu"))
-                .put("totalCoreSeconds", AppJson.coreTimeMs(app) / 1000);
+                .put("sparkVersion", Objects.toString(run.sparkVersion(), ""))
+                .put("pluginEnabled", run.gpu() != null)
+                .put("totalCoreSeconds", app.timeline().coreTimeMs() / 1000);
     }
 
-    private static String runtime(JsonNode app) {
-        if (app.has("gpu")) {
+    private static String runtime(AppDetail app) {
+        if (app.summary().gpu() != null) {
             return "SPARK_RAPIDS";
         }
-        return app.path("sqlExecutions")
-                        .valueStream()
-                        .flatMap(sql -> sql.path("operators").valueStream())
-                        .anyMatch(operator -> operator.path("name").asText().startsWith("Photon"))
+        return app.sqlExecutions().stream()
+                        .flatMap(sql -> sql.operators().stream())
+                        .anyMatch(operator -> operator.name.startsWith("Photon"))
                 ? "PHOTON"
                 : "SPARK";
     }
 
-    private static String profileLog(JsonNode app) {
+    private static String profileLog(AppDetail app) {
         TextReport report = new TextReport(app);
-        List<JsonNode> advice = app.path("recommendations").valueStream().toList();
+        List<Recommendation> advice = app.recommendations();
         String properties = advice.isEmpty()
                 ? "Cannot recommend properties. See Comments.\n"
-                : "Spark Properties:\n" + lines(advice.stream().map(each -> "--conf " + AppJson.assignment(each, "=")));
+                : "Spark Properties:\n"
+                        + lines(advice.stream().map(each -> "--conf " + AdviceText.assignment(each, "=")));
         String comments = advice.isEmpty()
                 ? "- " + TextReport.NO_ADVICE + "\n"
                 : lines(advice.stream()
-                        .map(each -> "- "
-                                + SafeText.line("'" + each.path("property").asText() + "': "
-                                        + each.path("reason").asText())));
+                        .map(each -> "- " + SafeText.line("'" + each.property() + "': " + each.reason())));
         // Notebooks find the last section by its heading, which no name in the log may therefore imitate.
         return "### A. Information Collected ###\n" + unheaded(report.overview()) + "\n### B. Analysis ###"
                 + unheaded(report.analysis()) + "\n### C. Health Check###" + unheaded(report.health())

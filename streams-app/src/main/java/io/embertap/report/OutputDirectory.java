@@ -2,10 +2,10 @@ package io.embertap.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.embertap.view.Json;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.embertap.api.AppDetail;
+import io.embertap.api.Json;
+import io.embertap.protocol.SqlCosts;
 import io.embertap.view.SafeText;
 import io.embertap.view.page.AppPage;
 import io.embertap.view.page.Frame;
@@ -17,8 +17,6 @@ import java.util.List;
 
 /** Writes each app's profile as a page, JSON and tables, and in {@link NvidiaLayout}. */
 public final class OutputDirectory {
-    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-
     private final Path root;
     private final NvidiaLayout nvidiaLayout;
 
@@ -27,47 +25,43 @@ public final class OutputDirectory {
         nvidiaLayout = new NvidiaLayout(root);
     }
 
-    public void write(JsonNode app) throws IOException {
+    public void write(AppDetail app) throws IOException {
         Path own = Files.createDirectories(
-                root.resolve(SafeText.fileName(app.path("runId").asText())));
+                root.resolve(SafeText.fileName(app.summary().runId())));
         Files.write(own.resolve("profile.json"), Json.bytes(app));
         Files.write(
                 own.resolve("profile.html"),
                 Pages.app(Frame.FILE, new AppPage(app, List.of())).getBytes(UTF_8));
-        Csv.write(own.resolve("stages.csv"), List.of("stageId", "attemptId"), app.path("stages"));
-        Csv.write(own.resolve("jobs.csv"), List.of("jobId"), app.path("jobs"));
-        Csv.write(own.resolve("executors.csv"), List.of("executorId"), app.path("executors"));
-        Csv.write(own.resolve("sql_executions.csv"), List.of("sqlId"), app.path("sqlExecutions"));
+        Csv.write(own.resolve("stages.csv"), List.of("stageId", "attemptId"), app.stages());
+        Csv.write(own.resolve("jobs.csv"), List.of("jobId"), app.jobs());
+        Csv.write(own.resolve("executors.csv"), List.of("executorId"), app.executors());
+        Csv.write(own.resolve("sql_executions.csv"), List.of("sqlId"), app.sqlExecutions());
         Csv.write(own.resolve("sql_operators.csv"), List.of("sqlId", "name", "timeMs"), operators(app));
-        Csv.write(own.resolve("data_sources.csv"), List.of("written", "format", "location"), app.path("dataSources"));
-        Csv.write(own.resolve("streams.csv"), List.of("queryId"), app.path("streams"));
-        Csv.write(own.resolve("failures.csv"), List.of("cause", "count"), app.path("failures"));
-        Csv.write(own.resolve("findings.csv"), List.of("type", "severity", "summary"), app.path("findings"));
+        Csv.write(own.resolve("data_sources.csv"), List.of("written", "format", "location"), app.dataSources());
+        Csv.write(own.resolve("streams.csv"), List.of("queryId"), app.streams());
+        Csv.write(own.resolve("failures.csv"), List.of("cause", "count"), app.failures());
+        Csv.write(own.resolve("findings.csv"), List.of("type", "severity", "summary"), app.findings());
         Csv.write(
                 own.resolve("recommendations.csv"),
                 List.of("property", "current", "recommended", "reason"),
-                app.path("recommendations"));
+                app.recommendations());
         Csv.write(own.resolve("settings.csv"), List.of("propertyName", "propertyValue"), settings(app));
         nvidiaLayout.write(app);
     }
 
-    private static List<JsonNode> operators(JsonNode app) {
-        return app.path("sqlExecutions")
-                .valueStream()
-                .flatMap(sql -> sql.path("operators")
-                        .valueStream()
-                        .<JsonNode>map(
-                                operator -> ((ObjectNode) operator).deepCopy().set("sqlId", sql.path("sqlId"))))
+    private record OperatorRow(@JsonUnwrapped SqlCosts.Operator operator, long sqlId) {}
+
+    private record SettingRow(String propertyName, String propertyValue) {}
+
+    private static List<OperatorRow> operators(AppDetail app) {
+        return app.sqlExecutions().stream()
+                .flatMap(sql -> sql.operators().stream().map(operator -> new OperatorRow(operator, sql.sqlId())))
                 .toList();
     }
 
-    private static List<JsonNode> settings(JsonNode app) {
-        return app.path("environment")
-                .path("settings")
-                .propertyStream()
-                .<JsonNode>map(setting -> NODES.objectNode()
-                        .put("propertyName", setting.getKey())
-                        .put("propertyValue", setting.getValue().asText()))
+    private static List<SettingRow> settings(AppDetail app) {
+        return app.settings().entrySet().stream()
+                .map(setting -> new SettingRow(setting.getKey(), setting.getValue()))
                 .toList();
     }
 }

@@ -1,11 +1,38 @@
 package io.embertap.report;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static io.embertap.protocol.TaskColumn.DISK_BYTES_SPILLED;
+import static io.embertap.protocol.TaskColumn.DURATION;
+import static io.embertap.protocol.TaskColumn.EXECUTOR_CPU_TIME;
+import static io.embertap.protocol.TaskColumn.EXECUTOR_RUN_TIME;
+import static io.embertap.protocol.TaskColumn.GPU_RETRY_COUNT;
+import static io.embertap.protocol.TaskColumn.GPU_SEMAPHORE_WAIT;
+import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
+import static io.embertap.protocol.TaskColumn.JVM_GC_TIME;
+import static io.embertap.protocol.TaskColumn.OUTPUT_BYTES;
+import static io.embertap.protocol.TaskColumn.SHUFFLE_WRITE_BYTES;
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.api.AppDetail;
+import io.embertap.api.AppSummary;
+import io.embertap.api.DataSourceDetail;
+import io.embertap.api.GpuFigures;
+import io.embertap.api.SqlDetail;
+import io.embertap.api.StageDetail;
+import io.embertap.api.StreamDetail;
+import io.embertap.api.TaskFigures;
+import io.embertap.finding.Recommendation;
 import io.embertap.finding.Words;
+import io.embertap.profile.Failures;
+import io.embertap.profile.RunProfile;
+import io.embertap.profile.Sketch;
+import io.embertap.profile.Status;
+import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.text.Scrubber;
-import io.embertap.view.AppJson;
+import io.embertap.tuning.whatif.WhatIf;
+import io.embertap.view.AdviceText;
 import io.embertap.view.SafeText;
+import io.embertap.view.page.PageFormat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,135 +53,100 @@ public final class TextReport {
     private static final int WIDTH = 110;
     private static final int TOP = 3;
 
-    private final JsonNode app;
+    private final AppDetail app;
+    private final AppSummary summary;
     private final StringBuilder text = new StringBuilder();
 
-    TextReport(JsonNode app) {
+    TextReport(AppDetail app) {
         this.app = app;
+        summary = app.summary();
     }
 
-    public static String of(JsonNode app) {
+    public static String of(AppDetail app) {
         TextReport report = new TextReport(app);
         return report.overview() + report.analysis() + report.health() + report.whatIf() + report.advice();
     }
 
     String overview() {
-        JsonNode totals = app.path("totals");
-        line(SafeText.line(app.path("name"), 60) + " (" + SafeText.line(app.path("appId"), 70)
-                + (app.has("attempt") ? ", attempt " + SafeText.line(app.path("attempt"), 10) : "") + ")");
-        long start = app.path("startTime").asLong();
+        TaskFigures totals = summary.totals();
+        line(SafeText.line(summary.name(), 60) + " (" + SafeText.line(summary.appId(), 70)
+                + (summary.attempt() == null ? "" : ", attempt " + SafeText.line(summary.attempt(), 10)) + ")");
         // With no settings to go by, the platform is only a default.
-        boolean platformKnown =
-                app.has("environment") || !app.path("platform").asText().equals(Platform.ONPREM.id());
-        line("Spark " + (app.has("sparkVersion") ? SafeText.line(app.path("sparkVersion"), 30) : "of unknown version")
-                + (platformKnown ? " on " + app.path("platform").asText() : "")
-                + (start > 0 ? ", started " + Instant.ofEpochSecond(start / 1000) : ""));
+        boolean platformKnown = app.environment() != null || !summary.platform().equals(Platform.ONPREM.id());
+        line("Spark " + SafeText.line(requireNonNullElse(summary.sparkVersion(), "of unknown version"), 30)
+                + (platformKnown ? " on " + summary.platform() : "")
+                + (summary.startTime() > 0 ? ", started " + Instant.ofEpochSecond(summary.startTime() / 1000) : ""));
         gaps();
         line("");
-        row(
-                "Time",
-                Words.duration(app.path("durationMs").asLong()) + ", of which "
-                        + Words.duration(app.path("jobTimeMs").asLong()) + " in jobs");
+        row("Time", Words.duration(app.durationMs()) + ", of which " + Words.duration(app.jobTimeMs()) + " in jobs");
         row(
                 "Work",
-                counts("jobCounts", "job") + ", " + counts("stageCounts", "stage") + ", "
-                        + endedTasks(totals)
-                        + failed(totals.path("numFailedTasks")));
-        long coreMs = AppJson.coreTimeMs(app);
+                counts(summary.jobCounts(), "job") + ", " + counts(summary.stageCounts(), "stage") + ", "
+                        + endedTasks(totals) + failed(totals.failed()));
+        long coreMs = app.timeline().coreTimeMs();
         if (coreMs > 0) {
+            long executors = app.executors().stream()
+                    .filter(executor -> executor.cores() != null)
+                    .count();
             row(
                     "Cores",
-                    "up to " + app.path("peakCores").asInt() + " on "
-                            + Words.count(
-                                    app.path("executors")
-                                            .valueStream()
-                                            .filter(executor -> executor.has("cores"))
-                                            .count(),
-                                    "executor")
-                            + ", " + Words.percent(totals.path("taskDuration").asLong(), coreMs) + " busy");
+                    "up to " + summary.peakCores() + " on " + Words.count(executors, "executor") + ", "
+                            + Words.percent(totals.get(DURATION), coreMs) + " busy");
         }
-        long runMs = totals.path("executorRunTime").asLong();
+        long runMs = totals.get(EXECUTOR_RUN_TIME);
         if (runMs > 0) {
-            long cpuMs = totals.path("executorCpuTime").asLong() / 1_000_000;
+            long cpuMs = totals.get(EXECUTOR_CPU_TIME) / 1_000_000;
             row(
                     "Task time",
                     Words.duration(runMs) + ": " + (cpuMs > 0 ? Words.percent(cpuMs, runMs) + " on the CPU, " : "")
-                            + Words.percent(totals.path("jvmGcTime").asLong(), runMs) + " in garbage collection");
+                            + Words.percent(totals.get(JVM_GC_TIME), runMs) + " in garbage collection");
         }
         row(
                 "Data",
-                bytes(totals, "inputBytes") + " read, " + bytes(totals, "shuffleWriteBytes") + " shuffled, "
-                        + bytes(totals, "diskBytesSpilled") + " spilled to disk, " + bytes(totals, "outputBytes")
-                        + " written");
-        JsonNode gpu = app.path("gpu");
-        if (gpu.has("semaphoreWaitMs")) {
+                Words.bytes(totals.get(INPUT_BYTES)) + " read, " + Words.bytes(totals.get(SHUFFLE_WRITE_BYTES))
+                        + " shuffled, " + Words.bytes(totals.get(DISK_BYTES_SPILLED)) + " spilled to disk, "
+                        + Words.bytes(totals.get(OUTPUT_BYTES)) + " written");
+        GpuFigures gpu = requireNonNullElse(summary.gpu(), new GpuFigures(Map.of()));
+        Long waitMs = gpu.get(GPU_SEMAPHORE_WAIT);
+        if (waitMs != null) {
             row(
                     "GPU",
-                    Words.duration(gpu.path("semaphoreWaitMs").asLong()) + " waiting for the GPU, "
-                            + Words.count(gpu.path("retryCount").asLong(), "time") + " out of GPU memory");
+                    Words.duration(waitMs) + " waiting for the GPU, "
+                            + Words.count(requireNonNullElse(gpu.get(GPU_RETRY_COUNT), 0L), "time")
+                            + " out of GPU memory");
         }
-        app.path("streams")
-                .valueStream()
-                .limit(TOP)
-                .forEach(stream -> row(
-                        "Stream",
-                        SafeText.line(stream.has("name") ? stream.path("name") : stream.path("queryId"), 40) + ": "
-                                + Words.count(stream.path("inputRows").asLong(), "row") + " by batch "
-                                + stream.path("lastProgress").path("batchId").asLong()));
+        app.streams().stream().limit(TOP).forEach(stream -> row("Stream", stream(stream)));
         return take();
     }
 
     String analysis() {
         section(
                 "Heaviest stages",
-                top("stages", stage -> stage.path("executorRunTime").asLong()).map(TextReport::stage));
+                top(app.stages(), stage -> stage.totals().get(EXECUTOR_RUN_TIME))
+                        .map(TextReport::stage));
         section(
                 "Longest queries",
-                top("sqlExecutions", sql -> sql.path("durationMs").asLong()).map(TextReport::query));
+                top(app.sqlExecutions(), sql -> requireNonNullElse(sql.durationMs(), 0L))
+                        .map(TextReport::query));
         section(
                 "Data sources, by the size of their files over all scans",
-                app.path("dataSources")
-                        .valueStream()
-                        .limit(TOP)
-                        .map(source -> String.format(
-                                Locale.ROOT,
-                                "%-7s %10s  %s %s",
-                                source.path("written").asBoolean() ? "wrote" : "read",
-                                source.has("bytes") ? bytes(source, "bytes") : "",
-                                SafeText.line(source.path("format"), 12),
-                                SafeText.line(source.path("location"), 75))));
+                app.dataSources().stream().limit(TOP).map(TextReport::source));
         return take();
     }
 
     String health() {
-        section(
-                "Failed tasks",
-                top("failures", failure -> failure.path("count").asLong())
-                        .map(failure -> String.format(
-                                Locale.ROOT,
-                                "%6d  %s  %s",
-                                failure.path("count").asLong(),
-                                SafeText.line(failure.path("cause"), 50),
-                                Scrubber.clip(innermost(failure), 160))));
+        section("Failed tasks", top(app.failures(), Failures.Group::count).map(TextReport::failure));
         // A job that no task failed was cancelled, or refused by the scheduler.
         section(
                 "Failed jobs",
-                app.path("jobs")
-                        .valueStream()
-                        .filter(job ->
-                                job.has("error") && job.path("numFailedTasks").asLong() == 0)
+                app.jobs().stream()
+                        .filter(job -> job.error() != null && job.totals().failed() == 0)
                         .limit(2)
-                        .map(job -> String.format(
-                                Locale.ROOT,
-                                "%-7s %s",
-                                job.path("jobId").asText(),
-                                SafeText.line(job.path("error"), 160))));
-        Map<String, Long> removals = app.path("executors")
-                .valueStream()
-                .filter(executor -> executor.has("removeReason"))
+                        .map(job -> format("%-7d %s", job.jobId(), SafeText.line(job.error(), 160))));
+        Map<String, Long> removals = app.executors().stream()
+                .filter(executor -> executor.removeReason() != null)
                 .collect(Collectors.groupingBy(
-                        executor -> SafeText.line(executor.path("removeReason"), 400)
-                                .replaceAll("\\S*\\d\\S{3,}", "*"),
+                        executor -> SafeText.line(executor.removeReason(), 400).replaceAll("\\S*\\d\\S{3,}", "*"),
                         TreeMap::new,
                         Collectors.counting()));
         section(
@@ -162,148 +154,155 @@ public final class TextReport {
                 removals.entrySet().stream()
                         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                         .limit(2)
-                        .map(removal -> String.format(
-                                Locale.ROOT, "%6d  %s", removal.getValue(), Scrubber.clip(removal.getKey(), 100))));
+                        .map(removal -> format("%6d  %s", removal.getValue(), Scrubber.clip(removal.getKey(), 100))));
         section(
                 "Findings",
-                app.path("findings")
-                        .valueStream()
-                        .map(finding -> wrap(finding.path("severity").asText() + " "
-                                + finding.path("type").asText() + ": "
-                                + finding.path("summary").asText() + " "
-                                + finding.path("remedy").asText())));
+                app.findings().stream()
+                        .map(finding -> wrap(PageFormat.word(finding.severity()) + " " + finding.type() + ": "
+                                + finding.summary() + " " + finding.remedy())));
         return take();
     }
 
     private String whatIf() {
-        JsonNode whatIf = app.path("whatIf");
-        int cores = app.path("peakCores").asInt();
-        section(
-                String.format(
-                        Locale.ROOT,
-                        "What if (the same model is off by %d%% on this run)",
-                        Math.round(100 * whatIf.path("error").asDouble())),
-                whatIf.path("points")
-                        .valueStream()
-                        .filter(point -> List.of((cores + 1) / 2, cores, 2 * cores)
-                                .contains(point.path("cores").asInt()))
-                        .map(point -> String.format(
-                                Locale.ROOT,
-                                "%10s %8s %10.2f core-hours",
-                                Words.count(point.path("cores").asInt(), "core"),
-                                Words.duration(point.path("durationMs").asLong()),
-                                point.path("coreHours").asDouble())));
+        WhatIf whatIf = app.whatIf();
+        int cores = summary.peakCores();
+        if (whatIf != null) {
+            section(
+                    "What if (the same model is off by " + Math.round(100 * whatIf.error()) + "% on this run)",
+                    whatIf.points().stream()
+                            .filter(point ->
+                                    List.of((cores + 1) / 2, cores, 2 * cores).contains(point.cores()))
+                            .map(point -> format(
+                                    "%10s %8s %10.2f core-hours",
+                                    Words.count(point.cores(), "core"),
+                                    Words.duration(point.durationMs()),
+                                    point.coreHours())));
+        }
         return take();
     }
 
     private String advice() {
-        JsonNode advice = app.path("recommendations");
         section(
                 "Recommended",
-                advice.isEmpty()
+                app.recommendations().isEmpty()
                         ? Stream.of(NO_ADVICE)
-                        : AppJson.byReason(app).entrySet().stream()
+                        : AdviceText.byReason(app.recommendations()).entrySet().stream()
                                 .map(change -> change.getValue().stream()
                                                 .map(TextReport::setting)
                                                 .collect(Collectors.joining("\n  "))
                                         + "\n    " + wrap(change.getKey())));
-        app.at("/resources/notes").forEach(note -> line("  " + wrap(note.asText())));
+        app.notes().forEach(note -> line("  " + wrap(note)));
         return take();
     }
 
-    private static String setting(JsonNode advice) {
-        return AppJson.assignment(advice, "=")
-                + (advice.path("current").isNull() ? "" : " (now " + SafeText.line(advice.path("current"), 40) + ")");
+    private static String setting(Recommendation advice) {
+        return AdviceText.assignment(advice, "=")
+                + (advice.current() == null ? "" : " (now " + SafeText.line(advice.current(), 40) + ")");
     }
 
     private void gaps() {
         List<String> gaps = new ArrayList<>();
-        JsonNode missing = app.path("missing");
-        if (!app.has("endTime")) {
+        if (summary.endTime() == null) {
             gaps.add("the log has no end, so the app was still running or was killed");
         }
-        if (missing.path("inLog").asLong() > 0) {
-            gaps.add(Words.count(missing.path("inLog").asLong(), "broken or missing part"));
+        if (summary.missing().inLog > 0) {
+            gaps.add(Words.count(summary.missing().inLog, "broken or missing part"));
         }
-        if (missing.path("tasks").asLong() > 0) {
-            gaps.add(Words.count(missing.path("tasks").asLong(), "task end") + " missing");
+        if (summary.missing().tasks > 0) {
+            gaps.add(Words.count(summary.missing().tasks, "task end") + " missing");
         }
         if (!gaps.isEmpty()) {
             line("Incomplete: " + String.join("; ", gaps) + ".");
         }
     }
 
-    private static String stage(JsonNode stage) {
-        JsonNode times = stage.path("quantiles").path("executorRunTime");
-        return String.format(
-                Locale.ROOT,
+    private static String stream(StreamDetail stream) {
+        return SafeText.line(requireNonNullElse(stream.name(), stream.queryId()), 40) + ": "
+                + Words.count(stream.inputRows(), "row") + " by batch "
+                + (stream.lastProgress() == null ? 0 : stream.lastProgress().batchId);
+    }
+
+    private static String source(DataSourceDetail source) {
+        return format(
+                "%-7s %10s  %s %s",
+                source.written() ? "wrote" : "read",
+                source.bytes() == null ? "" : Words.bytes(source.bytes()),
+                SafeText.line(source.format(), 12),
+                SafeText.line(source.location(), 75));
+    }
+
+    private static String stage(StageDetail stage) {
+        Sketch.Quantiles times = stage.quantilesOf(EXECUTOR_RUN_TIME);
+        long spilled = stage.totals().get(DISK_BYTES_SPILLED);
+        return format(
                 "%-7s %7s of task time in %s%s%s  %s",
-                stage.path("stageId").asText() + "." + stage.path("attemptId").asText(),
-                Words.duration(stage.path("executorRunTime").asLong()),
-                endedTasks(stage),
-                times.isMissingNode()
+                stage.stageId() + "." + stage.attemptId(),
+                Words.duration(stage.totals().get(EXECUTOR_RUN_TIME)),
+                endedTasks(stage.totals()),
+                times == null
                         ? ""
-                        : " (median " + Words.duration(times.path("p50").asLong()) + ", longest "
-                                + Words.duration(times.path("max").asLong()) + ")",
-                stage.path("diskBytesSpilled").asLong() > 0 ? ", spilled " + bytes(stage, "diskBytesSpilled") : "",
-                SafeText.line(stage.path("name"), 30) + failedMark(stage));
+                        : " (median " + Words.duration(times.p50()) + ", longest " + Words.duration(times.max()) + ")",
+                spilled > 0 ? ", spilled " + Words.bytes(spilled) : "",
+                SafeText.line(stage.name(), 30) + failedMark(stage.status()));
     }
 
-    private static String query(JsonNode sql) {
-        JsonNode costliest = sql.path("operators").path(0);
-        String name = costliest.has("includes")
-                ? costliest
-                        .path("includes")
-                        .valueStream()
-                        .map(JsonNode::asText)
-                        .filter(part -> !part.matches("Project|ColumnarToRow"))
-                        .limit(TOP)
-                        .collect(Collectors.joining("+"))
-                : "";
-        return String.format(
-                Locale.ROOT,
-                "%-7s %7s  %s%s",
-                sql.path("sqlId").asText(),
-                Words.duration(sql.path("durationMs").asLong()),
-                SafeText.line(sql.path("description"), 40) + failedMark(sql),
-                costliest.isMissingNode()
+    private static String query(SqlDetail sql) {
+        return format(
+                "%-7d %7s  %s%s",
+                sql.sqlId(),
+                Words.duration(requireNonNullElse(sql.durationMs(), 0L)),
+                SafeText.line(sql.description(), 40) + failedMark(sql.status()),
+                sql.operators().isEmpty()
                         ? ""
-                        : "; costliest: "
-                                + (name.isEmpty() ? costliest.path("name").asText() : name) + ", "
-                                + Words.duration(costliest.path("timeMs").asLong()));
+                        : "; costliest: " + operator(sql.operators().get(0)));
     }
 
-    private Stream<JsonNode> top(String list, ToLongFunction<JsonNode> weight) {
-        return app.path(list)
-                .valueStream()
+    private static String operator(SqlCosts.Operator operator) {
+        String parts = requireNonNullElse(operator.includes, List.<String>of()).stream()
+                .filter(part -> !part.matches("Project|ColumnarToRow"))
+                .limit(TOP)
+                .collect(Collectors.joining("+"));
+        return SafeText.line(parts.isEmpty() ? operator.name : parts) + ", " + Words.duration(operator.timeMs);
+    }
+
+    /** An error's last cause and its first frame say the most. Its class has a column of its own. */
+    private static String failure(Failures.Group failure) {
+        String message = requireNonNullElse(failure.message(), "");
+        int cause = message.lastIndexOf("\nCaused by: ");
+        String rest = cause < 0
+                ? message.replaceFirst("^" + Pattern.quote(failure.cause()) + ":?", "")
+                : message.substring(cause);
+        return format(
+                "%6d  %s  %s",
+                failure.count(), SafeText.line(failure.cause(), 50), Scrubber.clip(SafeText.line(rest), 160));
+    }
+
+    private static <T> Stream<T> top(List<T> items, ToLongFunction<T> weight) {
+        return items.stream()
                 .filter(item -> weight.applyAsLong(item) > 0)
                 .sorted(Comparator.comparingLong(weight).reversed())
                 .limit(TOP);
     }
 
-    private String counts(String field, String noun) {
-        return Words.count(app.path(field).path("started").asLong(), noun)
-                + failed(app.path(field).path("failed"));
+    private static String counts(RunProfile.Counts counts, String noun) {
+        return Words.count(counts.started, noun) + failed(counts.failed);
     }
 
-    private static String endedTasks(JsonNode figures) {
-        return Words.count(
-                figures.path("numCompleteTasks").asLong()
-                        + figures.path("numFailedTasks").asLong()
-                        + figures.path("numKilledTasks").asLong(),
-                "task");
+    private static String endedTasks(TaskFigures totals) {
+        return Words.count(totals.succeeded() + totals.failed() + totals.killed(), "task");
     }
 
-    private static String failedMark(JsonNode work) {
-        return work.path("status").asText().equals("failed") ? " (failed)" : "";
+    private static String failedMark(Status status) {
+        return status == Status.FAILED ? " (failed)" : "";
     }
 
-    private static String failed(JsonNode count) {
-        return count.asLong() == 0 ? "" : " (" + count.asLong() + " failed)";
+    private static String failed(long count) {
+        return count == 0 ? "" : " (" + count + " failed)";
     }
 
-    private static String bytes(JsonNode figures, String name) {
-        return Words.bytes(figures.path(name).asLong());
+    @SuppressWarnings("AnnotateFormatMethod") // Its annotation is not on the class path.
+    private static String format(String pattern, Object... values) {
+        return String.format(Locale.ROOT, pattern, values);
     }
 
     private static String wrap(String paragraph) {
@@ -330,15 +329,5 @@ public final class TextReport {
         String taken = text.toString();
         text.setLength(0);
         return taken;
-    }
-
-    /** An error's last cause and its first frame say the most. Its class has a column of its own. */
-    private static String innermost(JsonNode failure) {
-        String message = failure.path("message").asText();
-        int cause = message.lastIndexOf("\nCaused by: ");
-        String rest = cause < 0
-                ? message.replaceFirst("^" + Pattern.quote(failure.path("cause").asText()) + ":?", "")
-                : message.substring(cause);
-        return SafeText.line(rest).strip();
     }
 }

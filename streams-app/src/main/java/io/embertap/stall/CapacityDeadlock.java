@@ -4,6 +4,7 @@ import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Demand;
 import io.embertap.capacity.Tenant;
 import io.embertap.finding.Confidence;
+import io.embertap.finding.DeadlockEvidence;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Member;
 import io.embertap.finding.Severity;
@@ -71,7 +72,7 @@ final class CapacityDeadlock implements ClusterRule {
                         : "the scheduler has not refused an executor")
                 .filter(Objects::nonNull)
                 .findFirst();
-        DeadlockRemedy wayOut = DeadlockRemedy.of(group, diagnosis);
+        DeadlockRemedy remedy = DeadlockRemedy.of(group, diagnosis);
         boolean byQuota = members.stream().anyMatch(app -> app.request().state() == Tenant.Wait.UNCREATED);
         Set<String> namespaces =
                 members.stream().map(app -> app.tenant().namespace()).collect(Collectors.toSet());
@@ -80,38 +81,27 @@ final class CapacityDeadlock implements ClusterRule {
                 .map(Tenant.Holding::node)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
-        Evidence evidence = new Evidence()
-                .with("manager", diagnosis.capacity.manager().id())
-                .with("limit", byQuota ? "quota" : "nodes")
-                .with(
-                        "apps",
-                        members.stream()
-                                .limit(MAX_DESCRIBED)
-                                .map(Waiters::describe)
-                                .toList())
-                .with(
-                        "nodes",
-                        diagnosis.capacity.nodes().stream()
-                                .filter(node -> nodes.contains(node.name()))
-                                .limit(MAX_DESCRIBED)
-                                .map(node -> place(node.name(), node.usable(), node.free()))
-                                .toList())
-                .with(
-                        "quotas",
-                        diagnosis.capacity.quotas().stream()
-                                .filter(quota -> byQuota && namespaces.contains(quota.namespace()))
-                                .limit(MAX_DESCRIBED)
-                                .map(quota -> place(quota.namespace() + "/" + quota.name(), quota.hard(), quota.free()))
-                                .toList())
-                .with(
-                        "blockedBehind",
-                        diagnosis.deadlocks.behind().stream()
-                                .limit(MAX_DESCRIBED)
-                                .map(app -> diagnosis.occupants.get(app).id())
-                                .toList())
-                .with("victimsAreFewest", wayOut.smallest())
-                .with("commands", wayOut.commands())
-                .with("unconfirmedBecause", doubt.orElse(null));
+        DeadlockEvidence evidence = new DeadlockEvidence(
+                diagnosis.capacity.manager(),
+                byQuota ? "quota" : "nodes",
+                members.stream().limit(MAX_DESCRIBED).map(Waiters::describe).toList(),
+                diagnosis.capacity.nodes().stream()
+                        .filter(node -> nodes.contains(node.name()))
+                        .limit(MAX_DESCRIBED)
+                        .map(node -> place(node.name(), node.usable(), node.free()))
+                        .toList(),
+                diagnosis.capacity.quotas().stream()
+                        .filter(quota -> byQuota && namespaces.contains(quota.namespace()))
+                        .limit(MAX_DESCRIBED)
+                        .map(quota -> place(quota.namespace() + "/" + quota.name(), quota.hard(), quota.free()))
+                        .toList(),
+                diagnosis.deadlocks.behind().stream()
+                        .limit(MAX_DESCRIBED)
+                        .map(app -> diagnosis.occupants.get(app).id())
+                        .toList(),
+                remedy.smallest(),
+                remedy.commands(),
+                doubt.orElse(null));
         return new Verdict(
                 FindingType.SCHEDULING_DEADLOCK,
                 doubt.isEmpty() || hasLasted(members, Demand.ESCALATION_FACTOR, cluster)
@@ -127,18 +117,14 @@ final class CapacityDeadlock implements ClusterRule {
                         .toList(),
                 members.size() + " apps in cluster " + cluster.name() + " hold the " + (byQuota ? "quota" : "room")
                         + " that each other's executors need. None can run until "
-                        + wayOut.victims().size()
-                        + (wayOut.victims().size() == 1 ? " is" : " are") + " stopped.",
-                evidence.build(),
-                wayOut.steps() + "\n\n" + LastingFixes.of(members, diagnosis.capacity),
-                doubt.isEmpty() ? wayOut.victims() : null);
+                        + remedy.victims().size()
+                        + (remedy.victims().size() == 1 ? " is" : " are") + " stopped.",
+                Evidence.of(evidence),
+                remedy.steps() + "\n\n" + LastingFixes.of(members, diagnosis.capacity),
+                doubt.isEmpty() ? remedy.victims() : null);
     }
 
-    private static Map<String, Object> place(String name, Amounts size, Amounts free) {
-        return new Evidence()
-                .with("name", name)
-                .with("size", size.quantities())
-                .with("free", free.quantities())
-                .build();
+    private static DeadlockEvidence.Place place(String name, Amounts size, Amounts free) {
+        return new DeadlockEvidence.Place(name, size.quantities(), free.quantities());
     }
 }

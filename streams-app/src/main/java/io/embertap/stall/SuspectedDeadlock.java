@@ -2,6 +2,7 @@ package io.embertap.stall;
 
 import io.embertap.capacity.Demand;
 import io.embertap.finding.Confidence;
+import io.embertap.finding.DeadlockEvidence;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
@@ -107,10 +108,7 @@ final class SuspectedDeadlock implements ClusterRule {
                 group.apps.size() + " drivers hold room in cluster "
                         + first.member().cluster() + ", and none has had an executor for "
                         + Words.duration(shortestWait) + ".",
-                new Evidence()
-                        .with("manager", first.placement().manager.id())
-                        .with("apps", Waiters.describe(group.apps))
-                        .build(),
+                Evidence.of(DeadlockEvidence.suspected(first.placement().manager, Waiters.describe(group.apps))),
                 Remedies.deadlock(group.apps));
     }
 

@@ -1,10 +1,10 @@
 package io.embertap.topology;
 
+import io.embertap.api.AppSummary;
+import io.embertap.api.Json;
 import io.embertap.finding.Finding;
 import io.embertap.setup.SetupException;
-import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
-import io.embertap.view.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,5 +1,6 @@
 package io.embertap.view;
 
+import io.embertap.api.AppSummary;
 import io.embertap.finding.Finding;
 import io.embertap.profile.RunProfile;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package io.embertap.view;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.protocol.text.Scrubber;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a log's text safe to put on one line. */
 public final class SafeText {
@@ -16,8 +16,8 @@ public final class SafeText {
         return BREAKS_AND_CONTROLS.matcher(text).replaceAll(" ").strip();
     }
 
-    public static String line(JsonNode node, int width) {
-        String text = line(node.asText(""));
+    public static String line(@Nullable String raw, int width) {
+        String text = raw == null ? "" : line(raw);
         return text.length() <= width ? text : Scrubber.clip(text, width - 3) + "...";
     }
 

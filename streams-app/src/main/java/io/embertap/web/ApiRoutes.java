@@ -2,19 +2,21 @@ package io.embertap.web;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.embertap.finding.Evidence;
+import io.embertap.api.AppSummary;
+import io.embertap.api.Json;
 import io.embertap.finding.Finding;
 import io.embertap.profile.RunProfile;
-import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
-import io.embertap.view.Json;
 import io.embertap.view.Listing;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The routes under {@code /api/v1} that are answered from the fleet. */
 final class ApiRoutes {
@@ -57,10 +59,9 @@ final class ApiRoutes {
             throw new BadRequestResponse("limit must be a number from 1 to " + MAX_LIMIT);
         }
         Listing.Page<T> page = listing.page(filter, Requests.cursor(context), Integer.parseInt(limit));
-        return Json.bytes(new Evidence()
-                .with(name, page.items())
-                .with("nextCursor", page.next())
-                .build());
+        Map<String, @Nullable Object> answer = new LinkedHashMap<>(Map.of(name, page.items()));
+        answer.put("nextCursor", page.next());
+        return Json.bytes(answer);
     }
 
     private static <T> Predicate<T> equalTo(Context context, String parameter, Function<T, String> field) {

@@ -2,11 +2,11 @@ package io.embertap.web;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.embertap.api.AppSummary;
+import io.embertap.api.Checks;
+import io.embertap.api.TaskFigures;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.TaskColumn;
-import io.embertap.view.AppSummary;
-import io.embertap.view.Checks;
-import io.embertap.view.TaskFigures;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -94,23 +94,17 @@ final class AppSeries {
     }
 
     private static void addTotals(Series series, Labels labels, AppSummary app) {
-        Map<String, Long> totals = app.totals();
-        Map.of("succeeded", TaskFigures.COMPLETE, "failed", TaskFigures.FAILED, "killed", TaskFigures.KILLED)
-                .forEach((outcome, figure) ->
-                        series.counter("app_tasks", "Task attempts that ended", labels.and("outcome", outcome), (double)
-                                totals.getOrDefault(figure, 0L)));
+        TaskFigures totals = app.totals();
+        Map.of("succeeded", totals.succeeded(), "failed", totals.failed(), "killed", totals.killed())
+                .forEach((outcome, count) -> series.counter(
+                        "app_tasks", "Task attempts that ended", labels.and("outcome", outcome), (double) count));
         for (Total total : TOTALS) {
-            series.counter(
-                    "app_" + total.name,
-                    total.help,
-                    labels,
-                    totals.getOrDefault(TaskFigures.nameOf(total.column), 0L) / total.perUnit);
+            series.counter("app_" + total.name, total.help, labels, totals.get(total.column) / total.perUnit);
         }
     }
 
     private static void addChecks(Series series, String name, String help, Labels labels, Checks checks) {
-        long unchecked =
-                checks.unchecked().values().stream().mapToLong(Long::longValue).sum();
+        long unchecked = checks.uncheckedTotal();
         if (checks.verified() + checks.mismatched() + unchecked > 0) {
             Map.of("verified", checks.verified(), "mismatched", checks.mismatched(), "unchecked", unchecked)
                     .forEach((outcome, count) ->

@@ -1,10 +1,10 @@
 package io.embertap.web;
 
+import io.embertap.api.AppSummary;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.FindingType;
-import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -9,10 +9,9 @@ import static io.embertap.protocol.TaskColumn.GPU_SPLIT_AND_RETRY_COUNT;
 import static io.embertap.protocol.TaskColumn.GPU_TIME;
 import static java.util.Objects.requireNonNullElse;
 
+import io.embertap.api.AppSummary;
+import io.embertap.api.GpuDevice;
 import io.embertap.protocol.TaskColumn;
-import io.embertap.view.AppSummary;
-import io.embertap.view.GpuDevice;
-import io.embertap.view.TaskFigures;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,7 @@ final class GpuSeries {
 
     static void add(Series series, Labels labels, AppSummary app) {
         for (Figure figure : TOTALS) {
-            Long value = app.gpu() == null ? null : app.gpu().get(TaskFigures.nameOf(figure.column));
+            Long value = app.gpu() == null ? null : app.gpu().get(figure.column);
             if (value != null && figure.column.fold == TaskColumn.Fold.SUM) {
                 series.counter("app_gpu_" + figure.name, figure.help, labels, value / figure.perUnit);
             } else if (value != null) {

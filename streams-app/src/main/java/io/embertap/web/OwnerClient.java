@@ -1,7 +1,7 @@
 package io.embertap.web;
 
+import io.embertap.api.Json;
 import io.embertap.setup.SetupException;
-import io.embertap.view.Json;
 import io.embertap.view.Processing;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.NotFoundResponse;

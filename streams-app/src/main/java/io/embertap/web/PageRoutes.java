@@ -3,8 +3,8 @@ package io.embertap.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.embertap.api.AppDetail;
 import io.embertap.view.Fleet;
-import io.embertap.view.Json;
 import io.embertap.view.Processing;
 import io.embertap.view.page.AppPage;
 import io.embertap.view.page.FindingPage;
@@ -51,9 +51,8 @@ final class PageRoutes {
     }
 
     ReadBudget.Work<byte[]> app(Context context) throws InterruptedException {
-        ReadBudget.Work<byte[]> detail = details.of(context);
-        return () -> Pages.app(frame(context), new AppPage(Json.parse(detail.run()), links))
-                .getBytes(UTF_8);
+        ReadBudget.Work<AppDetail> detail = details.of(context);
+        return () -> Pages.app(frame(context), new AppPage(detail.run(), links)).getBytes(UTF_8);
     }
 
     byte[] finding(Context context) {

@@ -3,13 +3,13 @@ package io.embertap.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.embertap.analysis.aggregate.StoredProfile;
+import io.embertap.api.AppDetail;
+import io.embertap.api.AppSummary;
+import io.embertap.api.Json;
 import io.embertap.profile.Flames;
 import io.embertap.protocol.StackSamples;
 import io.embertap.protocol.StackTree;
-import io.embertap.view.AppDetail;
-import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
-import io.embertap.view.Json;
 import io.embertap.view.Processing;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
@@ -33,9 +33,18 @@ final class RunDetails {
         owners = new OwnerClient(login);
     }
 
-    /** Gives the JSON of the run that the request's path names. */
-    ReadBudget.Work<byte[]> of(Context context) throws InterruptedException {
-        return find(context, "", profile -> Json.bytes(AppDetail.of(profile, fleet.findingsOf(profile.run().runId))));
+    /** Gives the run that the request's path names. */
+    ReadBudget.Work<AppDetail> of(Context context) throws InterruptedException {
+        return find(context, "", this::detail, fetched -> () -> Json.read(fetched, AppDetail.class));
+    }
+
+    /** Passes on another replica's answer as it is, since that replica may be of a later release. */
+    ReadBudget.Work<byte[]> json(Context context) throws InterruptedException {
+        return find(context, "", profile -> Json.bytes(detail(profile)), fetched -> () -> fetched);
+    }
+
+    private AppDetail detail(StoredProfile profile) {
+        return AppDetail.of(profile, fleet.findingsOf(profile.run().runId), null);
     }
 
     /** Gives the folded stacks of the flame graph that the path names. */
@@ -44,16 +53,22 @@ final class RunDetails {
         if (!graph.matches(Flames.DRIVER + "|\\d{1,10}")) {
             throw new BadRequestResponse("a flame graph is named by its stage's id, or " + Flames.DRIVER);
         }
-        return find(context, "/flames/" + graph, profile -> {
-            StackSamples stacks = profile.stacks(graph);
-            if (stacks == null) {
-                throw new NotFoundResponse("the run has no flame graph " + graph + ". Its field flames lists them");
-            }
-            return StackTree.folded(stacks).getBytes(UTF_8);
-        });
+        return find(
+                context,
+                "/flames/" + graph,
+                profile -> {
+                    StackSamples stacks = profile.stacks(graph);
+                    if (stacks == null) {
+                        throw new NotFoundResponse(
+                                "the run has no flame graph " + graph + ". Its field flames lists them");
+                    }
+                    return StackTree.folded(stacks).getBytes(UTF_8);
+                },
+                fetched -> () -> fetched);
     }
 
-    private ReadBudget.Work<byte[]> find(Context context, String below, Function<StoredProfile, byte[]> view)
+    private <T> ReadBudget.Work<T> find(
+            Context context, String below, Function<StoredProfile, T> view, Function<byte[], ReadBudget.Work<T>> decode)
             throws InterruptedException {
         String id = context.pathParam("id");
         String runId = Requests.loaded(fleet)
@@ -64,12 +79,11 @@ final class RunDetails {
                 .orElseThrow(() -> unknown(id));
         if (context.header(OwnerClient.FORWARDED) == null
                 && processing.lookUp(runId, profile -> true) instanceof Processing.Lookup.Elsewhere<Boolean> owner) {
-            byte[] fetched = owners.detail(owner, runId + below);
-            return () -> fetched;
+            return decode.apply(owners.detail(owner, runId + below));
         }
         return () -> {
-            Processing.Lookup<byte[]> lookup = processing.lookUp(runId, view);
-            if (lookup instanceof Processing.Lookup.Here<byte[]> here) {
+            Processing.Lookup<T> lookup = processing.lookUp(runId, view);
+            if (lookup instanceof Processing.Lookup.Here<T> here) {
                 return here.detail();
             } else if (lookup instanceof Processing.Lookup.Unknown) {
                 throw unknown(id);

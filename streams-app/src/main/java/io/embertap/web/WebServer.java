@@ -2,9 +2,9 @@ package io.embertap.web;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.embertap.api.Json;
 import io.embertap.setup.SetupException;
 import io.embertap.view.Fleet;
-import io.embertap.view.Json;
 import io.embertap.view.Processing;
 import io.embertap.view.page.Pages;
 import io.javalin.Javalin;
@@ -101,7 +101,7 @@ public final class WebServer implements AutoCloseable {
         routes.get("/readyz", context -> probe(context, processing.trouble()));
         routes.get("/metrics", context -> scrapes.admit(() -> scrape(context)));
         routes.get("/api/v1/apps", lists.of(Answers.JSON, context -> () -> api.apps(context)));
-        routes.get("/api/v1/apps/{id}", runs.of(Answers.JSON, details::of));
+        routes.get("/api/v1/apps/{id}", runs.of(Answers.JSON, details::json));
         routes.get("/api/v1/apps/{id}/flames/{graph}", runs.of(Answers.TEXT, details::stacks));
         routes.get("/api/v1/findings", lists.of(Answers.JSON, context -> () -> api.findings(context)));
         routes.get("/api/v1/findings/{id}", lists.of(Answers.JSON, context -> () -> api.finding(context)));

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.embertap.api.Json;
 import io.embertap.client.Part;
 import io.embertap.protocol.app.Platform;
 import io.embertap.protocol.app.RapidsPlugin;
-import io.embertap.view.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.Json;
 import io.embertap.cli.service.Service;
 import io.embertap.cli.settings.RawSettings;
 import io.embertap.cli.settings.ServiceSettings;
@@ -12,7 +13,6 @@ import io.embertap.setup.Ports;
 import io.embertap.testing.Scrape;
 import io.embertap.testing.TestKafka;
 import io.embertap.topology.Topics;
-import io.embertap.view.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

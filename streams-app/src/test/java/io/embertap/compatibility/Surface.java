@@ -3,6 +3,10 @@ package io.embertap.compatibility;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppAdvice;
+import io.embertap.api.AppSummary;
+import io.embertap.api.GpuFigures;
+import io.embertap.api.TaskFigures;
 import io.embertap.cli.Main;
 import io.embertap.cli.settings.RawSettings;
 import io.embertap.client.Part;
@@ -15,8 +19,6 @@ import io.embertap.protocol.TaskEnds;
 import io.embertap.protocol.app.Platform;
 import io.embertap.topology.Topics;
 import io.embertap.tuning.Advisor;
-import io.embertap.view.AppAdvice;
-import io.embertap.view.AppSummary;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -138,7 +140,9 @@ final class Surface {
             Stream.of(generic.getActualTypeArguments()).forEach(argument -> addFields(owner, argument));
         } else if (type instanceof Class<?> plain && plain.isEnum()) {
             add(owner, Stream.of(plain.getEnumConstants()).map(String::valueOf));
-        } else if (type instanceof Class<?> plain && plain.getName().startsWith("io.embertap.")) {
+        } else if (type instanceof Class<?> plain
+                && plain.getName().startsWith("io.embertap.")
+                && !Set.of(TaskFigures.class, GpuFigures.class).contains(plain)) {
             for (Field field : plain.getDeclaredFields()) {
                 if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {
                     JsonProperty stored = field.getAnnotation(JsonProperty.class);

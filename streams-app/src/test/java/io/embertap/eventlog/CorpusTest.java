@@ -3,8 +3,9 @@ package io.embertap.eventlog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppDetail;
+import io.embertap.api.Json;
 import io.embertap.testing.Profiles;
-import io.embertap.view.Json;
 import io.embertap.view.page.AppPage;
 import io.embertap.view.page.Frame;
 import io.embertap.view.page.Pages;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,6 +28,18 @@ class CorpusTest {
             assertThat(all).isNotEmpty();
             return all.stream()
                     .map(log -> DynamicTest.dynamicTest(log.getFileName().toString(), () -> check(log)));
+        }
+    }
+
+    @Test
+    void anAppThatAnotherReplicaSentReadsBackWhole() throws IOException {
+        List<AppDetail> apps = Profiles.of(Profiles.corpus().resolve("logs")).details();
+        assertThat(apps).hasSizeGreaterThan(10);
+        for (AppDetail app : apps) {
+            byte[] sent = Json.bytes(app);
+            assertThat(Json.bytes(Json.read(sent, AppDetail.class)))
+                    .as(app.summary().appId())
+                    .isEqualTo(sent);
         }
     }
 
@@ -66,7 +80,7 @@ class CorpusTest {
                                     .as(figure + " of stage " + stage.path("stageId"))
                                     .isEqualTo(value.asText()));
         }
-        assertThat(Pages.app(Frame.FILE, new AppPage(app, List.of())))
+        assertThat(Pages.app(Frame.FILE, new AppPage(Json.read(Json.bytes(app), AppDetail.class), List.of())))
                 .contains(app.path("appId").asText())
                 .doesNotContain("NaN", "Infinity");
         assertThat(app.path("findings").findValuesAsText("severity")).doesNotContain("critical");

@@ -101,7 +101,7 @@ class DamagedLogPropertyTest {
                 continue;
             }
             assertNotNegative(profiles.only(), "seed " + seed);
-            assertThat(TextReport.of(profiles.only())).doesNotContainPattern(" -\\d");
+            assertThat(TextReport.of(profiles.detail())).doesNotContainPattern(" -\\d");
         }
     }
 

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.luben.zstd.ZstdOutputStream;
 import com.ning.compress.lzf.LZFOutputStream;
+import io.embertap.api.AppDetail;
+import io.embertap.api.Json;
 import io.embertap.report.OutputDirectory;
 import io.embertap.testing.Profiles;
 import io.embertap.testing.SampleLog;
@@ -170,7 +172,7 @@ class LogFormsTest {
                         .only())
                 .isEqualTo(clean);
 
-        new OutputDirectory(directory.resolve("clean/report")).write(clean);
+        new OutputDirectory(directory.resolve("clean/report")).write(Json.read(Json.bytes(clean), AppDetail.class));
         assertThat(Profiles.of(directory.resolve("clean")).only()).isEqualTo(clean);
     }
 
@@ -274,8 +276,9 @@ class LogFormsTest {
         }
         lines.addAll(LINES.subList(LINES.size() - 2, LINES.size()));
 
-        JsonNode app = Profiles.of(write("long", SampleLog.bytes(lines))).only();
-        new OutputDirectory(directory.resolve("out")).write(app);
+        Profiles profiles = Profiles.of(write("long", SampleLog.bytes(lines)));
+        JsonNode app = profiles.only();
+        new OutputDirectory(directory.resolve("out")).write(profiles.detail());
 
         Map.of("stages", 2200, "jobs", 2200, "sql_executions", 1100)
                 .forEach((table, rows) -> assertThat(directory

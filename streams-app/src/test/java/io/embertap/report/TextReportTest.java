@@ -45,6 +45,6 @@ class TextReportTest {
         byte[] log =
                 SampleLog.bytes(SampleLog.lines("app-1").stream().map(change).toList());
         return TextReport.of(
-                Profiles.of(Files.write(directory.resolve("log"), log)).only());
+                Profiles.of(Files.write(directory.resolve("log"), log)).detail());
     }
 }

@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.analysis.LogAnalysis;
 import io.embertap.analysis.store.MemoryStore;
+import io.embertap.api.AppDetail;
+import io.embertap.api.Json;
 import io.embertap.eventlog.LogReader;
 import io.embertap.eventlog.files.LogFinder;
 import io.embertap.profile.ClusterDescription;
 import io.embertap.protocol.text.TextMode;
-import io.embertap.view.AppDetail;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** What {@code profile} makes of some arguments. */
-public record Profiles(List<JsonNode> apps, List<String> failures) {
+public record Profiles(List<AppDetail> details, List<String> failures) {
     public static Profiles of(Object... arguments) {
         return on(ClusterDescription.NONE, arguments);
     }
@@ -34,17 +35,26 @@ public record Profiles(List<JsonNode> apps, List<String> failures) {
                                     bytes -> {},
                                     analysis::accept);
                             LogAnalysis.Result result = analysis.finish();
-                            found.apps.add(AppDetail.of(result.profile(), result.findings()));
+                            found.details.add(AppDetail.of(result.profile(), result.findings(), null));
                         },
                         (address, cause) -> found.failures.add(address + ": " + cause))
                 .find(Stream.of(arguments).map(Object::toString).toList());
         return found;
     }
 
+    /** As {@code --format json} prints them. */
+    public List<JsonNode> apps() {
+        return details.stream().<JsonNode>map(Json::object).toList();
+    }
+
     public JsonNode only() {
+        return Json.object(detail());
+    }
+
+    public AppDetail detail() {
         assertThat(failures).isEmpty();
-        assertThat(apps).hasSize(1);
-        return apps.get(0);
+        assertThat(details).hasSize(1);
+        return details.get(0);
     }
 
     public static Path corpus() {

@@ -8,9 +8,9 @@ import static io.embertap.protocol.TaskColumn.LAUNCH_TIME;
 import static io.embertap.protocol.TaskColumn.OUTCOME;
 import static io.embertap.protocol.TaskColumn.STAGE_ID;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.analysis.LogAnalysis;
 import io.embertap.analysis.store.MemoryStore;
+import io.embertap.api.AppDetail;
 import io.embertap.profile.ClusterDescription;
 import io.embertap.profile.Machine;
 import io.embertap.protocol.ApplicationEnd;
@@ -36,7 +36,6 @@ import io.embertap.protocol.text.Credentials;
 import io.embertap.protocol.text.EventScrubber;
 import io.embertap.protocol.text.Scrubber;
 import io.embertap.protocol.text.TextMode;
-import io.embertap.view.AppDetail;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -233,11 +232,11 @@ public final class ScriptedRun {
         return all;
     }
 
-    public JsonNode profile() {
+    public AppDetail profile() {
         LogAnalysis analysis = new LogAnalysis(cluster, new MemoryStore());
         analysis.accept(key(), events());
         LogAnalysis.Result result = analysis.finish();
-        return AppDetail.of(result.profile(), result.findings());
+        return AppDetail.of(result.profile(), result.findings(), null);
     }
 
     public RunKey key() {

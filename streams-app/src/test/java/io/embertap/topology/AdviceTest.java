@@ -10,11 +10,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.embertap.api.GpuDevice;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.ScriptedRun;
-import io.embertap.view.GpuDevice;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -132,7 +132,7 @@ class AdviceTest {
         FakeDriver driver = started(Map.of());
         driver.send(ScriptedRun.gpuSample("7", 0, 50), ScriptedRun.gpuSample("8", 0, 50));
         cluster.pass(5);
-        assertThat(cluster.summary(driver).gpu()).containsEntry("sampledMs", 5000L);
+        assertThat(cluster.summary(driver).gpu().byName()).containsEntry("sampledMs", 5000L);
         assertThat(cluster.summary(driver).gpuDevices())
                 .extracting(GpuDevice::current)
                 .containsExactly(true);

@@ -2,12 +2,12 @@ package io.embertap.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.embertap.api.Checks;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.protocol.Event;
 import io.embertap.testing.Digests;
 import io.embertap.testing.FakeDriver;
-import io.embertap.view.Checks;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.IntStream;

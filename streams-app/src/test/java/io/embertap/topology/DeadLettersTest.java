@@ -46,7 +46,7 @@ class DeadLettersTest {
         });
         assertThat(cluster.counter("embertap_dead_letters_total{reason=\"unreadable\"}"))
                 .isEqualTo(1);
-        assertThat(cluster.summary(driver).totals()).containsEntry("numCompleteTasks", 3L);
+        assertThat(cluster.summary(driver).totals().succeeded()).isEqualTo(3L);
     }
 
     @Test
@@ -75,7 +75,7 @@ class DeadLettersTest {
 
         assertThat(cluster.counter("embertap_dead_letters_total{reason=\"unprocessable\"}"))
                 .isEqualTo(1);
-        assertThat(cluster.summary(driver).totals()).containsEntry("numCompleteTasks", 5L);
+        assertThat(cluster.summary(driver).totals().succeeded()).isEqualTo(5L);
         assertThat(cluster.summary(driver).complete()).isFalse();
     }
 }

@@ -2,12 +2,12 @@ package io.embertap.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.embertap.api.Checks;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.protocol.QueryResult;
 import io.embertap.protocol.ResultDigest;
 import io.embertap.testing.FakeDriver;
-import io.embertap.view.Checks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.Json;
 import io.embertap.compatibility.Golden;
 import io.embertap.compatibility.StoredTypes;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.UnknownEvent;
 import io.embertap.testing.FakeDriver;
-import io.embertap.view.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -89,7 +89,7 @@ class GoldenRecordsTest {
         }
         cluster.pass(15);
 
-        assertThat(cluster.summary(bystander).totals()).containsEntry("numCompleteTasks", (long) trials);
+        assertThat(cluster.summary(bystander).totals().succeeded()).isEqualTo((long) trials);
         assertThat(cluster.summary(bystander).complete()).isTrue();
         assertThat(cluster.fleet().findingsOf(bystander.runId())).isEmpty();
     }

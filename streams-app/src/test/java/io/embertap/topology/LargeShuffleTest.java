@@ -2,6 +2,7 @@ package io.embertap.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.embertap.api.Checks;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.Event;
@@ -10,7 +11,6 @@ import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
 import io.embertap.testing.Digests;
 import io.embertap.testing.FakeDriver;
-import io.embertap.view.Checks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppDetail;
+import io.embertap.api.AppSummary;
+import io.embertap.api.Json;
 import io.embertap.protocol.ApplicationStart;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
@@ -12,9 +15,9 @@ import io.embertap.protocol.JobStart;
 import io.embertap.protocol.RunKey;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.testing.FakeDriver;
-import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
 import io.embertap.view.page.AppPage;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +43,7 @@ class LimitsTest {
         List<String> late = runStages(driver, 20_000, 100_000);
 
         assertThat(late.size()).isLessThanOrEqualTo(early.size());
-        assertThat(cluster.summary(driver).totals()).containsEntry("numCompleteTasks", 100_000L);
+        assertThat(cluster.summary(driver).totals().succeeded()).isEqualTo(100_000L);
         JsonNode app = cluster.detail(driver);
         assertThat(Duration.ofMillis(app.path("durationMs").asLong()).toDays()).isEqualTo(30);
         assertThat(app.path("stages")).hasSize(1100);
@@ -118,7 +121,7 @@ class LimitsTest {
     }
 
     @Test
-    void aLiveRunSaysHowManyStagesItNoLongerLists() {
+    void aLiveRunSaysHowManyStagesItNoLongerLists() throws IOException {
         FakeDriver driver = cluster.driver("long").start(Map.of());
         for (int stage = 0; stage < 1200; stage++) {
             driver.stage(stage, 1, 100);
@@ -129,6 +132,7 @@ class LimitsTest {
         int dropped = app.at("/dropped/stages").asInt();
         assertThat(dropped).isPositive().isEqualTo(1200 - app.path("stages").size());
         assertThat(app.has("whatIf")).isFalse();
-        assertThat(new AppPage(app, List.of()).dropped()).isEqualTo(dropped + " stages");
+        assertThat(new AppPage(Json.read(Json.bytes(app), AppDetail.class), List.of()).dropped())
+                .isEqualTo(dropped + " stages");
     }
 }

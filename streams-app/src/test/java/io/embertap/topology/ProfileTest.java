@@ -46,7 +46,7 @@ class ProfileTest {
                 0, 3, List.of(), task -> Map.of(GPU_SEMAPHORE_WAIT, 250L, GPU_MAX_DEVICE_MEMORY_BYTES, 100L * task));
         cluster.pass(5);
 
-        assertThat(cluster.summary(driver).gpu())
+        assertThat(cluster.summary(driver).gpu().byName())
                 .isEqualTo(Map.of("semaphoreWaitMs", 750L, "maxDeviceMemoryBytes", 200L));
     }
 
@@ -56,7 +56,7 @@ class ProfileTest {
         driver.stage(0, 10, 100);
         driver.repeatBatch();
         cluster.pass(5);
-        assertThat(cluster.summary(driver).totals()).containsEntry("numCompleteTasks", 10L);
+        assertThat(cluster.summary(driver).totals().succeeded()).isEqualTo(10L);
         assertThat(cluster.summary(driver).complete()).isTrue();
 
         driver.loseBatch();

@@ -2,6 +2,7 @@ package io.embertap.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.embertap.api.AppSummary;
 import io.embertap.eventlog.LogReader;
 import io.embertap.eventlog.files.LogFinder;
 import io.embertap.finding.Finding;
@@ -13,7 +14,6 @@ import io.embertap.protocol.RunKey;
 import io.embertap.protocol.text.TextMode;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.SampleLog;
-import io.embertap.view.AppSummary;
 import io.embertap.view.page.FleetPage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,7 +97,7 @@ class ReplayTest {
     }
 
     private long tasks() {
-        return app().totals().get("numCompleteTasks");
+        return app().totals().succeeded();
     }
 
     /** Sends each event as a batch of its own. */

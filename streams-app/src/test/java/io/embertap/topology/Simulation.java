@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.analysis.AnalysisSettings;
 import io.embertap.analysis.aggregate.StoredProfile;
+import io.embertap.api.AppDetail;
+import io.embertap.api.AppSummary;
+import io.embertap.api.Json;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.CapacityPart;
 import io.embertap.cli.settings.RawSettings;
@@ -14,10 +17,7 @@ import io.embertap.finding.Severity;
 import io.embertap.protocol.RunKey;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.Scrape;
-import io.embertap.view.AppDetail;
-import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
-import io.embertap.view.Json;
 import io.embertap.view.page.FindingPage;
 import io.embertap.view.page.Frame;
 import io.embertap.view.page.Pages;
@@ -211,7 +211,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
         return fleet.findings().all(finding -> finding.state() == Finding.State.FIRING);
     }
 
-    AppSummary summary(FakeDriver fake) {
+    public AppSummary summary(FakeDriver fake) {
         return fleet.apps().get(fake.runId()).orElseThrow();
     }
 
@@ -219,7 +219,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
         StoredProfile profile = StoredProfile.load(
                         new KeyValueRows(driver.getKeyValueStore(Topics.RUN_STORE)), fake.runId())
                 .orElseThrow();
-        return AppDetail.of(profile, fleet.findingsOf(fake.runId()));
+        return Json.object(AppDetail.of(profile, fleet.findingsOf(fake.runId()), null));
     }
 
     List<String> storedKeys() {

@@ -8,7 +8,11 @@ import static io.embertap.protocol.TaskColumn.SHUFFLE_READ_BYTES;
 import static io.embertap.protocol.TaskColumn.SHUFFLE_READ_RECORDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppDetail;
+import io.embertap.api.Json;
+import io.embertap.finding.Finding;
+import io.embertap.finding.Recommendation;
+import io.embertap.finding.Severity;
 import io.embertap.testing.ScriptedRun;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,23 +44,19 @@ class RulesTest {
     @ParameterizedTest
     @MethodSource("cases")
     void eachRuleSaysWhatItShould(RuleCase test) {
-        JsonNode app = test.run().profile();
-        Stream<String> settings = app.path("recommendations")
-                .valueStream()
-                .filter(advice -> advice.path("rule").asText().equals(test.rule()))
-                .map(advice -> advice.path("property").asText() + "="
-                        + advice.path("recommended").asText());
-        Stream<String> findings = app.path("findings")
-                .valueStream()
-                .map(finding -> finding.path("type").asText())
+        AppDetail app = test.run().profile();
+        Stream<String> settings = app.recommendations().stream()
+                .filter(advice -> advice.rule().equals(test.rule()))
+                .map(advice -> advice.property() + "=" + advice.recommended());
+        Stream<String> findings = app.findings().stream()
+                .map(Finding::type)
                 .filter(TYPES.getOrDefault(test.rule(), List.of(test.rule()))::contains);
         assertThat(Stream.concat(settings, findings))
                 .as(test.toString())
                 .containsExactlyInAnyOrderElementsOf(test.expected());
-        assertThat(app.path("recommendations").findValuesAsText("property")).doesNotHaveDuplicates();
-        assertThat(app.path("recommendations"))
-                .allMatch(advice -> !advice.path("evidence").isEmpty());
-        assertThat(app.path("findings").findValuesAsText("severity")).doesNotContain("critical");
+        assertThat(app.recommendations()).extracting(Recommendation::property).doesNotHaveDuplicates();
+        assertThat(app.recommendations()).allMatch(advice -> !advice.evidence().isEmpty());
+        assertThat(app.findings()).extracting(Finding::severity).doesNotContain(Severity.CRITICAL);
     }
 
     @Test
@@ -75,18 +75,18 @@ class RulesTest {
 
     @Test
     void aWellTunedRunHearsNothing() {
-        JsonNode app = new ScriptedRun()
+        AppDetail app = new ScriptedRun()
                 .stage(320, ScriptedRun.SCAN, 9000, Map.of(INPUT_BYTES, 120 * MIB, JVM_GC_TIME, 200L))
                 .stage(200, ScriptedRun.JOIN, 12_000, Map.of(SHUFFLE_READ_BYTES, 90 * MIB))
                 .heapPeak(6 * GIB)
                 .profile();
-        assertThat(app.path("recommendations")).isEmpty();
-        assertThat(app.path("findings")).isEmpty();
+        assertThat(app.recommendations()).isEmpty();
+        assertThat(app.findings()).isEmpty();
     }
 
     @Test
     void curesOfFailuresComeFirstAndThenWhatSavesMost() {
-        JsonNode advice = new ScriptedRun()
+        List<Recommendation> advice = new ScriptedRun()
                 .set("spark.sql.shuffle.partitions", "2")
                 .stage(
                         2,
@@ -96,12 +96,12 @@ class RulesTest {
                 .heapPeak(7 * GIB)
                 .jobFails("java.lang.OutOfMemoryError: Java heap space")
                 .profile()
-                .path("recommendations");
-        assertThat(advice.findValuesAsText("rule"))
+                .recommendations();
+        assertThat(advice)
+                .extracting(Recommendation::rule)
                 .containsExactly("driver_memory", "too_few_tasks", "garbage_collection");
-        assertThat(advice.at("/1/atStake/timeMs").asLong()).isEqualTo(787_500);
-        assertThat(advice.at("/1/atStake/coreHours").asDouble()).isEqualTo(3.5);
-        assertThat(advice.get(0).has("atStake")).isFalse();
-        assertThat(advice.at("/0/current").isNull()).isTrue();
+        assertThat(advice.get(1).atStake()).isEqualTo(new Recommendation.Stake(787_500, 3.5));
+        assertThat(advice.get(0).atStake()).isNull();
+        assertThat(Json.object(advice.get(0)).get("current").isNull()).isTrue();
     }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.testing.ScriptedRun;
+import io.embertap.tuning.whatif.WhatIf;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -18,15 +18,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WhatIfTest {
     @Test
     void onlyTheParallelPartScales() {
-        JsonNode whatIf = new ScriptedRun()
+        WhatIf whatIf = new ScriptedRun()
                 .pause(10_000)
                 .work()
                 .pause(30_000)
                 .stage(1, List.of(), 60_000, Map.of())
                 .profile()
-                .path("whatIf");
-        assertThat(whatIf.path("actualMs").asLong()).isEqualTo(300_000);
-        assertThat(whatIf.path("error").asDouble()).isZero();
+                .whatIf();
+        assertThat(whatIf.actualMs()).isEqualTo(300_000);
+        assertThat(whatIf.error()).isZero();
         assertThat(durations(whatIf))
                 .contains(entry(1, 900_000L), entry(2, 500_000L), entry(8, 200_000L), entry(16, 160_000L));
     }
@@ -34,19 +34,18 @@ class WhatIfTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 8, 16})
     void unevenTasksArePredictedAsTheyWouldBeScheduled(int executors) {
-        long predicted = durations(uneven(4).profile().path("whatIf")).get(executors);
-        assertThat(predicted)
-                .isCloseTo(uneven(executors).profile().path("durationMs").asLong(), withinPercentage(10));
+        long predicted = durations(uneven(4).profile().whatIf()).get(executors);
+        assertThat(predicted).isCloseTo(uneven(executors).profile().durationMs(), withinPercentage(10));
     }
 
     @Test
     void stagesThatRanSideBySideMayDoSoAgain() {
-        JsonNode whatIf = new ScriptedRun()
+        WhatIf whatIf = new ScriptedRun()
                 .stage(8, List.of(), 100_000, Map.of())
                 .pause(-100_000)
                 .stage(8, List.of(), 100_000, Map.of())
                 .profile()
-                .path("whatIf");
+                .whatIf();
         assertThat(durations(whatIf)).contains(entry(2, 200_000L), entry(4, 100_000L), entry(8, 100_000L));
     }
 
@@ -54,7 +53,7 @@ class WhatIfTest {
     void aLogOfMoreStagesThanTheServiceKeepsHasOne() {
         ScriptedRun run = new ScriptedRun();
         IntStream.range(0, 1200).forEach(stage -> run.stage(1, List.of(), 10, Map.of()));
-        assertThat(run.profile().has("whatIf")).isTrue();
+        assertThat(run.profile().whatIf()).isNotNull();
     }
 
     private static ScriptedRun uneven(int executors) {
@@ -70,11 +69,7 @@ class WhatIfTest {
         return run;
     }
 
-    private static Map<Integer, Long> durations(JsonNode whatIf) {
-        return whatIf.path("points")
-                .valueStream()
-                .collect(Collectors.toMap(
-                        point -> point.path("executors").asInt(),
-                        point -> point.path("durationMs").asLong()));
+    private static Map<Integer, Long> durations(WhatIf whatIf) {
+        return whatIf.points().stream().collect(Collectors.toMap(WhatIf.Point::executors, WhatIf.Point::durationMs));
     }
 }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.Json;
 import io.embertap.cli.demo.Children;
 import io.embertap.setup.Ports;
-import io.embertap.view.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.Json;
 import io.embertap.cli.demo.Project;
-import io.embertap.view.Json;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;

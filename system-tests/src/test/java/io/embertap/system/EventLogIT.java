@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.Json;
 import io.embertap.cli.demo.Children;
-import io.embertap.view.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.view.Json;
+import io.embertap.api.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.Json;
 import io.embertap.cli.demo.ExampleJob;
-import io.embertap.view.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,5 +1,6 @@
 package io.embertap.analysis.store;
 
+import io.embertap.tuning.rule.Change;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package io.embertap.cli.demo;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppAdvice;
+import io.embertap.api.AppSummary;
 import io.embertap.cli.service.Service;
 import io.embertap.finding.Finding;
-import io.embertap.view.AppDetail;
-import io.embertap.view.AppSummary;
+import io.embertap.finding.Recommendation;
 import io.embertap.view.Processing;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.text.WordUtils;
 
@@ -80,16 +81,16 @@ final class Narrator {
 
     /** Returns whether there was any advice to tell. */
     boolean tellAdvice(AppSummary app) {
-        if (!(service.processing().lookUp(app.runId(), profile -> AppDetail.of(profile, List.of()))
-                instanceof Processing.Lookup.Here<? extends JsonNode> here)) {
+        if (!(service.processing().lookUp(app.runId(), AppAdvice::of)
+                instanceof Processing.Lookup.Here<AppAdvice> here)) {
             return false;
         }
-        JsonNode recommendations = here.detail().path("recommendations");
-        for (JsonNode advice : recommendations) {
-            say("> RECOMMENDATION " + advice.path("property").asText() + "="
-                    + advice.path("recommended").asText() + " (now "
-                    + advice.path("current").asText("unset") + ")\n"
-                    + advice.path("reason").asText());
+        List<Recommendation> recommendations = here.detail().recommendations();
+        for (Recommendation advice : recommendations) {
+            say("> RECOMMENDATION " + advice.property() + "="
+                    + advice.recommended() + " (now "
+                    + Objects.requireNonNullElse(advice.current(), "unset") + ")\n"
+                    + advice.reason());
         }
         return !recommendations.isEmpty();
     }

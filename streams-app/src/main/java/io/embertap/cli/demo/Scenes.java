@@ -1,11 +1,10 @@
 package io.embertap.cli.demo;
 
+import io.embertap.api.AppSummary;
 import io.embertap.cli.service.Service;
 import io.embertap.finding.Finding;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.FindingType;
-import io.embertap.view.AppSummary;
-import io.embertap.view.TaskFigures;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -29,7 +28,7 @@ final class Scenes {
             if (narrator.expect(
                     "no finding or advice for a healthy job",
                     service.fleet().findingsOf(app.runId()).isEmpty() && !narrator.tellAdvice(app))) {
-                narrator.say("> Nothing to report: " + app.totals().get(TaskFigures.COMPLETE) + " tasks ran, and "
+                narrator.say("> Nothing to report: " + app.totals().succeeded() + " tasks ran, and "
                         + app.shuffleChecks().verified() + " shuffle reads matched what was written.");
             }
         }

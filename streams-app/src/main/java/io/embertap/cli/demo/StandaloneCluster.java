@@ -1,9 +1,9 @@
 package io.embertap.cli.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.Json;
 import io.embertap.setup.Ports;
 import io.embertap.setup.SetupException;
-import io.embertap.view.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

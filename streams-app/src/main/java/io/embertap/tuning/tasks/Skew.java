@@ -12,7 +12,7 @@ import io.embertap.tuning.rule.TunedStage;
 import org.jspecify.annotations.Nullable;
 
 /** A stage whose slowest task is slow because it read far more than the others. A slow host is not skew. */
-record Skew(long slowestMs, long medianMs, long slowestBytes, long medianBytes, boolean inShuffle) {
+public record Skew(long slowestMs, long medianMs, long slowestBytes, long medianBytes, boolean inShuffle) {
     private static final int FACTOR = 5;
     private static final long MIN_SLOWEST_MS = 5000;
     private static final long MIN_SLOWEST_BYTES = 8 * MIB;
@@ -30,10 +30,14 @@ record Skew(long slowestMs, long medianMs, long slowestBytes, long medianBytes, 
                 Math.max(slowest.shuffleReadBytes(), slowest.inputBytes()),
                 stage.median(inShuffle ? SHUFFLE_READ_BYTES : INPUT_BYTES),
                 inShuffle);
-        boolean slow = skew.slowestMs >= Math.max(MIN_SLOWEST_MS, FACTOR * skew.medianMs);
+        boolean slow = isFarSlower(skew.slowestMs, skew.medianMs);
         boolean large = skew.slowestBytes >= Math.max(MIN_SLOWEST_BYTES, FACTOR * skew.medianBytes);
         // Among enough other work, a long task delays nothing.
         return slow && large && 3 * skew.delayMs(stage, slots) >= skew.slowestMs / 2 ? skew : null;
+    }
+
+    public static boolean isFarSlower(long slowestMs, long medianMs) {
+        return slowestMs >= Math.max(MIN_SLOWEST_MS, FACTOR * medianMs);
     }
 
     /** By how much the task outlasts the stage's work, evenly shared. */

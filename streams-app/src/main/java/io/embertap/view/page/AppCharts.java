@@ -1,44 +1,43 @@
 package io.embertap.view.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppDetail;
+import io.embertap.api.TimelineDetail;
 import io.embertap.finding.Words;
+import io.embertap.profile.Activity;
+import io.embertap.tuning.whatif.WhatIf;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The two charts of an app's page. */
 public final class AppCharts {
     private AppCharts() {}
 
-    public static @Nullable LineChart slots(JsonNode app) {
-        List<JsonNode> steps = app.at("/timeline/steps").valueStream().toList();
-        long durationMs = app.path("durationMs").asLong();
-        if (durationMs <= 0
-                || steps.stream().allMatch(step -> step.path("coreTimeMs").asLong() == 0)) {
+    public static @Nullable LineChart slots(AppDetail app) {
+        long durationMs = app.durationMs();
+        if (durationMs <= 0 || app.timeline().coreTimeMs() == 0) {
             return null;
         }
         double cpus = AppPage.taskCpus(app);
-        long top = LineChart.roundUp(Math.max(1, app.path("peakCores").asInt() / cpus));
+        long top = LineChart.roundUp(Math.max(1, app.summary().peakCores() / cpus));
         return new LineChart(
                 "Task slots used and held over the run",
                 List.of(PageFormat.count(top), PageFormat.count(top / 2), "0"),
                 List.of("start", PageFormat.duration(durationMs / 2), PageFormat.duration(durationMs)),
                 List.of(
                         new LineChart.Trace(
-                                "Held", "held", true, blocks(app, steps, "coreTimeMs", cpus * (double) top)),
-                        new LineChart.Trace("Used", "used", true, blocks(app, steps, "taskTimeMs", (double) top))));
+                                "Held", "held", true, blocks(app, step -> step.coreTimeMs, cpus * (double) top)),
+                        new LineChart.Trace("Used", "used", true, blocks(app, step -> step.taskTimeMs, (double) top))));
     }
 
-    public static @Nullable LineChart whatIf(JsonNode app) {
-        List<JsonNode> points = app.at("/whatIf/points").valueStream().toList();
-        if (points.size() < 2) {
-            return null;
-        }
-        long actualMs = app.at("/whatIf/actualMs").asLong();
-        long longestMs = Math.max(actualMs, points.get(0).path("durationMs").asLong());
+    public static LineChart whatIf(AppDetail app, WhatIf whatIf) {
+        List<WhatIf.Point> points = whatIf.points();
+        long actualMs = whatIf.actualMs();
+        long longestMs = Math.max(actualMs, points.get(0).durationMs());
         long unit = longestMs > 14_400_000 ? 3_600_000 : longestMs > 240_000 ? 60_000 : 1000;
         long topMs = unit * LineChart.roundUp((double) longestMs / unit);
-        double cores = points.get(points.size() - 1).path("cores").asDouble();
+        double cores = points.get(points.size() - 1).cores();
         return new LineChart(
                 "Predicted run time by the number of cores",
                 List.of(PageFormat.duration(topMs), PageFormat.duration(topMs / 2), "0"),
@@ -49,17 +48,13 @@ public final class AppCharts {
                                 "used",
                                 false,
                                 points.stream()
-                                        .map(point -> spot(
-                                                point.path("cores").asInt(),
-                                                cores,
-                                                point.path("durationMs").asLong(),
-                                                topMs))
+                                        .map(point -> spot(point.cores(), cores, point.durationMs(), topMs))
                                         .toList()),
                         new LineChart.Trace(
                                 "This run",
                                 "own",
                                 false,
-                                List.of(spot(app.path("peakCores").asInt(), cores, actualMs, topMs)))));
+                                List.of(spot(app.summary().peakCores(), cores, actualMs, topMs)))));
     }
 
     private static LineChart.Spot spot(int cores, double mostCores, long durationMs, long topMs) {
@@ -70,15 +65,15 @@ public final class AppCharts {
     }
 
     /** The outline of one block for each step, of which the run covers only a part of the first and the last. */
-    private static List<LineChart.Spot> blocks(JsonNode app, List<JsonNode> steps, String figure, double top) {
-        long durationMs = app.path("durationMs").asLong();
+    private static List<LineChart.Spot> blocks(AppDetail app, ToLongFunction<Activity> figure, double top) {
+        long durationMs = app.durationMs();
         List<LineChart.Spot> outline = new ArrayList<>();
-        for (JsonNode step : steps) {
-            long offset = step.path("time").asLong() - app.path("startTime").asLong();
+        for (TimelineDetail.Step step : app.timeline().steps()) {
+            long offset = step.time() - app.summary().startTime();
             double from = Math.max(0, offset);
-            double to = Math.min(durationMs, offset + app.at("/timeline/stepMs").asLong());
+            double to = Math.min(durationMs, offset + app.timeline().stepMs());
             if (to > from) {
-                double height = step.path(figure).asDouble() / (to - from) / top;
+                double height = figure.applyAsLong(step.activity()) / (to - from) / top;
                 outline.add(new LineChart.Spot(from / durationMs, 0, ""));
                 outline.add(new LineChart.Spot(from / durationMs, height, ""));
                 outline.add(new LineChart.Spot(to / durationMs, height, ""));

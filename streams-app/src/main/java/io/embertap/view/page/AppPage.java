@@ -1,169 +1,141 @@
 package io.embertap.view.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.finding.Finding;
+import static io.embertap.protocol.TaskColumn.DISK_BYTES_SPILLED;
+import static io.embertap.protocol.TaskColumn.DURATION;
+import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
+import static io.embertap.protocol.TaskColumn.OUTPUT_BYTES;
+import static io.embertap.protocol.TaskColumn.SHUFFLE_WRITE_BYTES;
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.api.AppDetail;
+import io.embertap.api.AppSummary;
+import io.embertap.api.Checks;
+import io.embertap.api.TaskFigures;
+import io.embertap.finding.Recommendation;
 import io.embertap.finding.Words;
+import io.embertap.profile.RunProfile;
+import io.embertap.protocol.app.CheckStates;
 import io.embertap.protocol.app.SparkSettings;
-import io.embertap.view.AppJson;
-import io.embertap.view.Json;
+import io.embertap.tuning.rule.Keys;
+import io.embertap.tuning.whatif.WhatIf;
+import io.embertap.view.AdviceText;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** An app's page, made from the same JSON as the API gives, whichever replica or log that came from. */
+/** An app's page, whichever replica or log the app came from. */
 public final class AppPage {
-    public final JsonNode app;
+    public final AppDetail app;
     public final List<LinkTemplate.Link> links;
 
     /** How much of the run one of the checks covered. */
     public record Coverage(String name, String verdict, String note, boolean counted, List<DataTable.Bar> bars) {}
 
-    public AppPage(JsonNode app, List<LinkTemplate> templates) {
+    public AppPage(AppDetail app, List<LinkTemplate> templates) {
         this.app = app;
-        links = LinkTemplate.of(templates, app);
-    }
-
-    public String text(String field) {
-        return app.path(field).asText();
+        links = LinkTemplate.of(templates, app.summary());
     }
 
     public String name() {
-        return text("name").isBlank() ? text("appId") : text("name");
-    }
-
-    public Map<String, String> labels() {
-        return texts(app.path("labels"));
-    }
-
-    public List<Finding> findings() {
-        return app.path("findings")
-                .valueStream()
-                .map(finding -> Json.read(finding, Finding.class))
-                .toList();
+        return app.summary().name().isBlank()
+                ? app.summary().appId()
+                : app.summary().name();
     }
 
     /** Empty if every stage, job and query is still listed. */
     public String dropped() {
+        AppDetail.Dropped dropped = app.dropped();
         return Stream.of(
-                        Map.entry("stages", "stage"),
-                        Map.entry("jobs", "job"),
-                        Map.entry("sqlExecutions", "SQL execution"))
-                .filter(kind -> app.path("dropped").path(kind.getKey()).asLong() > 0)
-                .map(kind -> Words.count(app.path("dropped").path(kind.getKey()).asLong(), kind.getValue()))
+                        Map.entry(dropped.stages(), "stage"),
+                        Map.entry(dropped.jobs(), "job"),
+                        Map.entry(dropped.sqlExecutions(), "SQL execution"))
+                .filter(kind -> kind.getKey() > 0)
+                .map(kind -> Words.count(kind.getKey(), kind.getValue()))
                 .collect(Collectors.joining(", "));
     }
 
     public List<Stat> stats() {
-        JsonNode totals = app.path("totals");
-        long heldMs = AppJson.coreTimeMs(app);
-        long failed = totals.path("numFailedTasks").asLong();
-        long failedJobs = app.at("/jobCounts/failed").asLong();
+        TaskFigures totals = app.summary().totals();
+        RunProfile.Counts jobs = app.summary().jobCounts();
+        AppSummary.Now now = app.summary().now();
+        long heldMs = app.timeline().coreTimeMs();
         return List.of(
                 new Stat(
                         "Time",
-                        PageFormat.duration(app.path("durationMs").asLong()),
-                        PageFormat.duration(app.path("jobTimeMs").asLong()) + " in jobs"),
+                        PageFormat.duration(app.durationMs()),
+                        PageFormat.duration(app.jobTimeMs()) + " in jobs"),
                 new Stat(
                         "Jobs",
-                        PageFormat.count(app.at("/jobCounts/started").asLong()),
-                        failedJobs + " failed",
-                        failedJobs > 0 ? "flagged" : ""),
+                        PageFormat.count(jobs.started),
+                        jobs.failed + " failed",
+                        jobs.failed > 0 ? "flagged" : ""),
                 new Stat(
                         "Tasks done",
-                        PageFormat.count(totals.path("numCompleteTasks").asLong()),
-                        app.has("now")
-                                ? PageFormat.count(app.at("/now/runningTasks").asLong()) + " running, "
-                                        + PageFormat.count(
-                                                app.at("/now/pendingTasks").asLong()) + " waiting"
-                                : PageFormat.count(failed) + " failed"),
+                        PageFormat.count(totals.succeeded()),
+                        now == null
+                                ? PageFormat.count(totals.failed()) + " failed"
+                                : FleetPage.activity(app.summary())),
                 new Stat(
                         "Core time held",
                         PageFormat.coreTime(heldMs),
-                        Words.percent(totals.path("taskDuration").asLong() * taskCpus(app), heldMs) + " of it used"),
+                        Words.percent(totals.get(DURATION) * taskCpus(app), heldMs) + " of it used"),
                 new Stat(
                         "Read",
-                        Words.bytes(totals.path("inputBytes").asLong()),
-                        Words.bytes(totals.path("outputBytes").asLong()) + " written"),
+                        Words.bytes(totals.get(INPUT_BYTES)),
+                        Words.bytes(totals.get(OUTPUT_BYTES)) + " written"),
                 new Stat(
                         "Shuffled",
-                        Words.bytes(totals.path("shuffleWriteBytes").asLong()),
-                        Words.bytes(totals.path("diskBytesSpilled").asLong()) + " spilled"));
+                        Words.bytes(totals.get(SHUFFLE_WRITE_BYTES)),
+                        Words.bytes(totals.get(DISK_BYTES_SPILLED)) + " spilled"));
     }
 
-    public Map<String, List<JsonNode>> advice() {
-        return AppJson.byReason(app);
+    public Map<String, List<Recommendation>> advice() {
+        return AdviceText.byReason(app.recommendations());
     }
 
     /** Arguments for {@code spark-submit}, safe to paste into a shell. */
-    public String confLines() {
-        return app.path("recommendations")
-                .valueStream()
-                .map(advice -> "--conf " + Words.quoted(AppJson.assignment(advice, "=")))
+    public static String confLines(List<Recommendation> all) {
+        return all.stream()
+                .map(advice -> "--conf " + Words.quoted(AdviceText.assignment(advice, "=")))
                 .collect(Collectors.joining(" \\\n"));
     }
 
     public List<Coverage> coverage() {
         return List.of(
-                coverage("Shuffle reads", app.path("shuffleChecks")),
-                coverage("Query results", app.path("resultChecks")));
+                coverage("Shuffle reads", app.summary().shuffleChecks()),
+                coverage("Query results", app.summary().resultChecks()));
     }
 
-    public DataTable whatIf() {
+    public DataTable table(WhatIf whatIf) {
         return new DataTable(
                 List.of("Cores", "Time", "Core time"),
-                app.at("/whatIf/points")
-                        .valueStream()
+                whatIf.points().stream()
                         .map(point -> new DataTable.Entry(
-                                point.path("cores").asText()
-                                        + (point.path("cores").equals(app.path("peakCores")) ? ", as run" : ""),
+                                point.cores() + (point.cores() == app.summary().peakCores() ? ", as run" : ""),
                                 "",
                                 List.of(),
-                                List.of(
-                                        PageFormat.duration(
-                                                point.path("durationMs").asLong()),
-                                        PageFormat.coreTime((long) (3_600_000
-                                                * point.path("coreHours").asDouble())))))
+                                List.of(PageFormat.duration(point.durationMs()), PageFormat.coreTime((long)
+                                        (3_600_000 * point.coreHours())))))
                         .toList(),
                 "");
     }
 
-    static SparkSettings settings(JsonNode app) {
-        return new SparkSettings(texts(app.at("/environment/settings")));
+    static long taskCpus(AppDetail app) {
+        return Math.max(1, new SparkSettings(app.settings()).number(Keys.TASK_CPUS, 1));
     }
 
-    static long taskCpus(JsonNode app) {
-        return Math.max(1, settings(app).number("spark.task.cpus", 1));
-    }
-
-    private static Map<String, String> texts(JsonNode object) {
-        Map<String, String> texts = new TreeMap<>();
-        object.properties()
-                .forEach(field -> texts.put(field.getKey(), field.getValue().asText()));
-        return texts;
-    }
-
-    private static Coverage coverage(String name, JsonNode check) {
-        long verified = check.path("verified").asLong();
-        long mismatched = check.path("mismatched").asLong();
-        long unchecked = check.path("unchecked")
-                .valueStream()
-                .mapToLong(JsonNode::asLong)
-                .sum();
+    private static Coverage coverage(String name, Checks check) {
+        long verified = check.verified();
+        long mismatched = check.mismatched();
+        long unchecked = check.uncheckedTotal();
         double all = (double) verified + mismatched + unchecked;
         if (all == 0) {
-            return new Coverage(
-                    name,
-                    check.path("state").asText().equals("on") ? "Nothing to check yet" : "Not checked",
-                    check.path("note").asText(),
-                    false,
-                    List.of());
+            String verdict = check.state().equals(CheckStates.ON) ? "Nothing to check yet" : "Not checked";
+            return new Coverage(name, verdict, requireNonNullElse(check.note(), ""), false, List.of());
         }
-        String reasons = check.path("unchecked")
-                .propertyStream()
-                .map(reason -> reason.getKey().replace('_', ' ') + " "
-                        + PageFormat.count(reason.getValue().asLong()))
+        String reasons = check.unchecked().entrySet().stream()
+                .map(reason -> reason.getKey().replace('_', ' ') + " " + PageFormat.count(reason.getValue()))
                 .collect(Collectors.joining(", "));
         return new Coverage(
                 name,

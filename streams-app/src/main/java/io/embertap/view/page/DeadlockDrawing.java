@@ -1,11 +1,22 @@
 package io.embertap.view.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.capacity.Amounts;
+import io.embertap.finding.DeadlockEvidence;
+import io.embertap.finding.DeadlockEvidence.Place;
+import io.embertap.finding.DeadlockEvidence.Reported;
+import io.embertap.finding.DeadlockEvidence.Size;
+import io.embertap.finding.DeadlockEvidence.Waiter;
+import io.embertap.finding.DeadlockEvidence.Watched;
 import io.embertap.finding.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who holds what, and who waits for it: the apps in one column, and the nodes or quotas in another.
@@ -18,6 +29,7 @@ public record DeadlockDrawing(List<Box> apps, List<Box> places, List<Arrow> arro
 
     private static final int MAX_ROWS = 6;
     private static final int APART = 9;
+    private static final String UNKNOWN = "an unknown amount";
 
     public record Box(String name, String first, String second, boolean victim) {}
 
@@ -28,16 +40,14 @@ public record DeadlockDrawing(List<Box> apps, List<Box> places, List<Arrow> arro
         return ROW * Math.max(apps.size(), places.size());
     }
 
-    static DeadlockDrawing of(String cluster, JsonNode evidence, List<String> victims) {
-        boolean byQuota = !evidence.path("quotas").isEmpty();
-        JsonNode known = evidence.path(byQuota ? "quotas" : "nodes");
-        List<JsonNode> apps = evidence.path("apps")
-                .valueStream()
-                .sorted(Comparator.comparing(
-                        app -> !victims.contains(app.path("appId").asText())))
+    static DeadlockDrawing of(String cluster, DeadlockEvidence evidence, List<String> victims) {
+        boolean byQuota = evidence.quotas() != null && !evidence.quotas().isEmpty();
+        List<Place> known = requireNonNullElse(byQuota ? evidence.quotas() : evidence.nodes(), List.of());
+        List<Waiter> apps = evidence.apps().stream()
+                .sorted(Comparator.comparing(app -> !victims.contains(app.appId())))
                 .limit(MAX_ROWS)
                 .toList();
-        List<JsonNode> places = known.valueStream()
+        List<Place> places = known.stream()
                 .sorted(Comparator.comparing(place -> apps.stream().noneMatch(app -> holds(app, place))))
                 .limit(MAX_ROWS)
                 .toList();
@@ -61,49 +71,68 @@ public record DeadlockDrawing(List<Box> apps, List<Box> places, List<Arrow> arro
                         ? List.of(new Box("Cluster " + cluster, "Its free room is not known", "", false))
                         : places.stream().map(place -> place(place, byQuota)).toList(),
                 arrows,
-                evidence.path("apps").size() - apps.size() + known.size() - places.size());
+                evidence.apps().size() - apps.size() + known.size() - places.size());
     }
 
     private static int middle(int index, int count, int rows) {
         return (rows - count) * ROW / 2 + index * ROW + ROW / 2;
     }
 
-    private static boolean holds(JsonNode app, JsonNode place) {
-        String name = place.path("name").asText();
-        return name.startsWith(app.path("queue").asText() + "/")
-                || app.path("holdsOn")
-                        .valueStream()
-                        .anyMatch(node -> node.asText().equals(name));
+    private static boolean holds(Waiter app, Place place) {
+        return place.name().startsWith(requireNonNullElse(app.queue(), "") + "/")
+                || (app instanceof Watched watched && watched.holdsOn().contains(place.name()));
     }
 
-    private static Box app(JsonNode app, List<String> victims) {
-        String appId = app.path("appId").asText();
+    private static Box app(Waiter app, List<String> victims) {
         return new Box(
-                app.path("name").asText(appId),
-                "Holds " + amounts(app.has("holds") ? app.path("holds") : app.path("driverHolds")),
-                "Needs " + amounts(app.has("needs") ? app.path("needs") : app.path("executorNeeds")),
-                victims.contains(appId));
+                requireNonNullElse(app.name(), app.appId()),
+                "Holds "
+                        + (app instanceof Watched watched
+                                ? amounts(watched.holds())
+                                : amounts(((Reported) app).driverHolds())),
+                "Needs "
+                        + (app instanceof Watched watched
+                                ? amounts(watched.needs())
+                                : amounts(((Reported) app).executorNeeds())),
+                victims.contains(app.appId()));
     }
 
-    private static Box place(JsonNode place, boolean quota) {
+    private static Box place(Place place, boolean quota) {
         return new Box(
-                (quota ? "Quota " : "Node ") + place.path("name").asText(),
-                "Has " + amounts(place.path("size")),
-                "Free " + amounts(place.path("free")),
+                (quota ? "Quota " : "Node ") + place.name(),
+                "Has " + amounts(place.size()),
+                "Free " + amounts(place.free()),
                 false);
     }
 
-    private static String amounts(JsonNode amounts) {
-        String known = amounts.propertyStream()
-                .filter(amount ->
-                        !amount.getKey().equals("gpus") || amount.getValue().asDouble() > 0)
-                .map(amount -> switch (amount.getKey()) {
-                    case "cpu", "cores" -> amount.getValue().asText().replaceFirst("\\.0$", "") + "\u00a0CPU";
-                    case "memory" -> amount.getValue().asText();
-                    case "heapBytes" -> Words.bytes(amount.getValue().asLong()).replace(' ', '\u00a0');
-                    default -> amount.getValue().asText() + "\u00a0" + amount.getKey();
-                })
+    private static String amounts(@Nullable Map<String, String> quantities) {
+        return joined(requireNonNullElse(quantities, Map.<String, String>of()).entrySet().stream()
+                .map(amount -> amount.getValue()
+                        + switch (amount.getKey()) {
+                            case Amounts.CPU -> " CPU";
+                            case Amounts.MEMORY -> "";
+                            default -> " " + amount.getKey();
+                        }));
+    }
+
+    private static String amounts(@Nullable Size size) {
+        return size == null
+                ? UNKNOWN
+                : joined(Stream.of(
+                        size.cores() == null ? "" : plain(size.cores()) + " CPU",
+                        size.heapBytes() == null ? "" : Words.bytes(size.heapBytes()),
+                        size.gpus() == null || size.gpus() == 0 ? "" : plain(size.gpus()) + " GPU"));
+    }
+
+    private static String plain(double number) {
+        return String.valueOf(number).replaceFirst("\\.0$", "");
+    }
+
+    /** A number stays on the line of its unit. */
+    private static String joined(Stream<String> amounts) {
+        String known = amounts.filter(amount -> !amount.isEmpty())
+                .map(amount -> amount.replace(' ', '\u00a0'))
                 .collect(Collectors.joining(", "));
-        return known.isEmpty() ? "an unknown amount" : known;
+        return known.isEmpty() ? UNKNOWN : known;
     }
 }

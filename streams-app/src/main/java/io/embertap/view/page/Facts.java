@@ -1,20 +1,23 @@
 package io.embertap.view.page;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.finding.Unit;
 import io.embertap.finding.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Puts evidence of any shape into words, going by the ends of its names. */
+/** Puts evidence of any shape into words. */
 public final class Facts {
     private Facts() {}
 
     /** The name less the unit, which its value shows. */
     public static String label(String name) {
-        return name.matches("[a-zA-Z]+")
-                ? PageFormat.title(name.replaceFirst("(?<=[a-z])(Ms|Percent|Bytes)$", ""))
-                : name;
+        String ending = switch (Unit.of(name)) {
+            case MILLIS, BYTES, PERCENT -> Unit.of(name).ending;
+            case INSTANT, ID, IDS, COUNT -> "";
+        };
+        return name.matches("[a-zA-Z]+") ? PageFormat.title(name.replaceFirst(ending + "$", "")) : name;
     }
 
     /** For a value that has no parts, or a list of such. */
@@ -23,18 +26,19 @@ public final class Facts {
             return value.valueStream().map(item -> value(name, item)).collect(Collectors.joining(", "));
         } else if (value.isBoolean()) {
             return value.asBoolean() ? "yes" : "no";
-        } else if (!value.isIntegralNumber()) {
-            return value.asText();
-        } else if (name.matches(".*(Ms|[a-z]Time)")) {
-            return PageFormat.duration(value.asLong());
-        } else if (name.matches(".*At|time|watermark")) {
-            return PageFormat.time(value.asLong());
-        } else if (name.matches("bytes|.*Bytes.*")) {
-            return Words.bytes(value.asLong());
         }
-        return name.matches(".*(Ids?|Partition|Indexes)")
-                ? value.asText()
-                : PageFormat.count(value.asLong()) + (name.endsWith("Percent") ? "%" : "");
+        return value.isIntegralNumber() ? number(name, value.asLong()) : value.asText();
+    }
+
+    static String number(String name, long value) {
+        return switch (Unit.of(name)) {
+            case MILLIS -> PageFormat.duration(value);
+            case INSTANT -> PageFormat.time(value);
+            case BYTES -> Words.bytes(value);
+            case PERCENT -> value + "%";
+            case ID, IDS -> String.valueOf(value);
+            case COUNT -> PageFormat.count(value);
+        };
     }
 
     public static String lines(JsonNode texts) {

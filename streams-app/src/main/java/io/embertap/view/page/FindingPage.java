@@ -1,10 +1,11 @@
 package io.embertap.view.page;
 
+import io.embertap.api.AppSummary;
+import io.embertap.api.Json;
+import io.embertap.finding.DeadlockEvidence;
 import io.embertap.finding.Finding;
 import io.embertap.protocol.FindingType;
-import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
-import io.embertap.view.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,11 +37,11 @@ public final class FindingPage {
                             appId,
                             run,
                             victims.contains(appId),
-                            run == null ? List.of() : LinkTemplate.of(templates, Json.object(run)));
+                            run == null ? List.of() : LinkTemplate.of(templates, run));
                 })
                 .toList();
         drawing = finding.is(FindingType.SCHEDULING_DEADLOCK)
-                ? DeadlockDrawing.of(finding.cluster(), Json.object(finding.evidence()), victims)
+                ? DeadlockDrawing.of(finding.cluster(), Json.read(finding.evidence(), DeadlockEvidence.class), victims)
                 : null;
     }
 

@@ -1,6 +1,7 @@
 package io.embertap.view.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppDetail;
+import io.embertap.api.FlameDetail;
 import io.embertap.finding.Words;
 import io.embertap.profile.Flames;
 import io.embertap.protocol.text.Scrubber;
@@ -16,23 +17,22 @@ public final class FlameList {
     /** One graph, with the text that stands for it in the list. */
     public record Choice(String name, String label, long samples) {}
 
-    public static List<Choice> of(JsonNode app) {
+    public static List<Choice> of(AppDetail app) {
         Map<String, String> stageNames = new HashMap<>();
-        app.path("stages")
-                .forEach(stage -> stageNames.put(
-                        stage.path("stageId").asText(), stage.path("name").asText()));
-        return app.path("flames")
-                .valueStream()
-                .map(graph -> {
-                    String name = graph.path("name").asText();
-                    String stageName = stageNames.getOrDefault(name, "");
-                    long samples = graph.path("samples").asLong();
-                    String title = name.equals(Flames.DRIVER)
-                            ? "Driver"
-                            : "Stage " + name + (stageName.isEmpty() ? "" : ": " + SafeText.line(stageName));
-                    return new Choice(
-                            name, Scrubber.clip(title, 80) + " (" + Words.count(samples, "sample") + ")", samples);
-                })
+        app.stages()
+                .forEach(stage -> stageNames.put(String.valueOf(stage.stageId()), SafeText.line(stage.name(), 200)));
+        return app.flames().stream()
+                .map(graph -> choice(graph, stageNames.getOrDefault(graph.name(), "")))
                 .toList();
+    }
+
+    private static Choice choice(FlameDetail graph, String stageName) {
+        String title = graph.name().equals(Flames.DRIVER)
+                ? "Driver"
+                : "Stage " + graph.name() + (stageName.isEmpty() ? "" : ": " + stageName);
+        return new Choice(
+                graph.name(),
+                Scrubber.clip(title, 80) + " (" + Words.count(graph.samples(), "sample") + ")",
+                graph.samples());
     }
 }

@@ -1,7 +1,7 @@
 package io.embertap.view.page;
 
+import io.embertap.api.AppSummary;
 import io.embertap.finding.Finding;
-import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
 import java.util.List;
 import java.util.Locale;

@@ -1,12 +1,11 @@
 package io.embertap.view.page;
 
+import io.embertap.api.AppSummary;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.profile.RunProfile;
-import io.embertap.view.AppSummary;
 import io.embertap.view.Fleet;
 import io.embertap.view.Listing;
-import io.embertap.view.TaskFigures;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -115,7 +114,7 @@ public final class FleetPage {
     public static String activity(AppSummary app) {
         AppSummary.Now now = app.now();
         return now == null
-                ? PageFormat.count(app.totals().getOrDefault(TaskFigures.COMPLETE, 0L)) + " done"
+                ? PageFormat.count(app.totals().succeeded()) + " done"
                 : PageFormat.count(now.runningTasks()) + " running, " + PageFormat.count(now.pendingTasks())
                         + " waiting";
     }

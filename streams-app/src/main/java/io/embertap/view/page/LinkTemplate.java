@@ -1,7 +1,10 @@
 package io.embertap.view.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppSummary;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +19,26 @@ public record LinkTemplate(
             "an http or https address, in which these are filled in: {appId}, {runId}, {attempt}, {name},"
                     + " {workload}, {cluster}, {startTime}, {endTime} and {labels.NAME}";
 
+    private static final String LABELS = "labels.";
+    private static final Map<String, Function<AppSummary, @Nullable Object>> FIELDS = Map.of(
+            "appId",
+            AppSummary::appId,
+            "runId",
+            AppSummary::runId,
+            "attempt",
+            AppSummary::attempt,
+            "name",
+            AppSummary::name,
+            "workload",
+            AppSummary::workload,
+            "cluster",
+            AppSummary::cluster,
+            "startTime",
+            AppSummary::startTime,
+            "endTime",
+            app -> Objects.requireNonNullElse(app.endTime(), app.heardAt()));
     private static final Pattern FIELD =
-            Pattern.compile("\\{(appId|runId|attempt|name|workload|cluster|startTime|endTime|labels\\.[^{}\\s]+)}");
+            Pattern.compile("\\{(" + String.join("|", FIELDS.keySet()) + "|labels\\.[^{}\\s]+)}");
     private static final Pattern LIKE_A_FIELD = Pattern.compile("\\{[\\w.-]+}");
 
     public record Link(String title, String url) {}
@@ -29,10 +50,9 @@ public record LinkTemplate(
     }
 
     /** A link that needs a value which the app lacks is left out. */
-    static List<Link> of(List<LinkTemplate> templates, JsonNode app) {
+    static List<Link> of(List<LinkTemplate> templates, AppSummary app) {
         return templates.stream()
-                .filter(template -> template.cluster == null
-                        || template.cluster.equals(app.path("cluster").asText()))
+                .filter(template -> template.cluster == null || template.cluster.equals(app.cluster()))
                 .filter(template -> FIELD.matcher(template.url)
                         .results()
                         .noneMatch(field -> value(app, field.group(1)).isEmpty()))
@@ -42,11 +62,9 @@ public record LinkTemplate(
                 .toList();
     }
 
-    private static String value(JsonNode app, String field) {
-        if (field.startsWith("labels.")) {
-            return app.path("labels").path(field.substring("labels.".length())).asText();
-        }
-        return app.path(field.equals("endTime") && !app.has(field) ? "heardAt" : field)
-                .asText();
+    private static String value(AppSummary app, String field) {
+        return field.startsWith(LABELS)
+                ? app.labels().getOrDefault(field.substring(LABELS.length()), "")
+                : Objects.toString(Objects.requireNonNull(FIELDS.get(field)).apply(app), "");
     }
 }

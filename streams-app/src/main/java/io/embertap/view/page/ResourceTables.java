@@ -2,28 +2,34 @@ package io.embertap.view.page;
 
 import static io.embertap.protocol.Sizes.GIB;
 import static io.embertap.protocol.Sizes.MIB;
+import static io.embertap.protocol.TaskColumn.DISK_BYTES_SPILLED;
+import static io.embertap.protocol.TaskColumn.EXECUTOR_RUN_TIME;
+import static io.embertap.protocol.TaskColumn.JVM_GC_TIME;
+import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppDetail;
+import io.embertap.api.ExecutorDetail;
+import io.embertap.api.GpuDevice;
+import io.embertap.api.GpuFigures;
 import io.embertap.finding.Words;
+import io.embertap.protocol.app.SparkSettings;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What an app's page shows of its memory and its GPUs. */
 public final class ResourceTables {
     private static final int MAX_ROWS = 8;
-    private static final String HEAP_PEAK = "/peakMemory/JVMHeapMemory";
     private static final String UNKNOWN = "–";
 
     private ResourceTables() {}
 
-    public static DataTable memory(JsonNode app) {
-        List<JsonNode> processes = app.path("executors")
-                .valueStream()
-                .filter(process -> process.at(HEAP_PEAK).asLong() > 0
-                        || process.path("executorRunTime").asLong() > 0)
-                .sorted(Comparator.comparing((JsonNode process) -> !isDriver(process))
-                        .thenComparingLong(process -> -process.at(HEAP_PEAK).asLong()))
+    public static DataTable memory(AppDetail app) {
+        List<ExecutorDetail> processes = app.executors().stream()
+                .filter(process ->
+                        process.peakHeapBytes() > 0 || process.totals().get(EXECUTOR_RUN_TIME) > 0)
+                .sorted(Comparator.comparing((ExecutorDetail process) -> !process.driver())
+                        .thenComparingLong(process -> -process.peakHeapBytes()))
                 .toList();
         return new DataTable(
                 List.of("Process", "Heap", "Peak", "In GC", "Spilled"),
@@ -35,77 +41,57 @@ public final class ResourceTables {
                         + "Spark polls the heap every 10 s, and a peak includes garbage.");
     }
 
-    public static List<Stat> gpuFigures(JsonNode app) {
-        return app.path("gpu")
-                .propertyStream()
-                .filter(figure ->
-                        !figure.getKey().equals("sampledMs") && !figure.getKey().equals("timeMs"))
+    public static List<Stat> gpuFigures(GpuFigures gpu) {
+        return gpu.headlines().entrySet().stream()
                 .map(figure ->
-                        new Stat(Facts.label(figure.getKey()), Facts.value(figure.getKey(), figure.getValue()), ""))
+                        new Stat(Facts.label(figure.getKey()), Facts.number(figure.getKey(), figure.getValue()), ""))
                 .toList();
     }
 
-    public static DataTable gpus(JsonNode app) {
-        JsonNode devices = app.path("gpuDevices");
+    public static DataTable gpus(AppDetail app) {
+        List<GpuDevice> devices = requireNonNullElse(app.summary().gpuDevices(), List.of());
         return new DataTable(
                 List.of("Device", "Mean utilisation", "Mean", "Memory", "Power", "Heat", "Throttled by"),
-                devices.valueStream()
-                        .limit(MAX_ROWS)
-                        .map(ResourceTables::device)
-                        .toList(),
+                devices.stream().limit(MAX_ROWS).map(ResourceTables::device).toList(),
                 devices.size() > MAX_ROWS ? MAX_ROWS + " of " + devices.size() + " devices." : "");
     }
 
-    private static DataTable.Entry heap(JsonNode app, JsonNode process) {
-        long size = isDriver(process)
-                ? AppPage.settings(app).bytes("spark.driver.memory", MIB, GIB)
-                : app.at("/resources/executorHeapBytes").asLong();
-        long peak = process.at(HEAP_PEAK).asLong();
-        long runMs = process.path("executorRunTime").asLong();
+    private static DataTable.Entry heap(AppDetail app, ExecutorDetail process) {
+        long size = process.driver()
+                ? new SparkSettings(app.settings()).bytes("spark.driver.memory", MIB, GIB)
+                : app.resources() == null ? 0 : app.resources().executorHeapBytes();
+        long peak = process.peakHeapBytes();
+        long runMs = process.totals().get(EXECUTOR_RUN_TIME);
         // A driver that was started without spark-submit has whatever heap its JVM was given.
         boolean sized = peak > 0 && peak <= size;
         return new DataTable.Entry(
-                isDriver(process)
-                        ? "Driver"
-                        : "Executor " + process.path("executorId").asText(),
-                process.path("host").asText(),
+                process.driver() ? "Driver" : "Executor " + process.executorId(),
+                requireNonNullElse(process.host(), ""),
                 sized
                         ? List.of(new DataTable.Bar(0, (double) peak / size, peak >= 0.95 * size ? "warning" : "used"))
                         : List.of(),
                 List.of(
                         peak == 0 ? UNKNOWN : Words.bytes(peak) + (sized ? " of " + Words.bytes(size) : ""),
-                        runMs == 0
-                                ? UNKNOWN
-                                : Words.percent(process.path("jvmGcTime").asLong(), runMs),
-                        Words.bytes(process.path("diskBytesSpilled").asLong())));
+                        runMs == 0 ? UNKNOWN : Words.percent(process.totals().get(JVM_GC_TIME), runMs),
+                        Words.bytes(process.totals().get(DISK_BYTES_SPILLED))));
     }
 
-    private static DataTable.Entry device(JsonNode device) {
-        JsonNode mean = device.path("meanUtilizationPercent");
-        String throttles = device.path("throttledBy")
-                .valueStream()
-                .map(reason -> reason.asText().replace('_', ' '))
-                .collect(Collectors.joining(", "));
+    private static DataTable.Entry device(GpuDevice device) {
+        Long mean = device.meanUtilizationPercent();
+        String throttles = String.join(", ", requireNonNullElse(device.throttledBy(), List.of()));
         return new DataTable.Entry(
-                device.path("name").asText("GPU"),
-                "Executor " + device.path("executorId").asText()
-                        + (device.has("host") ? " on " + device.path("host").asText() : ""),
-                mean.isNumber() ? List.of(new DataTable.Bar(0, mean.asDouble() / 100, "used")) : List.of(),
+                requireNonNullElse(device.name(), "GPU"),
+                "Executor " + device.executorId() + (device.host() == null ? "" : " on " + device.host()),
+                mean == null ? List.of() : List.of(new DataTable.Bar(0, mean / 100.0, "used")),
                 List.of(
                         figure(mean, "%"),
-                        device.has("memoryUsedBytes")
-                                ? Words.bytes(device.path("memoryUsedBytes").asLong())
-                                : UNKNOWN,
-                        figure(device.path("powerWatts"), " W"),
-                        figure(device.path("temperatureCelsius"), " °C"),
-                        throttles.isEmpty() ? UNKNOWN : throttles));
+                        device.memoryUsedBytes() == null ? UNKNOWN : Words.bytes(device.memoryUsedBytes()),
+                        figure(device.powerWatts(), " W"),
+                        figure(device.temperatureCelsius(), " °C"),
+                        throttles.isEmpty() ? UNKNOWN : throttles.replace('_', ' ')));
     }
 
-    private static String figure(JsonNode value, String unit) {
-        return value.isNumber() ? Math.round(value.asDouble()) + unit : UNKNOWN;
-    }
-
-    private static boolean isDriver(JsonNode process) {
-        return process.path("executorId").asText().equals("driver");
+    private static String figure(@Nullable Number value, String unit) {
+        return value == null ? UNKNOWN : Math.round(value.doubleValue()) + unit;
     }
 }

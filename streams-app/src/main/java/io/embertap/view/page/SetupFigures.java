@@ -1,27 +1,27 @@
 package io.embertap.view.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.Setup;
 import io.embertap.finding.Words;
+import io.embertap.protocol.app.CheckStates;
 import java.util.List;
 
 /** What an app's page says of the parts of Embertap that run in it. */
 public final class SetupFigures {
     private SetupFigures() {}
 
-    public static List<Stat> of(JsonNode setup) {
-        long all = setup.path("executors").asLong();
-        return setup.path("parts").valueStream().map(part -> of(part, all)).toList();
+    public static List<Stat> of(Setup setup) {
+        return setup.parts().stream().map(part -> of(part, setup.executors())).toList();
     }
 
-    private static Stat of(JsonNode part, long all) {
-        String name = PageFormat.title(part.path("name").asText());
-        String state = part.path("state").asText();
-        if (!state.equals("on")) {
-            return new Stat(name, "Off", state.equals("off") ? "" : state.replace('_', ' '));
-        } else if (!part.has("executors")) {
+    private static Stat of(Setup.Part part, long all) {
+        String name = PageFormat.title(part.name());
+        String state = part.state();
+        if (!state.equals(CheckStates.ON)) {
+            return new Stat(name, "Off", state.equals(CheckStates.OFF) ? "" : state.replace('_', ' '));
+        } else if (part.executors() == null) {
             return new Stat(name, "On", "in the driver");
         }
-        long started = part.path("executors").asLong();
+        long started = part.executors();
         // An executor's greeting can overtake Spark's own news of it.
         return new Stat(
                 name,

@@ -1,7 +1,17 @@
 package io.embertap.view.page;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static io.embertap.protocol.TaskColumn.EXECUTOR_RUN_TIME;
+import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
+import static io.embertap.protocol.TaskColumn.SHUFFLE_READ_BYTES;
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.api.AppDetail;
+import io.embertap.api.StageDetail;
 import io.embertap.finding.Words;
+import io.embertap.profile.Sketch;
+import io.embertap.profile.Status;
+import io.embertap.protocol.TaskColumn;
+import io.embertap.tuning.tasks.Skew;
 import java.util.Comparator;
 import java.util.List;
 
@@ -9,43 +19,26 @@ import java.util.List;
 public final class StageTables {
     private static final int MAX_IN_TIMELINE = 30;
     private static final int MAX_SKEWED = 6;
-    private static final int SKEWED_FROM = 5;
-    private static final long SKEW_MATTERS_FROM_MS = 5000;
+    private static final Sketch.Quantiles NONE = new Sketch.Quantiles(0, 0, 0, 0, 0, 0);
 
     private StageTables() {}
 
-    public static DataTable timeline(JsonNode app) {
-        long start = app.path("startTime").asLong();
-        double span = Math.max(1, app.path("durationMs").asLong());
-        long end = start + app.path("durationMs").asLong();
-        List<DataTable.Entry> rows = app.path("stages")
-                .valueStream()
-                .filter(stage -> stage.has("submissionTime"))
-                .sorted(Comparator.comparing((JsonNode stage) ->
-                                stage.path("status").asText().equals("succeeded"))
-                        .thenComparingLong(stage -> -stage.path("durationMs").asLong(Long.MAX_VALUE)))
+    public static DataTable timeline(AppDetail app) {
+        List<DataTable.Entry> rows = app.stages().stream()
+                .filter(stage -> stage.submissionTime() != null)
+                .sorted(Comparator.comparing((StageDetail stage) -> stage.status() == Status.SUCCEEDED)
+                        .thenComparingLong(stage -> -requireNonNullElse(stage.durationMs(), Long.MAX_VALUE)))
                 .limit(MAX_IN_TIMELINE)
-                .sorted(Comparator.comparingLong(
-                        stage -> stage.path("submissionTime").asLong()))
-                .map(stage -> {
-                    long from = stage.path("submissionTime").asLong();
-                    long to = stage.path("completionTime").asLong(end);
-                    String status = stage.path("status").asText();
-                    return new DataTable.Entry(
-                            name(stage) + (status.equals("succeeded") ? "" : ", " + status),
-                            stage.path("name").asText(),
-                            List.of(new DataTable.Bar((from - start) / span, (to - start) / span, status)),
-                            List.of(
-                                    PageFormat.duration(to - from),
-                                    PageFormat.count(stage.path("numCompleteTasks")
-                                                    .asLong()) + " / "
-                                            + PageFormat.count(
-                                                    stage.path("numTasks").asLong())));
-                })
+                .sorted(Comparator.comparingLong(stage -> requireNonNullElse(stage.submissionTime(), 0L)))
+                .map(stage -> span(app, stage))
                 .toList();
-        long all = app.at("/stageCounts/started").asLong();
+        long all = app.summary().stageCounts().started;
         return new DataTable(
-                List.of("Stage", "From the start to " + PageFormat.duration((long) span), "Took", "Tasks"),
+                List.of(
+                        "Stage",
+                        "From the start to " + PageFormat.duration(Math.max(1, app.durationMs())),
+                        "Took",
+                        "Tasks"),
                 rows,
                 all > rows.size()
                         ? rows.size() + " of " + PageFormat.count(all)
@@ -53,13 +46,11 @@ public final class StageTables {
                         : "");
     }
 
-    public static DataTable skew(JsonNode app) {
-        List<DataTable.Entry> rows = app.path("stages")
-                .valueStream()
-                .filter(stage -> stage.path("numCompleteTasks").asLong() > 1
-                        && stage.at("/quantiles/executorRunTime/max").asLong() > 0)
-                .sorted(Comparator.comparingLong(
-                        stage -> -stage.path("executorRunTime").asLong()))
+    public static DataTable skew(AppDetail app) {
+        List<DataTable.Entry> rows = app.stages().stream()
+                .filter(stage -> stage.totals().succeeded() > 1
+                        && quantiles(stage, EXECUTOR_RUN_TIME).max() > 0)
+                .sorted(Comparator.comparingLong(stage -> -stage.totals().get(EXECUTOR_RUN_TIME)))
                 .limit(MAX_SKEWED)
                 .map(StageTables::spread)
                 .toList();
@@ -69,27 +60,43 @@ public final class StageTables {
                 "The heaviest stages. A slow task that also read far more is skew; one that did not is a straggler.");
     }
 
-    private static DataTable.Entry spread(JsonNode stage) {
-        long median = stage.at("/quantiles/executorRunTime/p50").asLong();
-        long slowest = stage.at("/quantiles/executorRunTime/max").asLong();
-        JsonNode read = stage.path("quantiles")
-                .path(stage.path("shuffleReadBytes").asLong() > 0 ? "shuffleReadBytes" : "inputBytes");
-        boolean skewed = slowest >= Math.max(SKEW_MATTERS_FROM_MS, SKEWED_FROM * median);
+    private static DataTable.Entry span(AppDetail app, StageDetail stage) {
+        long start = app.summary().startTime();
+        double whole = Math.max(1, app.durationMs());
+        long from = requireNonNullElse(stage.submissionTime(), start);
+        long to = requireNonNullElse(stage.completionTime(), start + app.durationMs());
+        String status = PageFormat.word(stage.status());
+        return new DataTable.Entry(
+                name(stage) + (stage.status() == Status.SUCCEEDED ? "" : ", " + status),
+                requireNonNullElse(stage.name(), ""),
+                List.of(new DataTable.Bar((from - start) / whole, (to - start) / whole, status)),
+                List.of(
+                        PageFormat.duration(to - from),
+                        PageFormat.count(stage.totals().succeeded()) + " / "
+                                + PageFormat.count(requireNonNullElse(stage.numTasks(), 0))));
+    }
+
+    private static DataTable.Entry spread(StageDetail stage) {
+        Sketch.Quantiles time = quantiles(stage, EXECUTOR_RUN_TIME);
+        Sketch.Quantiles read =
+                quantiles(stage, stage.totals().get(SHUFFLE_READ_BYTES) > 0 ? SHUFFLE_READ_BYTES : INPUT_BYTES);
         return new DataTable.Entry(
                 name(stage),
                 "",
                 List.of(
-                        new DataTable.Bar(0, 1, skewed ? "warning" : "held"),
-                        new DataTable.Bar(0, (double) median / slowest, "used")),
+                        new DataTable.Bar(0, 1, Skew.isFarSlower(time.max(), time.p50()) ? "warning" : "held"),
+                        new DataTable.Bar(0, (double) time.p50() / time.max(), "used")),
                 List.of(
-                        PageFormat.duration(median),
-                        PageFormat.duration(slowest),
-                        Words.bytes(read.path("p50").asLong()) + ", "
-                                + Words.bytes(read.path("max").asLong())));
+                        PageFormat.duration(time.p50()),
+                        PageFormat.duration(time.max()),
+                        Words.bytes(read.p50()) + ", " + Words.bytes(read.max())));
     }
 
-    private static String name(JsonNode stage) {
-        int attempt = stage.path("attemptId").asInt();
-        return "Stage " + stage.path("stageId").asInt() + (attempt == 0 ? "" : "." + attempt);
+    private static Sketch.Quantiles quantiles(StageDetail stage, TaskColumn column) {
+        return requireNonNullElse(stage.quantilesOf(column), NONE);
+    }
+
+    private static String name(StageDetail stage) {
+        return "Stage " + stage.stageId() + (stage.attemptId() == 0 ? "" : "." + stage.attemptId());
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.Json;
 import io.embertap.broker.EmbeddedBroker;
 import io.embertap.cli.settings.RawSettings;
 import io.embertap.cli.settings.ServiceSettings;
@@ -16,7 +17,6 @@ import io.embertap.testing.FakeDriver;
 import io.embertap.testing.Scrape;
 import io.embertap.testing.TestKafka;
 import io.embertap.topology.Topics;
-import io.embertap.view.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

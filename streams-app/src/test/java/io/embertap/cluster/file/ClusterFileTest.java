@@ -5,7 +5,8 @@ import static io.embertap.protocol.Sizes.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppDetail;
+import io.embertap.finding.Recommendation;
 import io.embertap.profile.ClusterDescription;
 import io.embertap.profile.Machine;
 import io.embertap.report.ConfLines;
@@ -46,10 +47,10 @@ class ClusterFileTest {
     @Test
     void aFileWithoutMachinesLeavesWhatWasObservedAndSaysSo() throws IOException {
         ClusterDescription cluster = ClusterFile.read(Profiles.corpus().resolve("../clusters/dataproc-gke.yaml"));
-        JsonNode app = new ScriptedRun().on(cluster).work().profile();
-        assertThat(app.path("platform").asText()).isEqualTo("dataproc-gke");
-        assertThat(app.at("/resources/executorCores").asInt()).isEqualTo(4);
-        assertThat(app.at("/resources/ephemeralNodes").asBoolean()).isTrue();
+        AppDetail app = new ScriptedRun().on(cluster).work().profile();
+        assertThat(app.summary().platform()).isEqualTo("dataproc-gke");
+        assertThat(app.resources().executorCores()).isEqualTo(4);
+        assertThat(app.resources().ephemeralNodes()).isTrue();
         assertThat(ConfLines.of(app)).contains("# The cluster file gives no machine shapes");
     }
 
@@ -90,12 +91,12 @@ class ClusterFileTest {
 
     @Test
     void aPropertyThatTheFileFixesIsNotAdvised() throws IOException {
-        JsonNode app = new ScriptedRun()
+        AppDetail app = new ScriptedRun()
                 .on(read("sparkProperties:\n  preserve: [spark.executor.memory]"))
                 .work()
                 .taskFails("java.lang.OutOfMemoryError", "Java heap space")
                 .profile();
-        assertThat(app.path("recommendations").findValuesAsText("property")).containsExactly("spark.task.cpus");
+        assertThat(app.recommendations()).extracting(Recommendation::property).containsExactly("spark.task.cpus");
     }
 
     private ClusterDescription read(String text) throws IOException {

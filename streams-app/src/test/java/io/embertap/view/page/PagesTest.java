@@ -2,11 +2,10 @@ package io.embertap.view.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppSummary;
+import io.embertap.finding.Recommendation;
 import io.embertap.testing.FakeDriver;
 import io.embertap.topology.Simulation;
-import io.embertap.view.AppSummary;
-import io.embertap.view.Json;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -70,19 +69,22 @@ class PagesTest {
 
     @Test
     void aLinkIsFilledInOrLeftOut() {
-        JsonNode app = Json.object(Map.of(
-                "appId", "a/1", "cluster", "prod", "name", "$1 & 表", "heardAt", 7, "labels", Map.of("team", "ads")));
+        FakeDriver driver = driver("a/1", "ads");
+        driver.app.name = "$1 & 表";
+        cluster.pass(5);
+        AppSummary app = cluster.summary(driver);
         List<LinkTemplate> templates = List.of(
                 new LinkTemplate(
                         "Logs",
                         "https://example.com/{appId}?q={\"n\":\"{name}\"}&team={labels.team}&to={endTime}",
-                        "prod"),
-                new LinkTemplate("Of another cluster", "https://example.com/{appId}", "test"),
+                        app.cluster()),
+                new LinkTemplate("Of another cluster", "https://example.com/{appId}", "elsewhere"),
                 new LinkTemplate("Of a missing label", "https://example.com/{labels.dag}", null));
 
         assertThat(LinkTemplate.of(templates, app))
                 .containsExactly(new LinkTemplate.Link(
-                        "Logs", "https://example.com/a%2F1?q={\"n\":\"%241%20%26%20%E8%A1%A8\"}&team=ads&to=7"));
+                        "Logs",
+                        "https://example.com/a%2F1?q={\"n\":\"%241%20%26%20%E8%A1%A8\"}&team=ads&to=" + app.heardAt()));
         assertThat(templates).allMatch(template -> LinkTemplate.isValid(template.url()));
         assertThat(List.of("javascript:alert(1)", "{name}", "https://example.com/{app_id}"))
                 .noneMatch(LinkTemplate::isValid);
@@ -90,14 +92,11 @@ class PagesTest {
 
     @Test
     void copiedAdviceIsSafeInAShell() {
-        JsonNode app = Json.object(Map.of(
-                "recommendations",
-                List.of(
-                        Map.of("property", "spark.a", "recommended", "2"),
-                        Map.of("property", "spark.b", "recommended", "-Dx=$y; z"))));
+        List<Recommendation> advice = List.of(
+                new Recommendation("spark.a", null, "2", "", Map.of(), "", null),
+                new Recommendation("spark.b", null, "-Dx=$y; z", "", Map.of(), "", null));
 
-        assertThat(new AppPage(app, List.of()).confLines())
-                .isEqualTo("--conf spark.a=2 \\\n--conf 'spark.b=-Dx=$y; z'");
+        assertThat(AppPage.confLines(advice)).isEqualTo("--conf spark.a=2 \\\n--conf 'spark.b=-Dx=$y; z'");
     }
 
     @Test

@@ -1,4 +1,4 @@
-package io.embertap.view;
+package io.embertap.api;
 
 import io.embertap.profile.GpuUsage;
 import io.embertap.profile.RunProfile;

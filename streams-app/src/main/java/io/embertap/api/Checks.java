@@ -1,4 +1,4 @@
-package io.embertap.view;
+package io.embertap.api;
 
 import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.profile.ResultChecks;
@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param unchecked by reason
  */
 public record Checks(String state, @Nullable String note, long verified, long mismatched, Map<String, Long> unchecked) {
+    public long uncheckedTotal() {
+        return unchecked.values().stream().mapToLong(Long::longValue).sum();
+    }
+
     static Checks ofShuffles(StoredProfile profile) {
         RunProfile run = profile.run();
         ShuffleChecks checks = profile.shuffleChecks();

@@ -1,8 +1,9 @@
-package io.embertap.view;
+package io.embertap.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,9 +13,11 @@ import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.embertap.finding.Recommendation;
+import io.embertap.protocol.StreamProgress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.Map;
 
 /** The JSON of the routes and of the output topics: unknown values are absent, and constants are lower-case. */
 public final class Json {
@@ -30,6 +33,7 @@ public final class Json {
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
             .addMixIn(Recommendation.class, UnsetIsNull.class)
+            .addMixIn(StreamProgress.class, Untagged.class)
             .build();
 
     private Json() {}
@@ -50,9 +54,13 @@ public final class Json {
         return MAPPER.readTree(json);
     }
 
-    /** Turns a part of what was shown back into its class. */
-    public static <T> T read(JsonNode shown, Class<T> type) {
-        return MAPPER.convertValue(shown, type);
+    public static <T> T read(byte[] json, Class<T> type) throws IOException {
+        return MAPPER.readValue(json, type);
+    }
+
+    /** Reads a finding's evidence as the record that it was made from. */
+    public static <T> T read(Map<String, Object> evidence, Class<T> type) {
+        return MAPPER.convertValue(evidence, type);
     }
 
     /** The value of a record in an output topic. */
@@ -71,6 +79,9 @@ public final class Json {
         }
         return MAPPER.readValue(record, type);
     }
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NONE)
+    private interface Untagged {}
 
     private interface UnsetIsNull {
         @JsonInclude(JsonInclude.Include.ALWAYS)

@@ -1,4 +1,4 @@
-package io.embertap.view;
+package io.embertap.api;
 
 import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.finding.Recommendation;

@@ -1,4 +1,4 @@
-package io.embertap.view;
+package io.embertap.api;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -38,8 +38,8 @@ public record AppSummary(
         int peakCores,
         RunProfile.Counts jobCounts,
         RunProfile.Counts stageCounts,
-        Map<String, Long> totals,
-        @Nullable Map<String, Long> gpu,
+        TaskFigures totals,
+        @Nullable GpuFigures gpu,
         @Nullable List<GpuDevice> gpuDevices,
         Checks shuffleChecks,
         Checks resultChecks,
@@ -51,13 +51,12 @@ public record AppSummary(
     /** What a running app held and wanted at its latest heartbeat. */
     public record Now(int executors, int cores, int runningTasks, int pendingTasks, long starvedMs) {}
 
-    public AppSummary {
-        totals = new Figures(totals);
+    public static AppSummary of(StoredProfile profile) {
+        return of(profile, MAX_GPU_DEVICES);
     }
 
-    public static AppSummary of(StoredProfile profile) {
+    static AppSummary of(StoredProfile profile, int maxGpuDevices) {
         RunProfile run = profile.run();
-
         GpuUsage gpus = run.usesGpu ? profile.gpuUsage() : new GpuUsage();
         return new AppSummary(
                 run.runId,
@@ -81,8 +80,8 @@ public record AppSummary(
                 run.jobs,
                 run.stages,
                 TaskFigures.of(run.totals),
-                run.usesGpu ? TaskFigures.gpu(run.totals, gpus.held) : null,
-                GpuDevice.of(run, gpus, MAX_GPU_DEVICES),
+                run.usesGpu ? GpuFigures.of(run.totals, gpus.held) : null,
+                GpuDevice.of(run, gpus, maxGpuDevices),
                 Checks.ofShuffles(profile),
                 Checks.ofResults(profile),
                 profile.advice().recommendations().size());

@@ -1,0 +1,118 @@
+package io.embertap.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.embertap.analysis.aggregate.RunTables;
+import io.embertap.analysis.aggregate.StoredProfile;
+import io.embertap.finding.Finding;
+import io.embertap.finding.Recommendation;
+import io.embertap.profile.Activity;
+import io.embertap.profile.Failures;
+import io.embertap.profile.GpuUsage;
+import io.embertap.profile.JobProfile;
+import io.embertap.profile.RunProfile;
+import io.embertap.profile.SqlProfile;
+import io.embertap.profile.StageProfile;
+import io.embertap.protocol.Environment;
+import io.embertap.tuning.rule.TunedRun;
+import io.embertap.tuning.whatif.WhatIf;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run in full, as the API gives it and as pages and reports take it.
+ *
+ * @param log the address of the event log that it was read from
+ */
+public record AppDetail(
+        @JsonUnwrapped AppSummary summary,
+        Dropped dropped,
+        long jobTimeMs,
+        List<Finding> findings,
+        List<Recommendation> recommendations,
+        @Nullable WhatIf whatIf,
+        @Nullable ResourceDetail resources,
+        List<StageDetail> stages,
+        List<ExecutorDetail> executors,
+        List<JobDetail> jobs,
+        List<SqlDetail> sqlExecutions,
+        List<DataSourceDetail> dataSources,
+        List<StreamDetail> streams,
+        List<Failures.Group> failures,
+        List<FlameDetail> flames,
+        @Nullable Setup setup,
+        Map<String, Activity> windows,
+        TimelineDetail timeline,
+        @Nullable EnvironmentDetail environment,
+        @Nullable String log) {
+    private static final List<Duration> WINDOWS =
+            List.of(Duration.ofMinutes(1), Duration.ofMinutes(5), Duration.ofMinutes(15));
+
+    /** How many are counted in the totals, and no longer listed. */
+    public record Dropped(long stages, long jobs, long sqlExecutions) {}
+
+    public record EnvironmentDetail(
+            @Nullable String javaVersion, @Nullable String scalaVersion, Map<String, String> settings) {}
+
+    public static AppDetail of(StoredProfile profile, List<Finding> findings, @Nullable String log) {
+        Environment environment = profile.environment();
+        RunProfile run = profile.run();
+        List<StageProfile> stages = profile.stages();
+        List<JobProfile> jobs = profile.jobs();
+        List<SqlProfile> executions = profile.sqlExecutions();
+        Map<Integer, List<StageProfile>> attempts =
+                stages.stream().collect(Collectors.groupingBy(stage -> stage.stageId));
+        Endings endings = new Endings(run, jobs, attempts);
+        TunedRun tuned = environment == null ? null : new TunedRun(profile, environment);
+        Map<String, Activity> windows = new LinkedHashMap<>();
+        profile.windows(WINDOWS).forEach((length, activity) -> windows.put(length.toMinutes() + "m", activity));
+        return new AppDetail(
+                AppSummary.of(profile, GpuUsage.MAX_DEVICES),
+                new Dropped(
+                        Math.max(0, run.stages.started - stages.size()),
+                        Math.max(0, run.jobs.started - jobs.size()),
+                        Math.max(0, run.rowsAdmitted.getOrDefault(RunTables.SQL.name(), 0L) - executions.size())),
+                Work.jobTimeMs(jobs, endings, Objects.requireNonNullElse(run.endTime, run.appTime)),
+                findings,
+                profile.advice().recommendations(),
+                tuned == null ? null : WhatIf.of(tuned),
+                tuned == null ? null : ResourceDetail.of(tuned),
+                stages.stream().map(StageDetail::of).toList(),
+                profile.executors().stream().map(ExecutorDetail::of).toList(),
+                jobs.stream()
+                        .map(job -> JobDetail.of(job, endings.of(job), attempts))
+                        .toList(),
+                SqlDetail.of(executions, endings, stages),
+                DataSourceDetail.of(executions),
+                profile.streams().stream().map(StreamDetail::of).toList(),
+                List.copyOf(new TreeMap<>(profile.failures().byCause).values()),
+                FlameDetail.of(profile.flames()),
+                Setup.of(run, environment),
+                windows,
+                TimelineDetail.of(profile.timeline()),
+                environment == null
+                        ? null
+                        : new EnvironmentDetail(
+                                environment.javaVersion, environment.scalaVersion, environment.settings),
+                log);
+    }
+
+    public long durationMs() {
+        return Objects.requireNonNullElse(summary.durationMs(), 0L);
+    }
+
+    /** The settings that the run sent. */
+    public Map<String, String> settings() {
+        return environment == null ? Map.of() : environment.settings;
+    }
+
+    /** What was assumed or not known about the run's machines. */
+    public List<String> notes() {
+        return resources == null ? List.of() : resources.notes();
+    }
+}

@@ -6,7 +6,7 @@ RUN --mount=type=cache,target=/root/.m2,sharing=locked \
 
 FROM build AS build-examples
 RUN --mount=type=cache,target=/root/.m2,sharing=locked \
-    mvn --batch-mode package -Dquick -Dmaven.test.skip -pl examples/jobs,examples/spark-4 -am
+    mvn --batch-mode package -Dquick -Dmaven.test.skip -pl examples/harness,examples/jobs,examples/spark-4 -am
 
 FROM eclipse-temurin:17-jre AS base
 RUN useradd --uid 10001 --user-group --home-dir /var/lib/embertap --create-home embertap
@@ -22,6 +22,7 @@ ENTRYPOINT ["/opt/embertap/bin/embertap"]
 FROM base AS examples
 COPY --from=build-examples /src/examples/spark-4/target/jars /opt/embertap/examples/spark-4/target/jars
 COPY --from=build-examples /src/examples/jobs/target/embertap-examples.jar /opt/embertap/examples/jobs/target/embertap-examples.jar
+COPY --from=build-examples /src/examples/harness/target/embertap-harness.jar /opt/embertap/examples/harness/target/embertap-harness.jar
 
 FROM base AS service
 ENV EMBERTAP_DATA_DIR=/var/lib/embertap

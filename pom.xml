@@ -18,10 +18,13 @@
 
   <modules>
     <module>protocol</module>
-    <module>client</module>
+    <module>driver-support</module>
     <module>listener</module>
+    <module>analysis</module>
+    <module>eventlog</module>
     <module>streams-app</module>
     <module>release</module>
+    <module>examples/harness</module>
     <module>examples/jobs</module>
     <module>examples/spark-3.5</module>
     <module>examples/spark-4</module>
@@ -35,6 +38,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <excludedGroups>full</excludedGroups>
+    <test-jar.skip>true</test-jar.skip>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.embertap</errorprone.options>
 
     <aws.version>2.59.7</aws.version>
@@ -123,6 +127,17 @@
               </manifest>
             </archive>
           </configuration>
+          <executions>
+            <execution>
+              <!-- For a module whose test helpers another uses. Maven asks for this jar even when it skips tests. -->
+              <goals>
+                <goal>test-jar</goal>
+              </goals>
+              <configuration>
+                <skip>${test-jar.skip}</skip>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>

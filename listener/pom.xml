@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>io.embertap</groupId>
-      <artifactId>embertap-client</artifactId>
+      <artifactId>embertap-driver-support</artifactId>
       <version>${project.version}</version>
       <exclusions>
         <exclusion>

@@ -13,6 +13,7 @@
 
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
+    <test-jar.skip>false</test-jar.skip>
   </properties>
 
   <dependencies>

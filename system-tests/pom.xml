@@ -26,7 +26,7 @@
   <dependencies>
     <dependency>
       <groupId>io.embertap</groupId>
-      <artifactId>embertap-streams-app</artifactId>
+      <artifactId>embertap-harness</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

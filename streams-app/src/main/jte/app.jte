@@ -1,6 +1,6 @@
 @import io.embertap.finding.*
 @import io.embertap.api.Json
-@import io.embertap.view.page.*
+@import io.embertap.page.*
 @param Frame frame
 @param AppPage page
 !{var app = page.app; var run = app.summary();}

@@ -1,6 +1,6 @@
 @import io.embertap.finding.*
 @import io.embertap.api.AppSummary
-@import io.embertap.view.page.*
+@import io.embertap.page.*
 @import java.util.List
 @param Frame frame
 @param FleetPage page

@@ -1,5 +1,5 @@
 @import gg.jte.Content
-@import io.embertap.view.page.*
+@import io.embertap.page.*
 @param Frame frame
 @param String title
 @param boolean live = false

@@ -1,4 +1,4 @@
-@import io.embertap.view.page.*
+@import io.embertap.page.*
 @param Frame frame
 @param Runbooks.Runbook runbook
 @template.layout(frame = frame, title = runbook.title(), content = @`

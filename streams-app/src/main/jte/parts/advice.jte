@@ -1,5 +1,5 @@
 @import io.embertap.api.Json
-@import io.embertap.view.page.*
+@import io.embertap.page.*
 @param Frame frame
 @param AppPage page
 <section class="card" id="advice">

@@ -1,4 +1,4 @@
-@import io.embertap.view.page.DataTable
+@import io.embertap.page.DataTable
 @import java.util.List
 @param List<DataTable.Bar> bars
 <svg class="bar" aria-hidden="true">

@@ -1,4 +1,4 @@
-@import io.embertap.view.page.DeadlockDrawing
+@import io.embertap.page.DeadlockDrawing
 @import java.util.List
 @param List<DeadlockDrawing.Box> boxes
 <div class="boxes">

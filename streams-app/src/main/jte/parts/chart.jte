@@ -1,4 +1,4 @@
-@import io.embertap.view.page.*
+@import io.embertap.page.*
 @param LineChart chart
 <figure class="chart">
   <div class="y">@for(String label : chart.yLabels())<span>${label}</span>@endfor</div>

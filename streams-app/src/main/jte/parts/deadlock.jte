@@ -1,4 +1,4 @@
-@import io.embertap.view.page.*
+@import io.embertap.page.*
 @param DeadlockDrawing drawing
 <figure class="deadlock">
   @template.parts.boxes(drawing.apps())

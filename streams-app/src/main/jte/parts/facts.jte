@@ -1,5 +1,5 @@
 @import com.fasterxml.jackson.databind.JsonNode
-@import io.embertap.view.page.*
+@import io.embertap.page.*
 @param Frame frame
 @param JsonNode facts
 <dl class="facts">

@@ -1,5 +1,5 @@
 @import io.embertap.finding.Finding
-@import io.embertap.view.page.*
+@import io.embertap.page.*
 @param Frame frame
 @param Finding finding
 @param String names

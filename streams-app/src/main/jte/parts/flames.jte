@@ -1,4 +1,4 @@
-@import io.embertap.view.page.*
+@import io.embertap.page.*
 @param Frame frame
 @param AppPage page
 !{var choices = FlameList.of(page.app);}

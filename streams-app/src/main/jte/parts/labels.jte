@@ -1,4 +1,4 @@
-@import io.embertap.view.page.*
+@import io.embertap.page.*
 @import java.util.Map
 @param Frame frame
 @param FleetFilter filter

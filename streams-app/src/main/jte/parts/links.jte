@@ -1,4 +1,4 @@
-@import io.embertap.view.page.LinkTemplate
+@import io.embertap.page.LinkTemplate
 @import java.util.List
 @param List<LinkTemplate.Link> links
 @for(LinkTemplate.Link link : links)

@@ -1,4 +1,4 @@
-@import io.embertap.view.page.RemedyPart
+@import io.embertap.page.RemedyPart
 @param String remedy
 @for(RemedyPart part : RemedyPart.of(remedy))
   @if(part.code())@template.parts.code(part.text())@else<p>${part.text()}</p>@endif

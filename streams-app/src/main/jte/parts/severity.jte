@@ -1,5 +1,5 @@
 @import io.embertap.finding.Finding
-@import io.embertap.view.page.PageFormat
+@import io.embertap.page.PageFormat
 @param Finding finding
 @if(finding.resolvedAt() == null)
   <span class="badge ${PageFormat.word(finding.severity())}">${PageFormat.word(finding.severity())}</span>

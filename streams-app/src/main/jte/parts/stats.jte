@@ -1,4 +1,4 @@
-@import io.embertap.view.page.Stat
+@import io.embertap.page.Stat
 @import java.util.List
 @param List<Stat> stats
 <dl class="stats">

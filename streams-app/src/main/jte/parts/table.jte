@@ -1,4 +1,4 @@
-@import io.embertap.view.page.DataTable
+@import io.embertap.page.DataTable
 @param DataTable table
 @param String whenEmpty
 @if(table.rows().isEmpty())

@@ -18,17 +18,20 @@ class LayersTest {
     /** From the top. A package may use only those of the rows below it. */
     private static final List<List<String>> LAYERS = List.of(
             List.of("cli"),
+            List.of("service"),
+            List.of("config"),
             List.of("topology", "web", "report", "install"),
-            List.of("view"),
+            List.of("page"),
+            List.of("fleet", "eventlog", "cluster", "broker"),
             List.of("api"),
-            List.of("eventlog", "cluster", "broker"),
             List.of("analysis"),
             List.of("stall", "integrity", "tuning"),
             List.of("profile", "capacity", "finding"),
-            List.of("setup", "client", "protocol"));
+            List.of("startup", "driver"),
+            List.of("protocol"));
 
-    private static final int ANALYSIS = 5;
-    private static final int MODEL = 7;
+    private static final int ANALYSIS = 6;
+    private static final int MODEL = 9;
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.embertap");

@@ -1,10 +1,10 @@
 package io.embertap.benchmarks;
 
 import io.embertap.benchmarks.load.BrokerProcess;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.ExampleJob;
-import io.embertap.protocol.Sizes;
-import io.embertap.setup.Ports;
+import io.embertap.driver.config.Sizes;
+import io.embertap.harness.Children;
+import io.embertap.harness.ExampleJob;
+import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

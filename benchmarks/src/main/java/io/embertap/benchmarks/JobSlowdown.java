@@ -1,7 +1,7 @@
 package io.embertap.benchmarks;
 
 import io.embertap.benchmarks.load.BrokerProcess;
-import io.embertap.cli.demo.ExampleJob;
+import io.embertap.harness.ExampleJob;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 

@@ -3,7 +3,7 @@ package io.embertap.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.embertap.benchmarks.load.BrokerProcess;
-import io.embertap.cli.demo.ExampleJob;
+import io.embertap.harness.ExampleJob;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.InvalidBatchException;
 import io.embertap.protocol.TaskEnds;

@@ -1,7 +1,7 @@
 package io.embertap.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.protocol.Sizes;
+import io.embertap.driver.config.Sizes;
 import java.util.ArrayList;
 import java.util.List;
 

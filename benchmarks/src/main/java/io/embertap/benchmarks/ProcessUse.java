@@ -1,6 +1,6 @@
 package io.embertap.benchmarks;
 
-import io.embertap.cli.demo.Children;
+import io.embertap.harness.Children;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package io.embertap.benchmarks;
 
-import io.embertap.cli.demo.ExampleJob;
-import io.embertap.setup.Ports;
+import io.embertap.harness.ExampleJob;
+import io.embertap.startup.Ports;
 import java.io.IOException;
 
 /**

@@ -6,7 +6,7 @@ import io.embertap.api.AppSummary;
 import io.embertap.api.Json;
 import io.embertap.benchmarks.FullTopology.Work;
 import io.embertap.benchmarks.load.BrokerProcess;
-import io.embertap.view.Fleet;
+import io.embertap.fleet.Fleet;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -21,6 +21,9 @@ import java.util.function.IntFunction;
  * the number of rounds.
  */
 public final class Scaling {
+    /** The default of {@code list.max}. */
+    private static final int LISTED = 50_000;
+
     private static final String CHANGELOG = "embertap.service-runs-v1-changelog";
     private static final long MONTH_MS = Duration.ofDays(30).toMillis();
     private static final int TASKS_PER_SHORT_STAGE = 10;
@@ -93,9 +96,9 @@ public final class Scaling {
 
     private static void printListedSize(AppSummary summary) throws IOException {
         byte[] record = Json.record(summary);
-        Fleet fleet = new Fleet(Fleet.DEFAULT_MAX_OVER);
+        Fleet fleet = new Fleet(LISTED);
         long before = liveHeap();
-        for (int copy = 0; copy < Fleet.DEFAULT_MAX_OVER; copy++) {
+        for (int copy = 0; copy < LISTED; copy++) {
             String runId = summary.runId() + copy;
             fleet.apps()
                     .set(

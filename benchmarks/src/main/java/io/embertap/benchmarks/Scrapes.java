@@ -2,7 +2,7 @@ package io.embertap.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.embertap.setup.Ports;
+import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.api.Json;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.Project;
+import io.embertap.harness.Children;
+import io.embertap.harness.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

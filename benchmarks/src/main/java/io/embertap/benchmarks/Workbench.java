@@ -1,10 +1,10 @@
 package io.embertap.benchmarks;
 
 import io.embertap.benchmarks.load.BrokerProcess;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.ExampleJob;
-import io.embertap.cli.demo.Project;
-import io.embertap.cli.demo.SparkRuntime;
+import io.embertap.harness.Children;
+import io.embertap.harness.ExampleJob;
+import io.embertap.harness.Project;
+import io.embertap.harness.SparkRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

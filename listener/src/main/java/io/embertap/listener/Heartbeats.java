@@ -1,12 +1,12 @@
 package io.embertap.listener;
 
-import io.embertap.client.ListenerSettings;
+import io.embertap.driver.app.Placements;
+import io.embertap.driver.config.ListenerSettings;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Heartbeat;
-import io.embertap.protocol.app.Placements;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -1,5 +1,6 @@
 package io.embertap.listener;
 
+import io.embertap.driver.app.CheckStates;
 import io.embertap.listener.plan.ShuffleOrigins;
 import io.embertap.listener.result.PendingResults;
 import io.embertap.listener.support.BoundedMap;
@@ -9,7 +10,6 @@ import io.embertap.protocol.QueryResult;
 import io.embertap.protocol.ResultGap;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.StageStart;
-import io.embertap.protocol.app.CheckStates;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;

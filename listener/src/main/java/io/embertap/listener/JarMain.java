@@ -1,8 +1,8 @@
 package io.embertap.listener;
 
-import io.embertap.client.Logins;
-import io.embertap.client.doctor.DoctorCommand;
-import io.embertap.client.doctor.ListenerJar;
+import io.embertap.driver.config.Logins;
+import io.embertap.driver.doctor.DoctorCommand;
+import io.embertap.driver.doctor.ListenerJar;
 import java.io.File;
 import java.net.URISyntaxException;
 import picocli.CommandLine;

@@ -1,11 +1,11 @@
 package io.embertap.listener;
 
+import io.embertap.driver.text.Credentials;
 import io.embertap.listener.support.Reflect;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ExecutorMemory;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.TaskEnds;
-import io.embertap.protocol.text.Credentials;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,5 +1,7 @@
 package io.embertap.listener;
 
+import io.embertap.driver.text.Scrubber;
+import io.embertap.driver.text.Traces;
 import io.embertap.listener.shuffle.RowChecksums;
 import io.embertap.listener.support.Getter;
 import io.embertap.protocol.Environment;
@@ -9,9 +11,8 @@ import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
 import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.StageStart;
+import io.embertap.protocol.Strings;
 import io.embertap.protocol.TaskFailure;
-import io.embertap.protocol.text.Scrubber;
-import io.embertap.protocol.text.Traces;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -145,7 +146,7 @@ final class LifecycleEvents {
     }
 
     static @Nullable String cut(@Nullable String text) {
-        return text == null ? null : Scrubber.clip(text, Scrubber.INPUT_LIMIT);
+        return text == null ? null : Strings.clip(text, Scrubber.INPUT_LIMIT);
     }
 
     static <T> @Nullable T orNull(Option<T> option) {

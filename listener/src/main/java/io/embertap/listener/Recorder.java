@@ -1,6 +1,9 @@
 package io.embertap.listener;
 
-import io.embertap.client.ListenerSettings;
+import io.embertap.driver.app.RapidsPlugin;
+import io.embertap.driver.config.ListenerSettings;
+import io.embertap.driver.plan.CostTracker;
+import io.embertap.driver.text.TextMode;
 import io.embertap.listener.flame.TaskSampler;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
@@ -18,9 +21,6 @@ import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskOutcome;
-import io.embertap.protocol.app.RapidsPlugin;
-import io.embertap.protocol.plan.CostTracker;
-import io.embertap.protocol.text.TextMode;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;

@@ -1,12 +1,12 @@
 package io.embertap.listener;
 
+import io.embertap.driver.plan.CostTracker;
+import io.embertap.driver.plan.PlanNode;
+import io.embertap.driver.text.Traces;
 import io.embertap.listener.support.Getter;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.SqlStart;
-import io.embertap.protocol.plan.CostTracker;
-import io.embertap.protocol.plan.PlanNode;
-import io.embertap.protocol.text.Traces;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

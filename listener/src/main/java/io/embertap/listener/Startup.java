@@ -1,8 +1,13 @@
 package io.embertap.listener;
 
-import io.embertap.client.ListenerSettings;
-import io.embertap.client.Logins;
-import io.embertap.client.Mistakes;
+import io.embertap.driver.app.AppDescriber;
+import io.embertap.driver.app.CheckStates;
+import io.embertap.driver.config.ListenerSettings;
+import io.embertap.driver.config.Logins;
+import io.embertap.driver.config.Mistakes;
+import io.embertap.driver.text.Credentials;
+import io.embertap.driver.text.EventScrubber;
+import io.embertap.driver.text.Scrubber;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.listener.send.KafkaTransport;
@@ -13,11 +18,6 @@ import io.embertap.listener.support.Settings;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Event;
-import io.embertap.protocol.app.AppDescriber;
-import io.embertap.protocol.app.CheckStates;
-import io.embertap.protocol.text.Credentials;
-import io.embertap.protocol.text.EventScrubber;
-import io.embertap.protocol.text.Scrubber;
 import java.io.File;
 import java.util.List;
 import java.util.function.Consumer;

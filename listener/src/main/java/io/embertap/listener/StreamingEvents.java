@@ -1,10 +1,10 @@
 package io.embertap.listener;
 
+import io.embertap.driver.text.Traces;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.StreamEnd;
 import io.embertap.protocol.StreamProgress;
 import io.embertap.protocol.StreamStart;
-import io.embertap.protocol.text.Traces;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import org.apache.spark.scheduler.SparkListenerEvent;

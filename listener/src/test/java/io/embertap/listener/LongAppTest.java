@@ -2,17 +2,17 @@ package io.embertap.listener;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.embertap.client.ListenerSettings;
+import io.embertap.driver.config.ListenerSettings;
+import io.embertap.driver.text.Credentials;
+import io.embertap.driver.text.EventScrubber;
+import io.embertap.driver.text.Scrubber;
+import io.embertap.driver.text.TextMode;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.listener.send.Sender;
 import io.embertap.listener.send.Transport;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.RunKey;
-import io.embertap.protocol.text.Credentials;
-import io.embertap.protocol.text.EventScrubber;
-import io.embertap.protocol.text.Scrubber;
-import io.embertap.protocol.text.TextMode;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;

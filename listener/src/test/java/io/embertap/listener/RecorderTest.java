@@ -2,7 +2,7 @@ package io.embertap.listener;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.embertap.client.ListenerSettings;
+import io.embertap.driver.config.ListenerSettings;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.protocol.AppInfo;

@@ -1,6 +1,5 @@
 package io.embertap.protocol;
 
-import io.embertap.protocol.text.Scrubber;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -109,7 +108,7 @@ public final class StackTree {
                 return child;
             }
         }
-        String name = SEPARATORS.matcher(Scrubber.clip(frame, MAX_NAME_LENGTH)).replaceAll("_");
+        String name = SEPARATORS.matcher(Strings.clip(frame, MAX_NAME_LENGTH)).replaceAll("_");
         if (!name.equals(frame)) {
             return child(parent, name);
         }

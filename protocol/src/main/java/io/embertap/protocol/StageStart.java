@@ -1,6 +1,5 @@
 package io.embertap.protocol;
 
-import io.embertap.protocol.text.Scrubber;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -43,7 +42,7 @@ public final class StageStart implements Event {
             parts.add(rddName);
         }
         if (operator != null) {
-            parts.add(Scrubber.clip(operator, MAX_PART_LENGTH));
+            parts.add(Strings.clip(operator, MAX_PART_LENGTH));
         }
     }
 }

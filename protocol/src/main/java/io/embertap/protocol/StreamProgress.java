@@ -1,6 +1,5 @@
 package io.embertap.protocol;
 
-import io.embertap.protocol.text.Scrubber;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 public final class StreamProgress implements Event {
     /** Kafka's, and Delta's and Auto Loader's. */
     private static final String[] BACKLOG_METRICS = {"maxOffsetsBehindLatest", "numBytesOutstanding"};
+
+    private static final int MAX_ENDPOINT_LENGTH = 4000;
 
     @Text(Text.Kind.ID)
     public String queryId = "";
@@ -31,7 +32,7 @@ public final class StreamProgress implements Event {
     /** Takes the description of one source or sink. Some end in the address of an object, which no restart keeps. */
     public void addEndpoint(@Nullable String description) {
         String stable =
-                Scrubber.clip(String.valueOf(description), Scrubber.INPUT_LIMIT).replaceAll("@\\p{XDigit}+", "");
+                Strings.clip(String.valueOf(description), MAX_ENDPOINT_LENGTH).replaceAll("@\\p{XDigit}+", "");
         endpoints = (31 * (endpoints == null ? 0 : endpoints) + stable.hashCode()) & 0xffff;
     }
 

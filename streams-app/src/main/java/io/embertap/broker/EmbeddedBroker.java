@@ -2,8 +2,8 @@ package io.embertap.broker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.embertap.setup.Ports;
-import io.embertap.setup.SetupException;
+import io.embertap.startup.Ports;
+import io.embertap.startup.SetupException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;

@@ -1,22 +1,20 @@
 package io.embertap.cli;
 
-import static io.embertap.client.ListenerSettings.PREFIX;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.embertap.cli.settings.ServiceSettings;
-import io.embertap.cli.settings.SettingException;
-import io.embertap.client.ClientFile;
-import io.embertap.client.ListenerSettings;
-import io.embertap.client.LocalSpark;
-import io.embertap.client.Mistakes;
-import io.embertap.client.ProducerSettings;
-import io.embertap.client.TextFile;
+import io.embertap.config.SettingException;
+import io.embertap.driver.app.Platform;
+import io.embertap.driver.config.ListenerKeys;
+import io.embertap.driver.config.ListenerSettings;
+import io.embertap.driver.config.LocalSpark;
+import io.embertap.driver.config.Mistakes;
+import io.embertap.driver.config.ProducerSettings;
+import io.embertap.driver.config.TextFile;
 import io.embertap.install.Destination;
 import io.embertap.install.Formats;
 import io.embertap.install.Recipe;
 import io.embertap.install.Request;
-import io.embertap.protocol.app.Platform;
-import io.embertap.view.SafeText;
+import io.embertap.page.SafeText;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -32,7 +30,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "conf", description = "Prints the set-up for a platform, ready to paste. Where it goes is on stderr.")
 final class ConfCommand implements Runnable {
-    private static final String SERVERS = PREFIX + ServiceSettings.SERVERS;
+    private static final String SERVERS = ListenerKeys.SERVERS.key;
     private static final String NO_SERVERS = "YOUR-KAFKA:9092";
 
     @Option(names = "--platform", paramLabel = "PLATFORM", description = "Where Spark runs (default onprem).")
@@ -125,7 +123,7 @@ final class ConfCommand implements Runnable {
     private Map<String, String> given(Platform platform, Map<String, String> defaults) {
         Map<String, String> given = new LinkedHashMap<>();
         String named = servers == null ? conf.get(SERVERS) : servers;
-        String file = PREFIX + "kafka." + ClientFile.KEY;
+        String file = ListenerKeys.KAFKA_FILE.key;
         if (named != null) {
             SettingOptions.requireServers(named);
             given.put(SERVERS, named.replace(" ", ""));
@@ -136,10 +134,10 @@ final class ConfCommand implements Runnable {
             }
         }
         if (cluster != null) {
-            given.put(PREFIX + "cluster", cluster);
+            given.put(ListenerKeys.CLUSTER.key, cluster);
         }
         if (flames) {
-            given.put(PREFIX + "flame.enabled", "true");
+            given.put(ListenerKeys.FLAME_ENABLED.key, "true");
         }
         conf.forEach(given::putIfAbsent);
         given.forEach((key, value) -> {

@@ -1,19 +1,28 @@
 package io.embertap.cli;
 
-import io.embertap.cli.demo.Demo;
-import io.embertap.cli.demo.Project;
-import io.embertap.cli.settings.ServiceSettings;
-import io.embertap.setup.SetupException;
+import io.embertap.config.ServiceSettings;
+import io.embertap.startup.SetupException;
 import io.embertap.topology.KafkaAccess;
 import io.embertap.topology.ReplayPublisher;
 import java.io.IOException;
+import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "demo", description = "Runs the service, and real Spark jobs that stall, go wrong and run badly.")
-final class DemoCommand implements Callable<Integer> {
+public final class DemoCommand implements Callable<Integer> {
+    /** The demo is not in the service's jar. In a checkout, the launcher puts it on the class path. */
+    public interface Runner {
+        /**
+         * Returns whether all that it expected came. Unless it is to exit, it serves until the process is stopped.
+         *
+         * @param servers the Kafka of a service that runs already, for which it only runs the jobs
+         */
+        boolean run(@Nullable String servers, boolean exit) throws IOException, InterruptedException;
+    }
+
     @Option(names = "--exit", description = "End after the last job; fail if an expected finding did not come.")
     private boolean exit;
 
@@ -25,9 +34,10 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (Installation.isRelease()) {
-            throw new SetupException("the demo needs Spark and the example jobs, so it runs from a checkout only");
-        }
+        Runner demo = ServiceLoader.load(Runner.class)
+                .findFirst()
+                .orElseThrow(() -> new SetupException(
+                        "the demo needs Spark and the example jobs, so it runs from a checkout only"));
         if (servers != null) {
             // The listener would let the jobs run for minutes, to no one.
             ServiceSettings checked = SettingOptions.requireServers(servers);
@@ -36,6 +46,6 @@ final class DemoCommand implements Callable<Integer> {
                 publisher.requireTopic();
             }
         }
-        return Demo.run(Project.located(), servers, exit) ? 0 : 1;
+        return demo.run(servers, exit) ? 0 : 1;
     }
 }

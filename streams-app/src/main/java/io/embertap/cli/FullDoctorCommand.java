@@ -1,9 +1,9 @@
 package io.embertap.cli;
 
-import io.embertap.cli.settings.ServiceSettings;
-import io.embertap.client.ListenerSettings;
-import io.embertap.client.doctor.DoctorCommand;
-import io.embertap.client.doctor.SparkSetup;
+import io.embertap.config.ServiceSettings;
+import io.embertap.driver.config.ListenerKeys;
+import io.embertap.driver.doctor.DoctorCommand;
+import io.embertap.driver.doctor.SparkSetup;
 import io.embertap.eventlog.files.Compression;
 import io.embertap.eventlog.files.LogFinder;
 import java.io.File;
@@ -53,10 +53,9 @@ final class FullDoctorCommand extends DoctorCommand {
     protected Map<String, String> baseSettings() {
         ServiceSettings settings = ServiceSettings.from(service.read(), true);
         Map<String, String> spark = new LinkedHashMap<>();
-        settings.kafka().forEach((key, value) -> spark.put(ListenerSettings.PREFIX + "kafka." + key, value));
+        settings.kafka().forEach((key, value) -> spark.put(ListenerKeys.KAFKA + key, value));
         if (!settings.topics().prefix().equals("embertap")) {
-            spark.put(
-                    ListenerSettings.PREFIX + "topic.prefix", settings.topics().prefix());
+            spark.put(ListenerKeys.TOPIC_PREFIX.key, settings.topics().prefix());
         }
         return spark;
     }

@@ -1,7 +1,6 @@
 package io.embertap.cli;
 
-import io.embertap.cli.demo.Project;
-import io.embertap.setup.SetupException;
+import io.embertap.startup.SetupException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,22 +9,18 @@ import java.nio.file.Path;
 final class Installation {
     private Installation() {}
 
-    static boolean isRelease() {
-        return Files.exists(releasedJar());
-    }
-
     static Path listenerJar() {
-        return isRelease() ? releasedJar() : Project.located().listenerJar();
-    }
-
-    private static Path releasedJar() {
         try {
-            return Path.of(Installation.class
-                            .getProtectionDomain()
-                            .getCodeSource()
-                            .getLocation()
-                            .toURI())
-                    .resolveSibling("listener/embertap-listener.jar");
+            Path ownJar = Path.of(Installation.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+            Path released = ownJar.resolveSibling("listener/embertap-listener.jar");
+            return Files.exists(released)
+                    ? released
+                    : ownJar.resolveSibling("../../listener/target/embertap-listener.jar")
+                            .normalize();
         } catch (URISyntaxException e) {
             throw new SetupException("cannot tell where Embertap is installed", e);
         }

@@ -1,7 +1,7 @@
 package io.embertap.cli;
 
-import io.embertap.cli.settings.SettingException;
-import io.embertap.setup.SetupException;
+import io.embertap.config.SettingException;
+import io.embertap.startup.SetupException;
 import java.io.PrintWriter;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;

@@ -1,12 +1,13 @@
 package io.embertap.cli;
 
-import io.embertap.cli.settings.RawSettings;
-import io.embertap.cli.settings.ServiceSettings;
+import io.embertap.config.RawSettings;
+import io.embertap.config.ServiceKeys;
+import io.embertap.config.ServiceSettings;
+import io.embertap.driver.text.TextMode;
 import io.embertap.eventlog.LogReader;
-import io.embertap.protocol.text.TextMode;
+import io.embertap.page.SafeText;
 import io.embertap.topology.KafkaAccess;
 import io.embertap.topology.ReplayPublisher;
-import io.embertap.view.SafeText;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -33,7 +34,7 @@ final class ReplayCommand implements Callable<Integer> {
     public Integer call() {
         RawSettings raw = settings.read();
         if (servers != null) {
-            raw.set(ServiceSettings.SERVERS, servers, "--bootstrap-servers");
+            raw.set(ServiceKeys.SERVERS.key, servers, "--bootstrap-servers");
         }
         ServiceSettings checked = ServiceSettings.from(raw, true);
         Map<String, String> client = new HashMap<>(checked.kafka());

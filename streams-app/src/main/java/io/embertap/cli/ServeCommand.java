@@ -1,9 +1,10 @@
 package io.embertap.cli;
 
-import io.embertap.cli.service.Service;
-import io.embertap.cli.settings.RawSettings;
-import io.embertap.cli.settings.ServiceSettings;
-import io.embertap.setup.SetupException;
+import io.embertap.config.RawSettings;
+import io.embertap.config.ServiceKeys;
+import io.embertap.config.ServiceSettings;
+import io.embertap.service.Service;
+import io.embertap.startup.SetupException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         RawSettings raw = settings.read();
-        override(raw, ServiceSettings.SERVERS, servers, "--bootstrap-servers");
+        override(raw, ServiceKeys.SERVERS.key, servers, "--bootstrap-servers");
         override(raw, "broker.port", kafkaPort, "--kafka-port");
         override(raw, "http.port", httpPort, "--http-port");
         override(raw, "data.dir", dataDirectory, "--data-dir");

@@ -1,8 +1,9 @@
 package io.embertap.cli;
 
-import io.embertap.cli.settings.RawSettings;
-import io.embertap.cli.settings.ServiceSettings;
-import io.embertap.cli.settings.SettingException;
+import io.embertap.config.RawSettings;
+import io.embertap.config.ServiceKeys;
+import io.embertap.config.ServiceSettings;
+import io.embertap.config.SettingException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -23,7 +24,7 @@ final class SettingOptions {
     /** The default settings with the Kafka of {@code --bootstrap-servers}, for a command that cannot start its own. */
     static ServiceSettings requireServers(String servers) {
         ServiceSettings checked = ServiceSettings.from(
-                new RawSettings().set(ServiceSettings.SERVERS, servers, "--bootstrap-servers"), true);
+                new RawSettings().set(ServiceKeys.SERVERS.key, servers, "--bootstrap-servers"), true);
         if (checked.usesBuiltInBroker()) {
             throw new SettingException("--bootstrap-servers must be HOST:PORT, and is empty");
         }

@@ -1,6 +1,6 @@
 package io.embertap.cli;
 
-import io.embertap.cli.settings.ServiceSettings;
+import io.embertap.config.ServiceSettings;
 import io.embertap.topology.Topics;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Tenant;
 import io.embertap.protocol.ClusterManager;
-import io.embertap.protocol.text.Scrubber;
+import io.embertap.protocol.Strings;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -210,7 +210,7 @@ final class KubernetesCapacity {
                         ? NodeChoice.unmodelled(pod.getSpec())
                         : "an autoscaler is adding a node, which may have room",
                 refusal.map(PodCondition::getMessage)
-                        .map(message -> Scrubber.clip(message, MAX_MESSAGE_LENGTH))
+                        .map(message -> Strings.clip(message, MAX_MESSAGE_LENGTH))
                         .orElse(null));
     }
 

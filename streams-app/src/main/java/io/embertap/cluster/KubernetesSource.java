@@ -1,7 +1,7 @@
 package io.embertap.cluster;
 
 import io.embertap.capacity.Capacity;
-import io.embertap.setup.SetupException;
+import io.embertap.startup.SetupException;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;

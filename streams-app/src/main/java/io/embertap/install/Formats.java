@@ -6,7 +6,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.embertap.api.Json;
 import io.embertap.finding.Words;
-import io.embertap.setup.SetupException;
+import io.embertap.startup.SetupException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;

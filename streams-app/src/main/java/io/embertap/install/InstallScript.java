@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.embertap.api.Json;
-import io.embertap.client.Part;
+import io.embertap.driver.app.Platform;
+import io.embertap.driver.config.Part;
 import io.embertap.finding.Words;
-import io.embertap.protocol.app.Platform;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,10 +1,11 @@
 package io.embertap.install;
 
-import io.embertap.client.Part;
-import io.embertap.protocol.app.CheckStates;
-import io.embertap.protocol.app.Platform;
-import io.embertap.protocol.app.RapidsPlugin;
-import io.embertap.protocol.app.SparkSettings;
+import io.embertap.driver.app.CheckStates;
+import io.embertap.driver.app.Platform;
+import io.embertap.driver.app.RapidsPlugin;
+import io.embertap.driver.config.ListenerKeys;
+import io.embertap.driver.config.Part;
+import io.embertap.driver.config.SparkSettings;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -70,10 +71,10 @@ public final class Recipe {
                 Stream.concat(Stream.of(Part.EXTENSIONS.className), before.list(Part.EXTENSIONS.key).stream())
                         .distinct()
                         .collect(Collectors.joining(",")));
-        boolean mayHook = request.platform().vendor == Platform.Vendor.APACHE || before.flag(CheckStates.FORCE, false);
+        boolean mayHook = request.platform().vendor == Platform.Vendor.APACHE || before.get(ListenerKeys.FORCE_CHECKS);
         if (!mayHook) {
             notes.add("The checks stay off on this platform's build of Spark, with which they are untested. Try them"
-                    + " on one job with --conf " + CheckStates.FORCE + "=true.");
+                    + " on one job with --conf " + ListenerKeys.FORCE_CHECKS.key + "=true.");
         } else if (request.rapids() || RapidsPlugin.isEnabled(before)) {
             notes.add("The shuffle is left to RAPIDS. The result check covers it.");
         } else if (request.platform().isDatabricks() || CheckStates.hasOtherManager(before)) {

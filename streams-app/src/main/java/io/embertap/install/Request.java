@@ -1,6 +1,6 @@
 package io.embertap.install;
 
-import io.embertap.protocol.app.Platform;
+import io.embertap.driver.app.Platform;
 import java.util.Map;
 
 /**

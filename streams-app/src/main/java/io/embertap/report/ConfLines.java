@@ -1,8 +1,8 @@
 package io.embertap.report;
 
 import io.embertap.api.AppDetail;
-import io.embertap.view.AdviceText;
-import io.embertap.view.SafeText;
+import io.embertap.page.AdviceText;
+import io.embertap.page.SafeText;
 
 /** An app's advice as lines of {@code spark-defaults.conf}. */
 public final class ConfLines {

@@ -1,6 +1,6 @@
 package io.embertap.report;
 
-import io.embertap.view.SafeText;
+import io.embertap.page.SafeText;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 

@@ -20,19 +20,19 @@ import io.embertap.api.SqlDetail;
 import io.embertap.api.StageDetail;
 import io.embertap.api.StreamDetail;
 import io.embertap.api.TaskFigures;
+import io.embertap.driver.app.Platform;
 import io.embertap.finding.Recommendation;
 import io.embertap.finding.Words;
+import io.embertap.page.AdviceText;
+import io.embertap.page.PageFormat;
+import io.embertap.page.SafeText;
 import io.embertap.profile.Failures;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.Sketch;
 import io.embertap.profile.Status;
 import io.embertap.protocol.SqlCosts;
-import io.embertap.protocol.app.Platform;
-import io.embertap.protocol.text.Scrubber;
+import io.embertap.protocol.Strings;
 import io.embertap.tuning.whatif.WhatIf;
-import io.embertap.view.AdviceText;
-import io.embertap.view.SafeText;
-import io.embertap.view.page.PageFormat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -154,7 +154,7 @@ public final class TextReport {
                 removals.entrySet().stream()
                         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                         .limit(2)
-                        .map(removal -> format("%6d  %s", removal.getValue(), Scrubber.clip(removal.getKey(), 100))));
+                        .map(removal -> format("%6d  %s", removal.getValue(), Strings.clip(removal.getKey(), 100))));
         section(
                 "Findings",
                 app.findings().stream()
@@ -274,7 +274,7 @@ public final class TextReport {
                 : message.substring(cause);
         return format(
                 "%6d  %s  %s",
-                failure.count(), SafeText.line(failure.cause(), 50), Scrubber.clip(SafeText.line(rest), 160));
+                failure.count(), SafeText.line(failure.cause(), 50), Strings.clip(SafeText.line(rest), 160));
     }
 
     private static <T> Stream<T> top(List<T> items, ToLongFunction<T> weight) {

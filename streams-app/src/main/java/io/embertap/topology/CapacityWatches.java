@@ -8,7 +8,7 @@ import io.embertap.capacity.CapacityPart;
 import io.embertap.cluster.CapacitySource;
 import io.embertap.cluster.WatchException;
 import io.embertap.cluster.WatchedCluster;
-import io.embertap.setup.SetupException;
+import io.embertap.startup.SetupException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.embertap.topology;
 
 import static java.util.Objects.requireNonNull;
 
-import io.embertap.client.Logins;
+import io.embertap.driver.config.Logins;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.CommonClientConfigs;

@@ -8,7 +8,7 @@ import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.RunKey;
-import io.embertap.setup.SetupException;
+import io.embertap.startup.SetupException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.embertap.topology;
 
-import io.embertap.protocol.Sizes;
+import io.embertap.driver.config.Sizes;
 import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;

@@ -2,7 +2,7 @@ package io.embertap.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.embertap.setup.SetupException;
+import io.embertap.startup.SetupException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package io.embertap.topology;
 
 import static java.util.Objects.requireNonNull;
 
-import io.embertap.setup.SetupException;
+import io.embertap.startup.SetupException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.api.AppSummary;
 import io.embertap.api.Json;
 import io.embertap.finding.Finding;
+import io.embertap.fleet.Fleet;
+import io.embertap.fleet.Listing;
+import io.embertap.page.PageFormat;
 import io.embertap.profile.RunProfile;
-import io.embertap.view.Fleet;
-import io.embertap.view.Listing;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
 import java.util.Arrays;
@@ -70,11 +71,11 @@ final class ApiRoutes {
     }
 
     private static <T, S extends Enum<S>> Predicate<T> inState(Context context, S[] states, Function<T, S> field) {
-        List<String> names = Arrays.stream(states).map(Labels::valueOf).toList();
+        List<String> names = Arrays.stream(states).map(PageFormat::word).toList();
         String wanted = context.queryParam("state");
         if (wanted != null && !names.contains(wanted)) {
             throw new BadRequestResponse("state must be one of " + String.join(", ", names));
         }
-        return equalTo(context, "state", item -> Labels.valueOf(field.apply(item)));
+        return equalTo(context, "state", item -> PageFormat.word(field.apply(item)));
     }
 }

@@ -7,6 +7,7 @@ import io.embertap.api.Checks;
 import io.embertap.api.TaskFigures;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.TaskColumn;
+import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,8 @@ final class AppSeries {
     private AppSeries() {}
 
     static void add(Series series, AppSummary app) {
-        Labels labels = Labels.ofOwner(app.labels())
-                .and(
+        Labels labels = OwnerLabels.of(app.labels())
+                .merge(Labels.of(
                         "cluster",
                         app.cluster(),
                         "workload",
@@ -38,17 +39,17 @@ final class AppSeries {
                         "app_id",
                         app.appId(),
                         "run_id",
-                        app.runId());
+                        app.runId()));
         series.gauge(
                 "app_info",
                 "The run's name, platform and Spark version",
-                labels.and(
+                labels.merge(Labels.of(
                         "name",
                         app.name(),
                         "platform",
                         app.platform(),
                         "spark_version",
-                        requireNonNullElse(app.sparkVersion(), "")),
+                        requireNonNullElse(app.sparkVersion(), ""))),
                 1);
         series.gauge("app_start_timestamp_seconds", "When the run started", labels, app.startTime() / 1e3);
         series.gauge(
@@ -97,7 +98,7 @@ final class AppSeries {
         TaskFigures totals = app.totals();
         Map.of("succeeded", totals.succeeded(), "failed", totals.failed(), "killed", totals.killed())
                 .forEach((outcome, count) -> series.counter(
-                        "app_tasks", "Task attempts that ended", labels.and("outcome", outcome), (double) count));
+                        "app_tasks", "Task attempts that ended", labels.add("outcome", outcome), (double) count));
         for (Total total : TOTALS) {
             series.counter("app_" + total.name, total.help, labels, totals.get(total.column) / total.perUnit);
         }
@@ -108,7 +109,7 @@ final class AppSeries {
         if (checks.verified() + checks.mismatched() + unchecked > 0) {
             Map.of("verified", checks.verified(), "mismatched", checks.mismatched(), "unchecked", unchecked)
                     .forEach((outcome, count) ->
-                            series.counter(name, help, labels.and("outcome", outcome), (double) count));
+                            series.counter(name, help, labels.add("outcome", outcome), (double) count));
         }
     }
 }

@@ -1,13 +1,15 @@
 package io.embertap.web;
 
 import io.embertap.api.AppSummary;
+import io.embertap.driver.app.FindingType;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
+import io.embertap.fleet.Fleet;
+import io.embertap.page.PageFormat;
 import io.embertap.profile.RunProfile;
-import io.embertap.protocol.FindingType;
-import io.embertap.view.Fleet;
-import java.io.IOException;
-import java.io.OutputStream;
+import io.prometheus.metrics.model.registry.MultiCollector;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Reads the series of apps and findings from the fleet, at scrape time. */
-public final class FleetMetrics {
+public final class FleetMetrics implements MultiCollector {
     private static final int MAX_APP_IDS = 10;
 
     private final Fleet fleet;
@@ -33,14 +35,19 @@ public final class FleetMetrics {
         this.lingerMs = lingerMs;
     }
 
-    void scrape(long now, OutputStream out) throws IOException {
+    @Override
+    public MetricSnapshots collect() {
+        return at(System.currentTimeMillis());
+    }
+
+    MetricSnapshots at(long now) {
+        Series series = new Series();
         if (fleet.loaded()) {
-            Series series = new Series();
             List<Finding> firing = fleet.findings().all(finding -> finding.state() == Finding.State.FIRING);
             addFindings(series, firing);
             addApps(series, fleet.apps().all(app -> isRunning(app) || now - app.heardAt() < lingerMs), firing);
-            series.writeTo(out);
         }
+        return series.snapshots();
     }
 
     private void addFindings(Series series, List<Finding> firing) {
@@ -54,16 +61,16 @@ public final class FleetMetrics {
             Kind kind = new Kind(finding.type(), finding.severity());
             counts.merge(kind, 1, Integer::sum);
             String appIds = finding.appIds().stream().limit(MAX_APP_IDS).collect(Collectors.joining(","));
-            Labels labels = kind.addTo(Labels.ofOwner(finding.labels()))
-                    .and(
+            Labels labels = kind.addTo(OwnerLabels.of(finding.labels()))
+                    .merge(Labels.of(
                             "id",
                             finding.id(),
                             "confidence",
-                            Labels.valueOf(finding.confidence()),
+                            PageFormat.word(finding.confidence()),
                             "cluster",
                             finding.cluster(),
                             "app_ids",
-                            appIds);
+                            appIds));
             series.gauge("finding_firing", "1 for each finding while it fires", labels, 1);
             series.gauge(
                     "finding_info",
@@ -78,12 +85,12 @@ public final class FleetMetrics {
                     1);
         }
         counts.forEach(
-                (kind, count) -> series.gauge("findings", "Findings that are firing", kind.addTo(Labels.NONE), count));
+                (kind, count) -> series.gauge("findings", "Findings that are firing", kind.addTo(Labels.EMPTY), count));
     }
 
     private record Kind(String type, Severity severity) {
         Labels addTo(Labels labels) {
-            return labels.and("type", type, "severity", Labels.valueOf(severity));
+            return labels.merge(Labels.of("type", type, "severity", PageFormat.word(severity)));
         }
     }
 
@@ -96,11 +103,11 @@ public final class FleetMetrics {
         series.gauge(
                 "apps_omitted",
                 "Runs that have no series because of metrics.max.apps",
-                Labels.NONE,
+                Labels.EMPTY,
                 Math.max(0, apps.size() - maxApps));
         Set<String> troubled = new HashSet<>();
         for (Finding finding : firing) {
-            for (String runId : finding.runIds()) {
+            for (String runId : Set.copyOf(finding.runIds())) {
                 troubled.add(runId);
                 series.gauge(
                         "finding_member",

@@ -12,6 +12,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.api.AppSummary;
 import io.embertap.api.GpuDevice;
 import io.embertap.protocol.TaskColumn;
+import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,13 +49,13 @@ final class GpuSeries {
         }
         for (GpuDevice device : requireNonNullElse(app.gpuDevices(), List.<GpuDevice>of())) {
             if (device.current()) {
-                Labels own = labels.and(
+                Labels own = labels.merge(Labels.of(
                         "gpu",
                         device.uuid(),
                         "executor",
                         device.executorId(),
                         "model",
-                        requireNonNullElse(device.name(), ""));
+                        requireNonNullElse(device.name(), "")));
                 new GpuSeries(series, own).addDevice(device);
             }
         }
@@ -71,7 +72,7 @@ final class GpuSeries {
             THROTTLE_REASONS.forEach(reason -> series.gauge(
                     "gpu_throttled",
                     "1 while this holds the GPU's clocks down",
-                    labels.and("reason", reason),
+                    labels.add("reason", reason),
                     reasons.contains(reason) ? 1 : 0));
         }
     }

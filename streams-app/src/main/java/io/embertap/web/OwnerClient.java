@@ -1,8 +1,8 @@
 package io.embertap.web;
 
 import io.embertap.api.Json;
-import io.embertap.setup.SetupException;
-import io.embertap.view.Processing;
+import io.embertap.fleet.Processing;
+import io.embertap.startup.SetupException;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.NotFoundResponse;
 import io.javalin.http.ServiceUnavailableResponse;

@@ -1,6 +1,6 @@
 package io.embertap.web;
 
-import io.embertap.protocol.Sizes;
+import io.embertap.driver.config.Sizes;
 import io.javalin.http.ServiceUnavailableResponse;
 import java.io.IOException;
 import java.util.Map;

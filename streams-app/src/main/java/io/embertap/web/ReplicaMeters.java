@@ -1,7 +1,7 @@
 package io.embertap.web;
 
 import com.sun.management.OperatingSystemMXBean;
-import io.embertap.view.Processing;
+import io.embertap.fleet.Processing;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -3,7 +3,7 @@ package io.embertap.web;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.finding.Finding;
-import io.embertap.view.Fleet;
+import io.embertap.fleet.Fleet;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;

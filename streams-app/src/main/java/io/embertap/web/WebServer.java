@@ -3,10 +3,10 @@ package io.embertap.web;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.api.Json;
-import io.embertap.setup.SetupException;
-import io.embertap.view.Fleet;
-import io.embertap.view.Processing;
-import io.embertap.view.page.Pages;
+import io.embertap.fleet.Fleet;
+import io.embertap.fleet.Processing;
+import io.embertap.page.Pages;
+import io.embertap.startup.SetupException;
 import io.javalin.Javalin;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.ContentType;
@@ -47,7 +47,6 @@ public final class WebServer implements AutoCloseable {
     private final Processing processing;
     private final ApiRoutes api;
     private final PageRoutes pages;
-    private final FleetMetrics metrics;
     private final PrometheusMeterRegistry health;
     private final Javalin server;
 
@@ -57,7 +56,7 @@ public final class WebServer implements AutoCloseable {
             Processing processing,
             FleetMetrics metrics,
             PrometheusMeterRegistry health) {
-        this.metrics = metrics;
+        health.getPrometheusRegistry().register(metrics);
         this.health = health;
         hosts = new HostCheck(settings);
         details = new RunDetails(fleet, processing, settings.login());
@@ -126,7 +125,6 @@ public final class WebServer implements AutoCloseable {
         OutputStream out =
                 new BufferedOutputStream(context.contentType(PROMETHEUS_TEXT).outputStream(), SCRAPE_BUFFER_BYTES);
         health.scrape(out);
-        metrics.scrape(System.currentTimeMillis(), out);
         out.flush();
         return context;
     }

@@ -1,6 +1,6 @@
 package io.embertap.web;
 
-import io.embertap.view.page.LinkTemplate;
+import io.embertap.page.LinkTemplate;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;

@@ -6,10 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.api.Json;
-import io.embertap.cli.service.Service;
-import io.embertap.cli.settings.RawSettings;
-import io.embertap.cli.settings.ServiceSettings;
-import io.embertap.setup.Ports;
+import io.embertap.config.RawSettings;
+import io.embertap.config.ServiceSettings;
+import io.embertap.service.Service;
+import io.embertap.startup.Ports;
 import io.embertap.testing.Scrape;
 import io.embertap.testing.TestKafka;
 import io.embertap.topology.Topics;
@@ -101,7 +101,7 @@ class GoldenStateIT {
     @Test
     @Order(2)
     void thePublicSurfaceIsAsPinned() throws Exception {
-        Surface surface = new Surface().addDeclared(SETTINGS);
+        Surface surface = new Surface().addDeclared();
         JsonNode apps = json("/api/v1/apps");
         JsonNode findings = json("/api/v1/findings");
         surface.addJson("json apps", json("/api/v1/apps?limit=1"));

@@ -3,20 +3,23 @@ package io.embertap.compatibility;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.analysis.AnalysisSettings;
 import io.embertap.api.AppAdvice;
 import io.embertap.api.AppSummary;
 import io.embertap.api.GpuFigures;
 import io.embertap.api.TaskFigures;
 import io.embertap.cli.Main;
-import io.embertap.cli.settings.RawSettings;
-import io.embertap.client.Part;
+import io.embertap.config.ServiceKeys;
+import io.embertap.driver.app.FindingType;
+import io.embertap.driver.app.Platform;
+import io.embertap.driver.config.ListenerKeys;
+import io.embertap.driver.config.Part;
+import io.embertap.driver.config.Setting;
 import io.embertap.finding.Finding;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.Event;
-import io.embertap.protocol.FindingType;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
-import io.embertap.protocol.app.Platform;
 import io.embertap.topology.Topics;
 import io.embertap.tuning.Advisor;
 import java.io.IOException;
@@ -26,7 +29,6 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +37,6 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.platform.commons.support.ReflectionSupport;
 import picocli.CommandLine;
 
 /** Gathers the names that programs and stored data rely on, by what they belong to. */
@@ -63,14 +64,14 @@ final class Surface {
     }
 
     /** All that needs no running service. */
-    Surface addDeclared(RawSettings read) throws Exception {
+    Surface addDeclared() throws Exception {
         new CommandLine(Main.class)
                 .getSubcommands()
                 .forEach((name, command) -> add(
                         "command " + name,
                         command.getCommandSpec().options().stream().flatMap(option -> Stream.of(option.names()))));
-        add("service setting", hidden(RawSettings.class, "known", read));
-        add("listener setting", hidden(Class.forName("io.embertap.client.Misspellings"), "KEYS", null));
+        add("service setting", keys(ServiceKeys.ALL)).add("service setting", keys(AnalysisSettings.ALL));
+        add("listener setting", keys(ListenerKeys.ALL));
         add("spark class", Stream.of(Part.values()).map(part -> part.className));
         add("platform", Stream.of(Platform.values()).map(Platform::id));
         add("finding type", FindingType.ids().stream());
@@ -154,10 +155,8 @@ final class Surface {
         }
     }
 
-    private static Stream<String> hidden(Class<?> type, String field, Object owner) throws Exception {
-        return ((Collection<?>) ReflectionSupport.tryToReadFieldValue(type.getDeclaredField(field), owner)
-                        .get())
-                .stream().map(String::valueOf);
+    private static Stream<String> keys(Setting.Group group) {
+        return group.members().stream().map(setting -> setting.key.substring(group.prefix.length()));
     }
 
     private static Stream<String> matches(String pattern, String projectFile) throws IOException {

@@ -1,13 +1,13 @@
 package io.embertap.eventlog;
 
-import static io.embertap.protocol.Sizes.GIB;
-import static io.embertap.protocol.Sizes.MIB;
+import static io.embertap.driver.config.Sizes.GIB;
+import static io.embertap.driver.config.Sizes.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.cluster.file.ClusterFile;
+import io.embertap.driver.config.SparkSettings;
 import io.embertap.profile.ClusterDescription;
-import io.embertap.protocol.app.SparkSettings;
 import io.embertap.testing.Profiles;
 import io.embertap.tuning.rule.Keys;
 import java.io.IOException;

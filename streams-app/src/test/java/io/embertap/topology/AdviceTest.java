@@ -1,6 +1,6 @@
 package io.embertap.topology;
 
-import static io.embertap.protocol.Sizes.MIB;
+import static io.embertap.driver.config.Sizes.MIB;
 import static io.embertap.protocol.TaskColumn.EXECUTOR_RUN_TIME;
 import static io.embertap.protocol.TaskColumn.JVM_GC_TIME;
 import static io.embertap.protocol.TaskColumn.MEMORY_BYTES_SPILLED;

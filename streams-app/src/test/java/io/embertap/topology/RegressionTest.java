@@ -1,6 +1,6 @@
 package io.embertap.topology;
 
-import static io.embertap.protocol.Sizes.MIB;
+import static io.embertap.driver.config.Sizes.MIB;
 import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 

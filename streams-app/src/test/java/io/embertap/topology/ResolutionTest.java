@@ -2,16 +2,16 @@ package io.embertap.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.embertap.driver.app.RapidsPlugin;
 import io.embertap.finding.Finding;
+import io.embertap.page.FleetFilter;
+import io.embertap.page.FleetPage;
+import io.embertap.page.Frame;
+import io.embertap.page.Pages;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.ThreadSample;
-import io.embertap.protocol.app.RapidsPlugin;
 import io.embertap.testing.FakeDriver;
-import io.embertap.view.page.FleetFilter;
-import io.embertap.view.page.FleetPage;
-import io.embertap.view.page.Frame;
-import io.embertap.view.page.Pages;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -10,18 +10,18 @@ import io.embertap.api.AppSummary;
 import io.embertap.api.Json;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.CapacityPart;
-import io.embertap.cli.settings.RawSettings;
-import io.embertap.cli.settings.ServiceSettings;
+import io.embertap.config.RawSettings;
+import io.embertap.config.ServiceSettings;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
+import io.embertap.fleet.Fleet;
+import io.embertap.page.FindingPage;
+import io.embertap.page.Frame;
+import io.embertap.page.Pages;
+import io.embertap.page.Runbooks;
 import io.embertap.protocol.RunKey;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.Scrape;
-import io.embertap.view.Fleet;
-import io.embertap.view.page.FindingPage;
-import io.embertap.view.page.Frame;
-import io.embertap.view.page.Pages;
-import io.embertap.view.page.Runbooks;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
@@ -62,7 +62,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
 
     final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-    private final Fleet fleet = new Fleet(Fleet.DEFAULT_MAX_OVER);
+    private final Fleet fleet = new Fleet(50_000);
     private final Topics topics = new Topics("embertap");
     private final Set<FakeDriver> beating = new LinkedHashSet<>();
     private final Map<String, TestOutputTopic<String, byte[]>> outputs = new HashMap<>();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.Scrape;
 import io.embertap.topology.Simulation;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -97,8 +98,11 @@ class FleetMetricsTest {
 
     private String scrape(int maxApps) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        assertThatCode(() -> new FleetMetrics(cluster.fleet(), maxApps, LINGER_MS, "https://example.com/embertap")
-                        .scrape(cluster.now(), text))
+        assertThatCode(() -> PrometheusTextFormatWriter.create()
+                        .write(
+                                text,
+                                new FleetMetrics(cluster.fleet(), maxApps, LINGER_MS, "https://example.com/embertap")
+                                        .at(cluster.now())))
                 .doesNotThrowAnyException();
         return text.toString(UTF_8);
     }

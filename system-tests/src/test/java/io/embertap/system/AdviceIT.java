@@ -3,7 +3,7 @@ package io.embertap.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.ExampleJob;
+import io.embertap.harness.ExampleJob;
 import java.io.IOException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

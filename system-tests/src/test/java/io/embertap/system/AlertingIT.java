@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.ExampleJob;
-import io.embertap.cli.demo.StandaloneCluster;
-import io.embertap.setup.Ports;
+import io.embertap.harness.ExampleJob;
+import io.embertap.harness.StandaloneCluster;
+import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -3,10 +3,10 @@ package io.embertap.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.ExampleJob;
-import io.embertap.cli.demo.Project;
-import io.embertap.cli.demo.SparkRuntime;
+import io.embertap.harness.Children;
+import io.embertap.harness.ExampleJob;
+import io.embertap.harness.Project;
+import io.embertap.harness.SparkRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.Children;
-import io.embertap.setup.Ports;
+import io.embertap.harness.Children;
+import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

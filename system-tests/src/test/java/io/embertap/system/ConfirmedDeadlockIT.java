@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.StandaloneCluster;
+import io.embertap.harness.StandaloneCluster;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.Heartbeat;

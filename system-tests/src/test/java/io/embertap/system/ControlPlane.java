@@ -2,7 +2,7 @@ package io.embertap.system;
 
 import static org.awaitility.Awaitility.await;
 
-import io.embertap.setup.Ports;
+import io.embertap.startup.Ports;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;

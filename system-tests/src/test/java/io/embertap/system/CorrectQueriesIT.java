@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.benchmarks.Tpch;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.ExampleJob;
-import io.embertap.cli.demo.SparkRuntime;
+import io.embertap.harness.Children;
+import io.embertap.harness.ExampleJob;
+import io.embertap.harness.SparkRuntime;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

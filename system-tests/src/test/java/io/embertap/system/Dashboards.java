@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.api.Json;
-import io.embertap.cli.demo.Project;
+import io.embertap.harness.Project;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.StandaloneCluster;
+import io.embertap.harness.Children;
+import io.embertap.harness.StandaloneCluster;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

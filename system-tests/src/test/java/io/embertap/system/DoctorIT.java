@@ -2,7 +2,7 @@ package io.embertap.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.embertap.cli.demo.Children;
+import io.embertap.harness.Children;
 import io.embertap.system.SecuredBroker.Login;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.embertap.benchmarks.load.BrokerProcess;
 import io.embertap.benchmarks.load.SyntheticApp;
-import io.embertap.setup.Ports;
+import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package io.embertap.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.ExampleJob;
+import io.embertap.harness.ExampleJob;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package io.embertap.system;
 
-import static io.embertap.protocol.Sizes.GIB;
+import static io.embertap.driver.config.Sizes.GIB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.ExampleJob;
+import io.embertap.harness.Children;
+import io.embertap.harness.ExampleJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package io.embertap.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.ExampleJob;
+import io.embertap.harness.Children;
+import io.embertap.harness.ExampleJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.embertap.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.embertap.cli.demo.Children;
-import io.embertap.client.TextFile;
+import io.embertap.driver.config.TextFile;
+import io.embertap.harness.Children;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.embertap.system;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
-import io.embertap.setup.Ports;
+import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.ExampleJob;
-import io.embertap.cli.demo.SparkRuntime;
+import io.embertap.harness.ExampleJob;
+import io.embertap.harness.SparkRuntime;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.api.Json;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.Project;
+import io.embertap.harness.Children;
+import io.embertap.harness.Project;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

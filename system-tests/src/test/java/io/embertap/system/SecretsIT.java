@@ -3,7 +3,7 @@ package io.embertap.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.Children;
+import io.embertap.harness.Children;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;

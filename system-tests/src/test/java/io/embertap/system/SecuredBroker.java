@@ -3,8 +3,8 @@ package io.embertap.system;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.embertap.broker.EmbeddedBroker;
-import io.embertap.cli.demo.Children;
-import io.embertap.setup.Ports;
+import io.embertap.harness.Children;
+import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package io.embertap.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.ExampleJob;
+import io.embertap.harness.Children;
+import io.embertap.harness.ExampleJob;
 import io.embertap.system.SecuredBroker.Login;
 import java.io.IOException;
 import java.nio.file.Files;

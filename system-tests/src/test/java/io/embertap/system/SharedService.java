@@ -1,6 +1,6 @@
 package io.embertap.system;
 
-import io.embertap.cli.demo.Children;
+import io.embertap.harness.Children;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.api.Json;
-import io.embertap.cli.demo.ExampleJob;
+import io.embertap.harness.ExampleJob;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.ExampleJob;
-import io.embertap.cli.demo.StandaloneCluster;
+import io.embertap.harness.Children;
+import io.embertap.harness.ExampleJob;
+import io.embertap.harness.StandaloneCluster;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;

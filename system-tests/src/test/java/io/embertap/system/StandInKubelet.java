@@ -1,7 +1,7 @@
 package io.embertap.system;
 
-import io.embertap.cli.demo.ExampleJob;
-import io.embertap.cli.demo.SparkRuntime;
+import io.embertap.harness.ExampleJob;
+import io.embertap.harness.SparkRuntime;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.util.HashMap;

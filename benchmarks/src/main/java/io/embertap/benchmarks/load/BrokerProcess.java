@@ -1,9 +1,9 @@
 package io.embertap.benchmarks.load;
 
 import io.embertap.broker.EmbeddedBroker;
-import io.embertap.cli.demo.Children;
-import io.embertap.cli.demo.Project;
-import io.embertap.setup.Ports;
+import io.embertap.harness.Children;
+import io.embertap.harness.Project;
+import io.embertap.startup.Ports;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,13 +1,13 @@
 package io.embertap.listener.gpu;
 
-import io.embertap.client.ListenerSettings;
+import io.embertap.driver.app.RapidsPlugin;
+import io.embertap.driver.config.ListenerSettings;
 import io.embertap.listener.support.Daemon;
 import io.embertap.listener.support.Log;
 import io.embertap.listener.support.ReportSink;
 import io.embertap.listener.support.RunningTasks;
 import io.embertap.protocol.GpuSample;
 import io.embertap.protocol.PluginReport;
-import io.embertap.protocol.app.RapidsPlugin;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

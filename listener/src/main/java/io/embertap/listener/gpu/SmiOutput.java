@@ -1,8 +1,8 @@
 package io.embertap.listener.gpu;
 
+import io.embertap.driver.config.Sizes;
 import io.embertap.protocol.GpuSample;
-import io.embertap.protocol.Sizes;
-import io.embertap.protocol.text.Scrubber;
+import io.embertap.protocol.Strings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -87,7 +87,7 @@ final class SmiOutput {
 
     private static @Nullable String text(@Nullable String cell) {
         boolean unknown = cell == null || cell.isEmpty() || cell.startsWith("[") || cell.equals("N/A");
-        return cell == null || unknown ? null : Scrubber.clip(cell, MAX_NAME_LENGTH);
+        return cell == null || unknown ? null : Strings.clip(cell, MAX_NAME_LENGTH);
     }
 
     private static @Nullable Long bytes(@Nullable String cell) {

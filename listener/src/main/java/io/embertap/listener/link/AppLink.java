@@ -1,6 +1,6 @@
 package io.embertap.listener.link;
 
-import io.embertap.client.Part;
+import io.embertap.driver.config.Part;
 import io.embertap.listener.flame.StageStacks;
 import io.embertap.listener.support.Log;
 import io.embertap.listener.threads.ThreadReports;

@@ -1,7 +1,7 @@
 package io.embertap.listener.link;
 
-import io.embertap.client.ListenerSettings;
-import io.embertap.client.Part;
+import io.embertap.driver.config.ListenerSettings;
+import io.embertap.driver.config.Part;
 import io.embertap.listener.flame.DriverSampler;
 import io.embertap.listener.support.Log;
 import io.embertap.listener.support.RunningTasks;

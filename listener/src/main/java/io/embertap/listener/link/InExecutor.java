@@ -1,6 +1,6 @@
 package io.embertap.listener.link;
 
-import io.embertap.client.ListenerSettings;
+import io.embertap.driver.config.ListenerSettings;
 import io.embertap.listener.flame.TaskSampler;
 import io.embertap.listener.gpu.GpuWatch;
 import io.embertap.listener.support.Daemon;

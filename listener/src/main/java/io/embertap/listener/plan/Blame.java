@@ -1,7 +1,7 @@
 package io.embertap.listener.plan;
 
 import io.embertap.protocol.ShuffleOrigin;
-import io.embertap.protocol.text.Scrubber;
+import io.embertap.protocol.Strings;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -92,7 +92,7 @@ final class Blame {
     }
 
     private static void note(List<String> names, String name) {
-        String clipped = Scrubber.clip(name, MAX_NAME_LENGTH);
+        String clipped = Strings.clip(name, MAX_NAME_LENGTH);
         if (names.size() < MAX_NAMES && !names.contains(clipped)) {
             names.add(clipped);
         }

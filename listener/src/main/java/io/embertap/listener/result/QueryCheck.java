@@ -1,5 +1,6 @@
 package io.embertap.listener.result;
 
+import io.embertap.driver.config.ListenerKeys;
 import io.embertap.listener.plan.Plans;
 import io.embertap.listener.support.Key;
 import io.embertap.listener.support.Reflect;
@@ -29,12 +30,10 @@ import scala.Option;
 
 /** The check of one execution of a comparable query. None of its methods throws. */
 final class QueryCheck {
-    static final String ENABLED = "spark.embertap.results.enabled";
+    static final String ENABLED = ListenerKeys.RESULTS_ENABLED.key;
 
     /** Rises when rows are digested in another way. It is part of a query's key, so the two are never compared. */
     static final int METHOD = 2;
-
-    private static final String CODE_VERSION = "spark.embertap.results.codeVersion";
 
     private final long sqlId;
     private final QueryResult result = new QueryResult();
@@ -57,7 +56,8 @@ final class QueryCheck {
         }
 
         Budget budget = new Budget();
-        String codeVersion = tap.conf().getConfString(CODE_VERSION, "").trim();
+        String codeVersion =
+                tap.conf().getConfString(ListenerKeys.CODE_VERSION.key, "").trim();
         TopK top = TopK.of(query);
         Repeatability repeatability = Repeatability.of(query, top, !codeVersion.isEmpty(), budget);
         Inputs inputs = new Inputs(budget);

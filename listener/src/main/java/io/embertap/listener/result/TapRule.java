@@ -1,12 +1,12 @@
 package io.embertap.listener.result;
 
-import io.embertap.client.ListenerSettings;
-import io.embertap.client.Part;
+import io.embertap.driver.app.CheckStates;
+import io.embertap.driver.config.ListenerSettings;
+import io.embertap.driver.config.Part;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.plan.Plans;
 import io.embertap.listener.support.Reflect;
 import io.embertap.listener.support.Settings;
-import io.embertap.protocol.app.CheckStates;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Set;

@@ -1,10 +1,10 @@
 package io.embertap.listener.send;
 
-import io.embertap.client.ClientFile;
-import io.embertap.client.KafkaFaults;
-import io.embertap.client.Logins;
-import io.embertap.client.ProducerSettings;
-import io.embertap.protocol.text.Credentials;
+import io.embertap.driver.config.ClientFile;
+import io.embertap.driver.config.KafkaFaults;
+import io.embertap.driver.config.Logins;
+import io.embertap.driver.config.ProducerSettings;
+import io.embertap.driver.text.Credentials;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

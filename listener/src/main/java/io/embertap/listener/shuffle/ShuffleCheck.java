@@ -1,13 +1,13 @@
 package io.embertap.listener.shuffle;
 
-import io.embertap.client.ListenerSettings;
-import io.embertap.client.Part;
+import io.embertap.driver.app.CheckStates;
+import io.embertap.driver.config.ListenerSettings;
+import io.embertap.driver.config.Part;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.support.Settings;
 import io.embertap.protocol.CheckGap;
 import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
-import io.embertap.protocol.app.CheckStates;
 import java.io.Serializable;
 import java.util.regex.Pattern;
 import org.apache.spark.Partitioner;

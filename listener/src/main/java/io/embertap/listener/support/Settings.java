@@ -1,6 +1,6 @@
 package io.embertap.listener.support;
 
-import io.embertap.client.ListenerSettings;
+import io.embertap.driver.config.ListenerSettings;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.SparkConf;

@@ -1,12 +1,13 @@
 package io.embertap.listener.threads;
 
-import io.embertap.client.ListenerSettings;
+import io.embertap.driver.config.ListenerSettings;
+import io.embertap.driver.text.Scrubber;
 import io.embertap.listener.support.Daemon;
 import io.embertap.listener.support.ReportSink;
 import io.embertap.listener.support.RunningTasks;
 import io.embertap.protocol.PluginReport;
+import io.embertap.protocol.Strings;
 import io.embertap.protocol.ThreadSample;
-import io.embertap.protocol.text.Scrubber;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
@@ -122,12 +123,12 @@ public final class ThreadWatch {
             sample.executorId = executorId;
             sample.deadlocked = deadlocked;
             sample.threadId = info.getThreadId();
-            sample.name = Scrubber.clip(info.getThreadName(), Scrubber.INPUT_LIMIT);
+            sample.name = Strings.clip(info.getThreadName(), Scrubber.INPUT_LIMIT);
             sample.state = info.getThreadState().name();
             sample.waitsFor = info.getLockName();
             sample.heldBy = info.getLockOwnerId() < 0 ? null : info.getLockOwnerId();
             for (StackTraceElement frame : info.getStackTrace()) {
-                sample.stack.add(Scrubber.clip(frame.toString(), MAX_FRAME_LENGTH));
+                sample.stack.add(Strings.clip(frame.toString(), MAX_FRAME_LENGTH));
             }
             TaskContext task = tasks.byThread().get(info.getThreadId());
             if (task != null) {

@@ -1,6 +1,6 @@
 package io.embertap.listener.gpu;
 
-import static io.embertap.protocol.Sizes.MIB;
+import static io.embertap.driver.config.Sizes.MIB;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -2,11 +2,11 @@ package io.embertap.listener.send;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.embertap.driver.config.Sizes;
 import io.embertap.protocol.ApplicationEnd;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
-import io.embertap.protocol.Sizes;
 import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;

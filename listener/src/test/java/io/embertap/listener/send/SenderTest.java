@@ -3,12 +3,12 @@ package io.embertap.listener.send;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.embertap.driver.config.Sizes;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.InvalidBatchException;
 import io.embertap.protocol.RunKey;
-import io.embertap.protocol.Sizes;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
 import java.io.UncheckedIOException;

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import io.embertap.client.TextFile;
+import io.embertap.driver.config.TextFile;
 import io.embertap.profile.ClusterDescription;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,14 +1,14 @@
 package io.embertap.cluster.file;
 
-import static io.embertap.protocol.Sizes.GIB;
-import static io.embertap.protocol.Sizes.MIB;
+import static io.embertap.driver.config.Sizes.GIB;
+import static io.embertap.driver.config.Sizes.MIB;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.embertap.driver.app.Platform;
 import io.embertap.profile.ClusterDescription;
 import io.embertap.profile.Machine;
-import io.embertap.protocol.app.Platform;
-import io.embertap.protocol.text.Scrubber;
+import io.embertap.protocol.Strings;
 import io.embertap.tuning.shape.Machines;
 import java.io.IOException;
 import java.util.List;
@@ -51,7 +51,7 @@ final class PlainFile {
         boolean typed = !nested.isObject() && properties.isMissingNode();
         for (String key : (Iterable<String>) worker::fieldNames) {
             if (typed && !TYPED_KEYS.contains(plain(key))) {
-                throw new IOException("'" + Scrubber.clip(key, 60)
+                throw new IOException("'" + Strings.clip(key, 60)
                         + "' is no known key. Use cores, memory, gpus, gpu, workers," + " instanceType or platform");
             }
         }
@@ -86,7 +86,7 @@ final class PlainFile {
         memory = memory > 0 ? memory : stock.memoryBytes();
         if (cores == 0 || memory == 0) {
             throw new IOException(
-                    (type.isEmpty() ? "" : "the machine type " + Scrubber.clip(type, 60) + " is not known, and ")
+                    (type.isEmpty() ? "" : "the machine type " + Strings.clip(type, 60) + " is not known, and ")
                             + "it does not give a node's "
                             + (cores == 0 ? "cores, as in 'cores: 16'" : "memory, as in 'memory: 64g'"));
         }
@@ -98,7 +98,7 @@ final class PlainFile {
                 : model.isEmpty() ? stock.gpuMemoryBytes() : Machines.gpuMemory(model);
         if (known == null && !model.isEmpty()) {
             throw new IOException(
-                    "the GPU " + Scrubber.clip(model, 60) + " is not known. Give its size, as in 'gpuMemory: 24g'");
+                    "the GPU " + Strings.clip(model, 60) + " is not known. Give its size, as in 'gpuMemory: 24g'");
         }
         return new Machine(
                 stock.type(),
@@ -117,7 +117,7 @@ final class PlainFile {
             return 0;
         } else if (!text.matches("\\d{1,5}") || Integer.parseInt(text) < least) {
             throw new IOException(keys[0] + " must be a whole number from " + least + " to 99999, not "
-                    + Scrubber.clip(value.toString(), 60));
+                    + Strings.clip(value.toString(), 60));
         }
         return Integer.parseInt(text);
     }
@@ -133,7 +133,7 @@ final class PlainFile {
         double bytes = unit == 0 ? 0 : Double.parseDouble(size.group(1)) * unit;
         if (bytes < GIB || bytes > 1024.0 * 1024 * GIB) {
             throw new IOException(key + " must be a size of 1g or more with its unit, such as 64g, not "
-                    + Scrubber.clip(value.toString(), 60));
+                    + Strings.clip(value.toString(), 60));
         }
         return (long) bytes / MIB * MIB;
     }

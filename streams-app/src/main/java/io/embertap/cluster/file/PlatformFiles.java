@@ -1,12 +1,12 @@
 package io.embertap.cluster.file;
 
-import static io.embertap.protocol.Sizes.MIB;
+import static io.embertap.driver.config.Sizes.MIB;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.driver.app.Platform;
 import io.embertap.profile.ClusterDescription;
 import io.embertap.profile.Machine;
-import io.embertap.protocol.app.Platform;
-import io.embertap.protocol.text.Scrubber;
+import io.embertap.protocol.Strings;
 import io.embertap.tuning.shape.Machines;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -115,7 +115,7 @@ final class PlatformFiles {
     private @Nullable Machine machine(String type) {
         Optional<Machine> machine = Machines.named(type);
         if (machine.isEmpty() && !type.isEmpty()) {
-            notes.add("The machine type " + Scrubber.clip(type, 80)
+            notes.add("The machine type " + Strings.clip(type, 80)
                     + " is not known. A file of its cores and memory would serve.");
         }
         return machine.orElse(null);

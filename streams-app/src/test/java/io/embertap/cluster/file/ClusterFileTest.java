@@ -1,7 +1,7 @@
 package io.embertap.cluster.file;
 
-import static io.embertap.protocol.Sizes.GIB;
-import static io.embertap.protocol.Sizes.MIB;
+import static io.embertap.driver.config.Sizes.GIB;
+import static io.embertap.driver.config.Sizes.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

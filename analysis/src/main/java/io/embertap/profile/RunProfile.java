@@ -1,0 +1,122 @@
+package io.embertap.profile;
+
+import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.RunKey;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A run's identity, state and exact totals. Every batch rewrites it, so whatever is large lives in another row. */
+public final class RunProfile {
+    /** A lost run runs again if its driver is heard from. An ended one does not. */
+    public enum State {
+        RUNNING,
+        ENDED,
+        LOST
+    }
+
+    public RunKey key = new RunKey();
+    public String runId = "";
+    public AppInfo app = new AppInfo();
+    public State state = State.RUNNING;
+    public @Nullable Long endTime;
+
+    /** The latest time seen on the driver's clock. It alone moves this run's windows. */
+    public long appTime;
+
+    /** When the broker received the run's latest batch. */
+    public long heardAt;
+
+    /** Whether it has missed several heartbeats while its partition was flowing. */
+    public boolean silent;
+
+    /** Whether it was lost without being heard since an outage of Kafka or the service, which may have swallowed its end. */
+    public boolean lostInOutage;
+
+    public @Nullable Heartbeat heartbeat;
+
+    /** When the broker received that heartbeat. */
+    public long heartbeatAt;
+
+    /** The next batch number that is expected, by producer. */
+    public Map<String, Long> nextSequence = new LinkedHashMap<>();
+
+    public Losses losses = new Losses();
+    public TaskTotals totals = new TaskTotals();
+    public Counts jobs = new Counts();
+    public Counts stages = new Counts();
+    public int executors;
+    public int cores;
+    public int peakCores;
+    public int peakExecutors;
+    public int runningStreams;
+
+    /** How many starts and ends of streaming queries it has had. */
+    public long streamEvents;
+
+    public boolean usesGpu;
+
+    /** Whether it was read from an event log. */
+    public boolean replayed;
+
+    /** Whether no row is dropped, as in an analysis that is not stored. */
+    public transient boolean keepsAll;
+
+    /** How many rows each bounded table has ever taken in. */
+    public Map<String, Long> rowsAdmitted = new TreeMap<>();
+
+    public boolean changedSinceAdvice;
+    public long advisedAt;
+
+    /** Whether its performance findings have been resolved because it is no longer running. */
+    public boolean closed;
+
+    public static RunProfile of(RunKey key) {
+        RunProfile run = new RunProfile();
+        run.key = key;
+        run.runId = key.runId();
+        run.appTime = Timeline.plausible(key.startTime);
+        return run;
+    }
+
+    /** A batch has come, so a lost run runs again. */
+    public void heard(long receivedAt) {
+        heardAt = receivedAt;
+        silent = false;
+        if (state == State.LOST) {
+            state = State.RUNNING;
+            closed = false;
+        }
+    }
+
+    public void markLost(boolean inOutage) {
+        if (state == State.RUNNING) {
+            state = State.LOST;
+            lostInOutage = inOutage;
+        }
+    }
+
+    public void end(long time) {
+        state = State.ENDED;
+        changedSinceAdvice = true;
+        endTime = Math.max(key.startTime, time);
+    }
+
+    public void close() {
+        closed = true;
+    }
+
+    /** Exact counts, which outlast the rows that they count. */
+    public static final class Counts {
+        public long started;
+        public long succeeded;
+        public long failed;
+
+        public void end(boolean failure) {
+            failed += failure ? 1 : 0;
+            succeeded += failure ? 0 : 1;
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package io.embertap.stall;
+
+import io.embertap.capacity.Amounts;
+import io.embertap.capacity.Demand;
+import io.embertap.capacity.Tenant;
+import io.embertap.driver.app.FindingType;
+import io.embertap.finding.Confidence;
+import io.embertap.finding.DeadlockEvidence;
+import io.embertap.finding.Evidence;
+import io.embertap.finding.Member;
+import io.embertap.finding.Severity;
+import io.embertap.finding.Verdict;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The cluster's own figures show that some apps hold the room that each other's executors need. */
+final class CapacityDeadlock implements ClusterRule {
+    private static final int MAX_DESCRIBED = 50;
+
+    @Override
+    public List<FindingType> types() {
+        return List.of(FindingType.SCHEDULING_DEADLOCK);
+    }
+
+    @Override
+    public List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier) {
+        List<Verdict> verdicts = new ArrayList<>();
+        for (List<Integer> group : diagnosis.deadlocks.groups()) {
+            List<Occupant> members =
+                    group.stream().map(diagnosis.occupants::get).toList();
+            if (hasLasted(members, 1, cluster)) {
+                verdicts.add(verdict(group, members, cluster, diagnosis));
+            }
+        }
+        return verdicts;
+    }
+
+    /** It must hold over two snapshots, and two of its apps must be overdue, or one for as long again. */
+    private static boolean hasLasted(List<Occupant> members, int thresholds, ClusterState cluster) {
+        int overdue = 0;
+        for (Occupant app : members) {
+            long threshold = thresholds
+                    * (app.demand() == null
+                            ? cluster.stallAfterMs()
+                            : app.demand().stallAfterMs());
+            long deadlockedMs = age(cluster.memory().deadlockedSince, app, cluster);
+            boolean waited = app.demand() == null
+                    ? age(cluster.memory().withoutExecutorSince, app, cluster) >= threshold
+                    : app.demand().provenStarved(thresholds);
+            if (waited && deadlockedMs > 0) {
+                overdue += deadlockedMs >= 2 * threshold ? 2 : 1;
+            }
+        }
+        return overdue >= 2;
+    }
+
+    private static long age(Map<String, Long> since, Occupant app, ClusterState cluster) {
+        return cluster.capacityAt() - since.getOrDefault(app.id(), cluster.capacityAt());
+    }
+
+    private static Verdict verdict(
+            List<Integer> group, List<Occupant> members, ClusterState cluster, Diagnosis diagnosis) {
+        Optional<String> doubt = group.stream()
+                .map(app -> diagnosis.isRefused(app)
+                        ? diagnosis.occupants.get(app).request().doubt()
+                        : "the scheduler has not refused an executor")
+                .filter(Objects::nonNull)
+                .findFirst();
+        DeadlockRemedy remedy = DeadlockRemedy.of(group, diagnosis);
+        boolean byQuota = members.stream().anyMatch(app -> app.request().state() == Tenant.Wait.UNCREATED);
+        Set<String> namespaces =
+                members.stream().map(app -> app.tenant().namespace()).collect(Collectors.toSet());
+        Set<String> nodes = members.stream()
+                .flatMap(app -> app.tenant().holdings().stream())
+                .map(Tenant.Holding::node)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+        DeadlockEvidence evidence = new DeadlockEvidence(
+                diagnosis.capacity.manager(),
+                byQuota ? "quota" : "nodes",
+                members.stream().limit(MAX_DESCRIBED).map(Waiters::describe).toList(),
+                diagnosis.capacity.nodes().stream()
+                        .filter(node -> nodes.contains(node.name()))
+                        .limit(MAX_DESCRIBED)
+                        .map(node -> place(node.name(), node.usable(), node.free()))
+                        .toList(),
+                diagnosis.capacity.quotas().stream()
+                        .filter(quota -> byQuota && namespaces.contains(quota.namespace()))
+                        .limit(MAX_DESCRIBED)
+                        .map(quota -> place(quota.namespace() + "/" + quota.name(), quota.hard(), quota.free()))
+                        .toList(),
+                diagnosis.deadlocks.behind().stream()
+                        .limit(MAX_DESCRIBED)
+                        .map(app -> diagnosis.occupants.get(app).id())
+                        .toList(),
+                remedy.smallest(),
+                remedy.commands(),
+                doubt.orElse(null));
+        return new Verdict(
+                FindingType.SCHEDULING_DEADLOCK,
+                doubt.isEmpty() || hasLasted(members, Demand.ESCALATION_FACTOR, cluster)
+                        ? Severity.CRITICAL
+                        : Severity.WARNING,
+                doubt.isEmpty() ? Confidence.CONFIRMED : Confidence.SUSPECTED,
+                members.stream()
+                        .map(app -> app.run() == null
+                                ? Member.unheard(
+                                        app.id(), cluster.name(), app.tenant().namespace())
+                                : app.run().member())
+                        .sorted(Comparator.comparing(Member::appId))
+                        .toList(),
+                members.size() + " apps in cluster " + cluster.name() + " hold the " + (byQuota ? "quota" : "room")
+                        + " that each other's executors need. None can run until "
+                        + remedy.victims().size()
+                        + (remedy.victims().size() == 1 ? " is" : " are") + " stopped.",
+                Evidence.of(evidence),
+                remedy.steps() + "\n\n" + LastingFixes.of(members, diagnosis.capacity),
+                doubt.isEmpty() ? remedy.victims() : null);
+    }
+
+    private static DeadlockEvidence.Place place(String name, Amounts size, Amounts free) {
+        return new DeadlockEvidence.Place(name, size.quantities(), free.quantities());
+    }
+}

@@ -1,0 +1,108 @@
+package io.embertap.tuning.history;
+
+import static io.embertap.protocol.TaskColumn.DURATION;
+import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.driver.text.SettingsAllowList;
+import io.embertap.finding.Member;
+import io.embertap.profile.Profile;
+import io.embertap.profile.RunProfile;
+import io.embertap.profile.StageProfile;
+import io.embertap.protocol.Environment;
+import io.embertap.protocol.Strings;
+import java.net.URLEncoder;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one finished run took.
+ *
+ * @param stages its heaviest kinds of stage, by what they are made of, since stage ids shift between runs
+ */
+public record RunCosts(
+        Member member,
+        String workload,
+        long startTime,
+        long durationMs,
+        long coreTimeMs,
+        long inputBytes,
+        Map<String, Stage> stages,
+        Map<String, String> settings) {
+    private static final int MAX_STAGES = 20;
+    private static final int MAX_SIGNATURE_LENGTH = 400;
+
+    /** Sessions that go by these names have nothing in common. */
+    private static final Pattern INTERACTIVE = Pattern.compile(
+            "(?i)unnamed|(py)?spark[ -]?shell|sparkr|databricks shell|sparksql.*|.*(thrift|connect) .*server|livy-session.*|zeppelin.*");
+
+    /** The stages of one kind. The id is that of the heaviest. */
+    public record Stage(int stageId, @Nullable String name, long taskTimeMs) {}
+
+    /** Returns nothing for a run that is no measure of its workload: one that failed, streamed or is incomplete. */
+    public static Optional<RunCosts> of(Profile profile) {
+        RunProfile run = profile.run();
+        Environment environment = profile.environment();
+        if (run.endTime == null
+                || environment == null
+                || !run.losses.none()
+                || run.jobs.failed > 0
+                || run.jobs.succeeded == 0
+                || run.streamEvents > 0
+                || INTERACTIVE.matcher(run.app.workload).matches()) {
+            return Optional.empty();
+        }
+        Map<String, Stage> stages = new TreeMap<>();
+        for (StageProfile stage : profile.heaviestStages()) {
+            String signature = signatureOf(stage);
+            if (stages.size() < MAX_STAGES || stages.containsKey(signature)) {
+                stages.merge(
+                        signature,
+                        new Stage(stage.stageId, stage.name, stage.totals.get(DURATION)),
+                        (first, next) -> new Stage(first.stageId, first.name, first.taskTimeMs + next.taskTimeMs));
+            }
+        }
+        return Optional.of(new RunCosts(
+                Member.of(run.key, run.app),
+                run.app.workload,
+                run.key.startTime,
+                run.endTime - run.key.startTime,
+                profile.timeline().coreTimeMs(),
+                run.totals.get(INPUT_BYTES),
+                stages,
+                settingsOf(environment, run)));
+    }
+
+    /** One workload in two clusters or namespaces runs on other machines and data. */
+    public String historyKey() {
+        Map<String, String> labels = member.labels();
+        return Stream.of(member.cluster(), labels.getOrDefault("namespace", labels.getOrDefault("queue", "")), workload)
+                .map(part -> URLEncoder.encode(part, UTF_8))
+                .collect(Collectors.joining(":"));
+    }
+
+    private static String signatureOf(StageProfile stage) {
+        // A line number moves with any edit above it.
+        String site = requireNonNullElse(stage.name, "").replaceAll(":\\d+$", "");
+        return Strings.clip(
+                stage.parts.stream()
+                                .filter(part -> !part.startsWith("WholeStageCodegen"))
+                                .sorted()
+                                .collect(Collectors.joining(","))
+                        + " " + site,
+                MAX_SIGNATURE_LENGTH);
+    }
+
+    private static Map<String, String> settingsOf(Environment environment, RunProfile run) {
+        Map<String, String> settings = new TreeMap<>(environment.settings);
+        settings.keySet().removeIf(SettingsAllowList::isOwnToEachRun);
+        settings.put("sparkVersion", requireNonNullElse(run.app.sparkVersion, ""));
+        return settings;
+    }
+}

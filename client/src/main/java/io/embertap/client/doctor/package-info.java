@@ -1,2 +1,0 @@
-/** Checks a set-up step by step, and names the first thing that is wrong. */
-package io.embertap.client.doctor;

@@ -1,0 +1,57 @@
+package io.embertap.driver.app;
+
+import io.embertap.driver.config.ListenerKeys;
+import io.embertap.driver.config.SparkSettings;
+import io.embertap.driver.text.Scrubber;
+import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.ClusterManager;
+import io.embertap.protocol.Placement;
+import io.embertap.protocol.Strings;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Builds an app's {@link AppInfo}. */
+public final class AppDescriber {
+    public static final int MAX_LABELS = 10;
+
+    private static final int MAX_LABEL_NAME_LENGTH = 63;
+    private static final int MAX_MUTED = 32;
+
+    private AppDescriber() {}
+
+    public static AppInfo describe(SparkSettings settings, @Nullable String sparkVersion, Scrubber scrubber) {
+        AppInfo app = new AppInfo();
+        app.name = scrubber.name(settings.textOr("spark.app.name", ""));
+        app.workload = Workloads.of(settings, scrubber);
+        app.sparkVersion = sparkVersion;
+        app.platform = Platform.of(settings).id();
+        app.placement = Placements.of(settings, scrubber);
+        app.shuffleCheck = CheckStates.ofShuffles(settings, sparkVersion);
+        app.resultCheck = CheckStates.ofResults(settings, sparkVersion);
+        app.labels = labels(settings, app.placement, scrubber);
+        app.stallAfterMs = settings.find(ListenerKeys.STALL_AFTER).orElse(null);
+        app.mute = Pattern.compile("[,\\s]+")
+                .splitAsStream(settings.get(ListenerKeys.MUTE).toLowerCase(Locale.ROOT))
+                .filter(type -> type.matches("[a-z_]{1,64}"))
+                .limit(MAX_MUTED)
+                .collect(Collectors.toList());
+        return app;
+    }
+
+    private static Map<String, String> labels(SparkSettings settings, Placement placement, Scrubber scrubber) {
+        Map<String, String> labels = new TreeMap<>();
+        settings.under(ListenerKeys.LABELS).forEach((name, value) -> {
+            if (labels.size() < MAX_LABELS && !value.isEmpty()) {
+                labels.put(Strings.clip(name, MAX_LABEL_NAME_LENGTH), scrubber.label(value));
+            }
+        });
+        if (!placement.queue.isEmpty()) {
+            labels.putIfAbsent(placement.manager == ClusterManager.KUBERNETES ? "namespace" : "queue", placement.queue);
+        }
+        return labels;
+    }
+}

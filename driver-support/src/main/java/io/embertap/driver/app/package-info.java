@@ -1,0 +1,2 @@
+/** Describes an app from its Spark settings alone, so that a live driver and a log give the same answer. */
+package io.embertap.driver.app;

@@ -1,2 +1,0 @@
-/** Turns SQL plans and their metrics into events, the same way for a listener and for an event log. */
-package io.embertap.protocol.plan;

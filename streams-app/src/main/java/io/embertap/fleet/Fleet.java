@@ -1,0 +1,87 @@
+package io.embertap.fleet;
+
+import io.embertap.api.AppSummary;
+import io.embertap.finding.Finding;
+import io.embertap.profile.RunProfile;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The runs' summaries and the findings, from the compacted topics. Each replica has its own copy in its heap. */
+public final class Fleet {
+    private static final int TIME_DIGITS = 19;
+
+    private final Listing<AppSummary> apps;
+    private final Listing<Finding> findings;
+    private volatile boolean loaded;
+
+    /** Keeps so many runs that no longer run, and as many resolved findings. */
+    public Fleet(int maxFinished) {
+        apps = new Listing<>(
+                // A driver's clock may be far ahead, and its run must not stay the newest.
+                app -> newestFirst(Math.min(app.startTime(), app.heardAt())) + "-" + app.runId(),
+                app -> app.state() == RunProfile.State.RUNNING ? null : app.heardAt(),
+                maxFinished);
+        findings = new Listing<>(
+                finding -> (finding.state() == Finding.State.FIRING ? "0" : "1") + newestFirst(finding.firedAt()) + "-"
+                        + finding.id(),
+                Finding::resolvedAt,
+                maxFinished);
+    }
+
+    /** By run id, newest first. */
+    public Listing<AppSummary> apps() {
+        return apps;
+    }
+
+    /** By id: the firing ones first, then newest first. */
+    public Listing<Finding> findings() {
+        return findings;
+    }
+
+    /** Until the topics have been read through, a finding that was resolved long ago may show as firing. */
+    public boolean loaded() {
+        return loaded;
+    }
+
+    public void markLoaded() {
+        loaded = true;
+    }
+
+    /** The run with this run id, or else the latest run with this app id. */
+    public Optional<AppSummary> find(String id) {
+        return apps.get(id)
+                .or(() -> apps.page(app -> app.appId().equals(id), "", 1).items().stream()
+                        .findFirst());
+    }
+
+    public List<Finding> findingsOf(String runId) {
+        return findings.all(finding -> finding.runIds().contains(runId));
+    }
+
+    /** A finding's apps that are still kept. */
+    public List<AppSummary> appsOf(Finding finding) {
+        return finding.runIds().stream()
+                .flatMap(runId -> apps.get(runId).stream())
+                .toList();
+    }
+
+    /** Names the first few of a finding's apps. One that has no run here goes by its id. */
+    public String appNames(Finding finding, int most) {
+        Map<String, String> names = new HashMap<>();
+        appsOf(finding).forEach(app -> names.put(app.appId(), app.name()));
+        int rest = finding.appIds().size() - most;
+        return finding.appIds().stream()
+                        .limit(most)
+                        .map(id -> names.getOrDefault(id, id))
+                        .collect(Collectors.joining(", "))
+                + (rest > 0 ? " and " + rest + " more" : "");
+    }
+
+    private static String newestFirst(long time) {
+        String digits = Long.toString(Long.MAX_VALUE - Math.max(0, time));
+        return "0".repeat(TIME_DIGITS - digits.length()) + digits;
+    }
+}

@@ -1,4 +1,4 @@
-# Embertap with Kafka, Prometheus, Alertmanager and Grafana, on one machine. docs/deploying.md explains it.
+# Embertap with Kafka, Prometheus, Alertmanager and Grafana, on one machine. docs/how-to/deploying.md explains it.
 name: embertap
 
 services:

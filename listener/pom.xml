@@ -94,6 +94,10 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <!-- Else a second build would shade the shaded jar. -->
@@ -134,7 +138,6 @@
                 <exclude>common/**</exclude>
                 <exclude>kafka/**</exclude>
                 <exclude>LICENSE</exclude>
-                <exclude>NOTICE</exclude>
                 <exclude>org/apache/kafka/common/security/*/internals/*Sasl*Provider.class</exclude>
               </excludes>
             </filter>
@@ -149,6 +152,9 @@
             <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
             <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
               <resource>META-INF/NOTICE</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>NOTICE</resource>
             </transformer>
             <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
               <resource>META-INF/LICENSE</resource>

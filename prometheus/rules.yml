@@ -1,4 +1,4 @@
-# Embertap's alerts. docs/alerts.md explains them, and rules.test.yml tests them.
+# Embertap's alerts. docs/how-to/alerts.md explains them, and rules.test.yml tests them.
 groups:
   - name: embertap
     rules:

@@ -24,6 +24,13 @@
       <source>../listener/target/embertap-listener-stock-kafka.jar</source>
       <outputDirectory>listener</outputDirectory>
     </file>
+    <file>
+      <source>../streams-app/target/THIRD-PARTY.txt</source>
+    </file>
+    <file>
+      <source>../listener/target/THIRD-PARTY.txt</source>
+      <outputDirectory>listener</outputDirectory>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -36,6 +43,8 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
+        <include>SECURITY.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>notebooks/*.ipynb</include>

@@ -13,6 +13,7 @@
 
   <properties>
     <jte.version>3.2.5</jte.version>
+    <test-jar.skip>false</test-jar.skip>
   </properties>
 
   <dependencyManagement>
@@ -166,6 +167,10 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+      </plugin>
       <plugin>
         <groupId>gg.jte</groupId>
         <artifactId>jte-maven-plugin</artifactId>

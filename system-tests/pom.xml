@@ -26,6 +26,13 @@
   <dependencies>
     <dependency>
       <groupId>io.embertap</groupId>
+      <artifactId>embertap-streams-app</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.embertap</groupId>
       <artifactId>embertap-harness</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -31,7 +31,7 @@ class ShadedJarIT {
                             "io/embertap/shaded/kafka/clients/producer/KafkaProducer.class")
                     .filteredOn(
                             name -> !name.matches(
-                                    "io/embertap/.*|META-INF/(services/io\\.embertap\\..*|MANIFEST.MF|[\\w-]*(LICENSE|NOTICE)(\\.txt)?)"))
+                                    "io/embertap/.*|NOTICE|META-INF/(services/io\\.embertap\\..*|MANIFEST.MF|[\\w-]*(LICENSE|NOTICE)(\\.txt)?)"))
                     .isEmpty();
             for (JarEntry file : files) {
                 if (file.getName().endsWith(".class")) {

@@ -34,6 +34,7 @@ class LayersTest {
     private static final int MODEL = 9;
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("-tests.jar"))
             .importPackages("io.embertap");
 
     @Test

@@ -19,12 +19,14 @@ class FindingTypeTest {
     void hasItsDocEntryAndUnlessItIsAdviceItsAlertAndRunbook(FindingType type) throws IOException {
         String id = type.id();
         boolean alerts = type.urgency != FindingType.Urgency.ADVISES;
-        String docs =
-                read("docs/findings.md") + read("docs/wrong-results.md") + read("docs/advice.md") + read("docs/gpu.md");
+        String docs = read("docs/reference/findings.md")
+                + read("docs/reference/wrong-results.md")
+                + read("docs/reference/advice.md")
+                + read("docs/reference/gpu.md");
         Map<String, Boolean> alerting = Map.of(
                 "an alert in prometheus/rules.yml", read("prometheus/rules.yml").contains("type=\"" + id + "\""),
                 "a runbook in docs/runbooks", Files.exists(Path.of("../docs/runbooks", id + ".md")),
-                "a row in docs/alerts.md", read("docs/alerts.md").contains("(runbooks/" + id + ".md)"));
+                "a row in docs/how-to/alerts.md", read("docs/how-to/alerts.md").contains("/runbooks/" + id + ".md)"));
 
         assertSoftly(softly -> {
             softly.assertThat(docs.contains("`" + id + "`"))

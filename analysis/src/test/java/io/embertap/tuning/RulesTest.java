@@ -61,9 +61,10 @@ class RulesTest {
 
     @Test
     void everyRuleIsDocumentedAndTestedBothWays() throws IOException {
-        String docs = Files.readString(Path.of("../docs/advice.md")) + Files.readString(Path.of("../docs/gpu.md"));
+        String docs = Files.readString(Path.of("../docs/reference/advice.md"))
+                + Files.readString(Path.of("../docs/reference/gpu.md"));
         assertThat(Advisor.RULES).extracting(Map.Entry::getKey).allSatisfy(rule -> {
-            assertThat(docs.contains("\n| `" + rule + "` |"))
+            assertThat(docs.contains("\n| `" + rule + "` |") || docs.contains("\n- **`" + rule + "`**"))
                     .as("the entry of " + rule)
                     .isTrue();
             assertThat(cases())

@@ -1,11 +1,11 @@
 package io.embertap.benchmarks;
 
 import io.embertap.api.AppSummary;
-import io.embertap.api.TaskFigures;
 import io.embertap.benchmarks.load.BrokerProcess;
 import io.embertap.benchmarks.load.Publisher;
 import io.embertap.benchmarks.load.SyntheticApp;
 import io.embertap.config.RawSettings;
+import io.embertap.config.ServiceKeys;
 import io.embertap.config.ServiceSettings;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.RunKey;
@@ -49,7 +49,7 @@ final class FullTopology implements AutoCloseable {
     FullTopology(Workbench bench, BrokerProcess broker) throws InterruptedException {
         RawSettings raw = new RawSettings();
         Map.of(
-                        ServiceSettings.SERVERS,
+                        ServiceKeys.SERVERS.key,
                         broker.address(),
                         "topic.partitions",
                         String.valueOf(PARTITIONS),
@@ -73,7 +73,7 @@ final class FullTopology implements AutoCloseable {
                                 .apps()
                                 .get(app.runId)
                                 .filter(shown -> shown.state() == RunProfile.State.ENDED
-                                        && Objects.equals(shown.totals().get(TaskFigures.COMPLETE), work.tasksPerApp()))
+                                        && Objects.equals(shown.totals().succeeded(), work.tasksPerApp()))
                                 .isPresent()));
     }
 

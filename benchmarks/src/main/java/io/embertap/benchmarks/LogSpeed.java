@@ -7,6 +7,7 @@ import io.embertap.api.AppDetail;
 import io.embertap.api.Json;
 import io.embertap.driver.text.TextMode;
 import io.embertap.eventlog.LogReader;
+import io.embertap.eventlog.ShapeSaving;
 import io.embertap.eventlog.files.Compression;
 import io.embertap.eventlog.files.EventLog;
 import io.embertap.eventlog.files.LogFile;
@@ -95,12 +96,13 @@ public final class LogSpeed {
                     Double.parseDouble(sparks.get(1).get(index)));
             System.out.printf(
                     Locale.ROOT,
-                    "%s, %.0f MB: %.0f MB per CPU second, against %.0f for the faster of Spark 3.5 and 4: %.1f times%n",
+                    "%s, %.0f MB: %.0f MB per CPU second, against %.0f for the faster of Spark 3.5 and 4: %.1f times. With the JSON parser alone it would take %.1f times as long%n",
                     logs.get(index).getFileName(),
                     megabytes,
                     megabytes / fastest[index],
                     megabytes / spark,
-                    spark / fastest[index]);
+                    spark / fastest[index],
+                    1 + ShapeSaving.seconds(logs.get(index), ROUNDS) / fastest[index]);
         }
     }
 

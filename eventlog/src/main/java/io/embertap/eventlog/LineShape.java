@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The text that successful task ends of one log have in common, learned from one that the JSON parser accepted. Another
- * line with the same text between its values is read by comparing bytes, which is several times faster than parsing. Any
+ * line with the same text between its values is read by comparing bytes, which is faster than parsing. Any
  * line that differs goes to the parser.
  */
 final class LineShape {

@@ -97,7 +97,7 @@ final class TaskEndLine {
         TaskEndLine task = new TaskEndLine();
         try (JsonParser parser = JsonTrees.parser(line)) {
             parser.nextToken();
-            task.fields(parser);
+            task.fields(parser, line.contains("\"gpu"));
             JsonTrees.requireEnd(parser);
         }
         // The reasons are sorted as Spark's own status store does.
@@ -178,7 +178,7 @@ final class TaskEndLine {
         }
     }
 
-    private void fields(JsonParser parser) throws IOException {
+    private void fields(JsonParser parser, boolean namesGpu) throws IOException {
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             JsonToken value = parser.nextToken();
             TaskColumn column = COLUMNS.get(name);
@@ -189,7 +189,9 @@ final class TaskEndLine {
             } else if (value == JsonToken.VALUE_STRING) {
                 text(name, parser.getText());
             } else if (value == JsonToken.START_OBJECT && GROUPS.contains(name)) {
-                fields(parser);
+                fields(parser, namesGpu);
+            } else if (name.equals(ACCUMULABLES) && !namesGpu) {
+                parser.skipChildren();
             } else {
                 switch (name) {
                     case "Task End Reason" -> reason = JsonTrees.read(parser);

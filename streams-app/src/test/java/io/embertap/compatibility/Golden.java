@@ -10,11 +10,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 
 /** One record that a release wrote. Its topic's name lacks the prefix. */
 @SuppressWarnings("ArrayRecordComponent")
 public record Golden(String topic, String key, byte[] value) {
-    static final Path V1 = Path.of("src/test/resources/golden/v1");
+    public static final Path V1 = Path.of("../streams-app/src/test/resources/golden/v1");
 
     public static List<Golden> records(String file) throws IOException {
         List<Golden> records = new ArrayList<>();
@@ -27,7 +33,17 @@ public record Golden(String topic, String key, byte[] value) {
         return records;
     }
 
-    static List<JsonNode> lines(String file) throws IOException {
+    public static void publish(String file, String servers) throws Exception {
+        try (Producer<String, byte[]> producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", servers), new StringSerializer(), new ByteArraySerializer())) {
+            for (Golden record : records(file)) {
+                producer.send(new ProducerRecord<>("embertap." + record.topic(), record.key(), record.value()))
+                        .get();
+            }
+        }
+    }
+
+    public static List<JsonNode> lines(String file) throws IOException {
         List<JsonNode> lines = new ArrayList<>();
         for (String line : Files.readAllLines(V1.resolve(file))) {
             lines.add(Json.parse(line.getBytes(UTF_8)));

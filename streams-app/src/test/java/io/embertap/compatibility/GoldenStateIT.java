@@ -26,11 +26,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -63,7 +58,7 @@ class GoldenStateIT {
                     .all()
                     .get();
         }
-        publish("state.jsonl");
+        Golden.publish("state.jsonl", KAFKA.bootstrapServers());
         Files.copy(Golden.V1.resolve("embertap.properties"), data.resolve("embertap.properties"));
         Map.of(
                         "kafka.bootstrap.servers",
@@ -144,8 +139,8 @@ class GoldenStateIT {
     void theRunThatWasGoingGoesOnWithItsFindingsAndCountsNothingTwice() throws Exception {
         List<String> ids = json("/api/v1/apps/train").path("findings").findValuesAsText("id");
 
-        publish("events.jsonl");
-        publish("later-events.jsonl");
+        Golden.publish("events.jsonl", KAFKA.bootstrapServers());
+        Golden.publish("later-events.jsonl", KAFKA.bootstrapServers());
 
         await().atMost(PATIENCE)
                 .until(() -> json("/api/v1/apps?state=ended")
@@ -164,16 +159,6 @@ class GoldenStateIT {
                 .containsEntry("embertap_dead_letters_total{reason=\"unprocessable\"}", 0.0)
                 .containsEntry("embertap_batches_total", (double)
                         Golden.records("later-events.jsonl").size());
-    }
-
-    private static void publish(String file) throws Exception {
-        try (Producer<String, byte[]> producer =
-                new KafkaProducer<>(client(), new StringSerializer(), new ByteArraySerializer())) {
-            for (Golden record : Golden.records(file)) {
-                producer.send(new ProducerRecord<>("embertap." + record.topic(), record.key(), record.value()))
-                        .get();
-            }
-        }
     }
 
     private static Map<String, Object> client() {

@@ -90,10 +90,6 @@ final class Surface {
         addFields("record profiles", AppSummary.class);
         addFields("record findings", Finding.class);
         addFields("record recommendations", AppAdvice.class);
-        StoredTypes.byName().forEach((name, type) -> {
-            add("stored", Stream.of(name));
-            addFields("stored " + name, type);
-        });
         return this;
     }
 

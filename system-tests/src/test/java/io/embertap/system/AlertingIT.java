@@ -17,6 +17,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** From real Spark jobs to the pager, and from the page to the cause and the fix. */
 @Tag("full")
+@Tag("ci")
 class AlertingIT {
     private static final String NVIDIA_SMI = """
             echo 'index, uuid, name, utilization.gpu [%], memory.used [MiB], memory.total [MiB], temperature.gpu, power.draw [W], power.limit [W], clocks_event_reasons.active'

@@ -168,6 +168,7 @@ class FaultsIT {
     }
 
     @Tag("full")
+    @Tag("ci")
     @Test
     void aRollingRestartPagesOnceForEachFinding() throws Exception {
         BrokerProcess broker = broker();

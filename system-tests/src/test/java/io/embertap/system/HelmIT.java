@@ -62,6 +62,7 @@ class HelmIT {
     }
 
     @Tag("full")
+    @Tag("ci")
     @Test
     void itInstallsUpgradesAndWatchesUnderItsOwnRole() throws Exception {
         Programs.require("helm");

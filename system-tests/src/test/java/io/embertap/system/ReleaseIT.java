@@ -37,6 +37,7 @@ class ReleaseIT {
     private Path release;
 
     @Tag("full")
+    @Tag("ci")
     @Test
     void fromTheArchiveToAProfiledJobAndTheNotebook() throws Exception {
         String sparkSubmit = Programs.require("spark-submit");

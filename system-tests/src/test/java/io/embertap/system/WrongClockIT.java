@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,17 +22,7 @@ class WrongClockIT {
     void isProfiledWholeAndRaisesNothing(int days) throws Exception {
         ProcessBuilder submit =
                 bench.job("ManyTasks").arguments(String.valueOf(TASKS)).submit(bench.spark(4), bench.directory);
-        submit.command()
-                .addAll(
-                        0,
-                        List.of(
-                                Programs.require("faketime"),
-                                "-m",
-                                "--exclude-monotonic",
-                                "-f",
-                                "%+dd".formatted(days)));
-        // Its fix for older C libraries makes the JVM's timed waits spin.
-        submit.environment().put("FAKETIME_FORCE_MONOTONIC_FIX", "0");
+        Programs.withClockAhead(submit, Duration.ofDays(days));
 
         bench.children.start("spark", submit).finish(Bench.JOB_LIMIT);
 

@@ -59,6 +59,11 @@ public record AppDetail(
     public record EnvironmentDetail(
             @Nullable String javaVersion, @Nullable String scalaVersion, Map<String, String> settings) {}
 
+    /** During an upgrade, a replica of format version 1 sends no {@code dropped}. */
+    public AppDetail {
+        dropped = Objects.requireNonNullElse(dropped, new Dropped(0, 0, 0));
+    }
+
     public static AppDetail of(StoredProfile profile, List<Finding> findings, @Nullable String log) {
         Environment environment = profile.environment();
         RunProfile run = profile.run();

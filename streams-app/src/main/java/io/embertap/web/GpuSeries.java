@@ -13,7 +13,9 @@ import io.embertap.api.AppSummary;
 import io.embertap.api.GpuDevice;
 import io.embertap.protocol.TaskColumn;
 import io.prometheus.metrics.model.snapshots.Labels;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The series of one run's GPUs. What was not reported has no series. */
@@ -47,6 +49,9 @@ final class GpuSeries {
                 series.gauge("app_gpu_" + figure.name, figure.help, labels, value / figure.perUnit);
             }
         }
+        // A device that was sampled before its executor's host was known is listed twice. A repeat would fail the
+        // scrape.
+        Set<Labels> seen = new HashSet<>();
         for (GpuDevice device : requireNonNullElse(app.gpuDevices(), List.<GpuDevice>of())) {
             if (device.current()) {
                 Labels own = labels.merge(Labels.of(
@@ -56,7 +61,9 @@ final class GpuSeries {
                         device.executorId(),
                         "model",
                         requireNonNullElse(device.name(), "")));
-                new GpuSeries(series, own).addDevice(device);
+                if (seen.add(own)) {
+                    new GpuSeries(series, own).addDevice(device);
+                }
             }
         }
     }

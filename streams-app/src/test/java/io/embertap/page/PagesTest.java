@@ -2,10 +2,15 @@ package io.embertap.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.api.AppDetail;
 import io.embertap.api.AppSummary;
+import io.embertap.api.Json;
+import io.embertap.compatibility.Golden;
 import io.embertap.finding.Recommendation;
 import io.embertap.testing.FakeDriver;
 import io.embertap.topology.Simulation;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -88,6 +93,15 @@ class PagesTest {
         assertThat(templates).allMatch(template -> LinkTemplate.isValid(template.url()));
         assertThat(List.of("javascript:alert(1)", "{name}", "https://example.com/{app_id}"))
                 .noneMatch(LinkTemplate::isValid);
+    }
+
+    @Test
+    void anAppThatAReplicaOfTheLastReleaseSendsHasItsPage() throws IOException {
+        for (JsonNode sent : Golden.lines("data-directory-shown.jsonl")) {
+            AppPage page = new AppPage(Json.read(Json.bytes(sent), AppDetail.class), List.of());
+            assertThat(Pages.app(new Frame("../", 0, null), page))
+                    .contains(sent.get("appId").asText(), "Stage 0");
+        }
     }
 
     @Test

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import io.embertap.protocol.ExecutorAdded;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.Scrape;
+import io.embertap.testing.ScriptedRun;
 import io.embertap.topology.Simulation;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.io.ByteArrayOutputStream;
@@ -63,6 +65,19 @@ class FleetMetricsTest {
                 .containsPattern(
                         "finding_info\\{apps=\"damaged\",id=\"(\\w+)\",url=\"https://example.com/embertap/findings/\\1\"}")
                 .doesNotContain("app_id=");
+    }
+
+    @Test
+    void aGpuThatIsSampledBeforeAndAfterItsExecutorIsKnownHasOneSeries() {
+        FakeDriver driver = cluster.driver("train").start(Map.of());
+        ExecutorAdded added = new ExecutorAdded();
+        added.executorId = "7";
+        added.host = "gpu-1";
+        driver.send(ScriptedRun.gpuSample("7", 0, 50), added, ScriptedRun.gpuSample("7", 0, 50));
+        cluster.pass(5);
+
+        assertThat(cluster.summary(driver).gpuDevices()).hasSize(2);
+        assertThat(scrape(10)).containsOnlyOnce("embertap_gpu_utilization_ratio{");
     }
 
     @Test

@@ -46,6 +46,22 @@ class AppDescriberTest {
         assertThat(app.labels).isEqualTo(Map.of("namespace", "ads", "team", "growth"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"java,11264", "r,14336", "python,15360"})
+    void aPodHasItsLanguagesOverheadAndPythonsMemoryOnlyForPython(String language, long mebibytes) {
+        AppInfo app = describe(Map.of(
+                "spark.master",
+                "k8s://https://api",
+                "spark.kubernetes.resource.type",
+                language,
+                "spark.executor.memory",
+                "10g",
+                "spark.executor.pyspark.memory",
+                "1g"));
+
+        assertThat(app.placement.executor.podMemoryBytes).isEqualTo(mebibytes * Sizes.MIB);
+    }
+
     @Test
     void aClientModeDriverHoldsNothing() {
         assertThat(describe(Map.of("spark.master", "yarn")).placement.driverInCluster)

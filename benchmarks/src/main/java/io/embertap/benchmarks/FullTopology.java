@@ -13,7 +13,6 @@ import io.embertap.service.Service;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** The whole service in this process, with its default settings, and a backlog of synthetic apps to give it. */
@@ -73,7 +72,7 @@ final class FullTopology implements AutoCloseable {
                                 .apps()
                                 .get(app.runId)
                                 .filter(shown -> shown.state() == RunProfile.State.ENDED
-                                        && Objects.equals(shown.totals().succeeded(), work.tasksPerApp()))
+                                        && shown.totals().succeeded() == work.tasksPerApp())
                                 .isPresent()));
     }
 

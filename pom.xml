@@ -38,6 +38,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <excludedGroups>full</excludedGroups>
+    <!-- A test's JVM ends before the optimising compiler has paid for itself. .mvn/jvm.config does the same for Maven's. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <forkCount>2</forkCount>
     <test-jar.skip>true</test-jar.skip>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.embertap</errorprone.options>
 

@@ -84,7 +84,7 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
     SparkRuntime spark(int major) {
         boolean runs = major != 3 || Runtime.version().feature() <= 21;
         Assumptions.assumeTrue(runs || "true".equals(System.getenv("CI")), "Spark 3.5 needs a JDK of 21 or earlier");
-        return major == 3 ? project.spark3() : project.spark4();
+        return ClassArchive.prepare(major == 3 ? project.spark3() : project.spark4(), this);
     }
 
     /** The first patch of a line such as 3.5, which only the full profile lays out. */

@@ -2,6 +2,7 @@ package io.embertap.harness;
 
 import io.embertap.startup.Ports;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,11 @@ public record SparkRuntime(Path home, String scalaVersion) {
         return options;
     }
 
+    /** Where the tests keep the JVM's archive of this Spark's classes. */
+    public Path classArchive() {
+        return home.resolve("classes.jsa");
+    }
+
     /** A JVM for one of Spark's main classes, which keeps to loopback and to a working directory. */
     public ProcessBuilder java(Path directory, List<String> options, String mainClass, List<String> arguments) {
         String javaHome = System.getProperty("java.home");
@@ -40,6 +46,10 @@ public record SparkRuntime(Path home, String scalaVersion) {
                 new ArrayList<>(List.of(Path.of(javaHome, "bin", "java").toString(), "-Xmx1g"));
         command.addAll(jvmOptions());
         command.add("-Djava.io.tmpdir=" + directory);
+        if (Files.exists(classArchive())) {
+            // The JVM ignores an archive that no longer fits, and must not say so among the job's output.
+            command.addAll(List.of("-XX:SharedArchiveFile=" + classArchive(), "-Xlog:cds*=off"));
+        }
         command.addAll(options);
         command.addAll(List.of("-cp", home.resolve("jars") + File.separator + "*", mainClass));
         command.addAll(arguments);

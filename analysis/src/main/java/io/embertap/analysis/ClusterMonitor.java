@@ -80,7 +80,8 @@ public final class ClusterMonitor {
     }
 
     private static boolean hasWaiters(Capacity capacity) {
-        return capacity.tenants().stream().anyMatch(tenant -> tenant.request() != null && tenant.executors() == 0);
+        return capacity.watchedApps().stream()
+                .anyMatch(watched -> watched.request() != null && watched.executors() == 0);
     }
 
     private static void markTrouble(Transaction rows, String cluster) {

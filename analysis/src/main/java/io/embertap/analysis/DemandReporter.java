@@ -3,7 +3,7 @@ package io.embertap.analysis;
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.capacity.Demand;
-import io.embertap.finding.Member;
+import io.embertap.finding.AffectedApp;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.TaskColumn;
@@ -78,7 +78,7 @@ final class DemandReporter {
             movedAt = run.app.placement.driverInCluster || heartbeat.executors > 0 ? run.heardAt : movedAt;
         }
         return new Demand(
-                Member.of(run.key, run.app),
+                AffectedApp.of(run.key, run.app),
                 run.app.name,
                 run.app.placement,
                 presence,

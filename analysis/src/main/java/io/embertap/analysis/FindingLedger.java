@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Finding;
-import io.embertap.finding.Member;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import java.util.ArrayList;
@@ -52,11 +52,12 @@ final class FindingLedger {
         List<Finding> unmatched = new ArrayList<>(firing());
         unmatched.sort(Comparator.comparingLong(Finding::firedAt));
         for (Verdict verdict : verdicts) {
-            Set<String> runIds = verdict.members().stream().map(Member::runId).collect(Collectors.toSet());
+            Set<String> runIds =
+                    verdict.members().stream().map(AffectedApp::runId).collect(Collectors.toSet());
             // An app without the listener has no run, and is known by its app id alone.
             Set<String> unheard = verdict.members().stream()
                     .filter(member -> member.runId().isEmpty())
-                    .map(Member::appId)
+                    .map(AffectedApp::appId)
                     .collect(Collectors.toSet());
             Finding before = unmatched.stream()
                     .filter(finding -> finding.is(verdict.type())
@@ -92,7 +93,7 @@ final class FindingLedger {
     }
 
     private static Finding finding(Verdict verdict, String id, long firedAt) {
-        List<Member> members = verdict.members();
+        List<AffectedApp> members = verdict.members();
         Map<String, String> shared = new TreeMap<>(members.get(0).labels());
         members.forEach(member -> shared.entrySet().retainAll(member.labels().entrySet()));
         // One team cannot mute a deadlock for another.
@@ -108,10 +109,10 @@ final class FindingLedger {
                 Finding.State.FIRING,
                 members.get(0).cluster(),
                 members.stream()
-                        .map(Member::runId)
+                        .map(AffectedApp::runId)
                         .filter(runId -> !runId.isEmpty())
                         .toList(),
-                members.stream().map(Member::appId).toList(),
+                members.stream().map(AffectedApp::appId).toList(),
                 shared,
                 verdict.summary(),
                 verdict.evidence(),

@@ -1,5 +1,6 @@
 package io.embertap.capacity;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.embertap.protocol.ClusterManager;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +19,8 @@ public record Capacity(
         String address,
         List<Node> nodes,
         List<Quota> quotas,
-        List<Tenant> tenants,
-        List<Tenant.Holding> pooled) {
+        @JsonProperty("tenants") List<WatchedApp> watchedApps,
+        List<WatchedApp.Holding> pooled) {
     /** The group of every node that takes work at all. */
     public static final int ANY_NODE = 0;
 
@@ -50,8 +51,8 @@ public record Capacity(
                 quota -> 1,
                 some -> parts.add(new Capacity(manager, address, List.of(), some, List.of(), List.of())));
         split(
-                tenants,
-                tenant -> 2 + tenant.holdings().size(),
+                watchedApps,
+                watched -> 2 + watched.holdings().size(),
                 some -> parts.add(new Capacity(manager, address, List.of(), List.of(), some, List.of())));
         split(
                 pooled,
@@ -66,7 +67,7 @@ public record Capacity(
                 parts.get(0).address,
                 all(parts, Capacity::nodes),
                 all(parts, Capacity::quotas),
-                all(parts, Capacity::tenants),
+                all(parts, Capacity::watchedApps),
                 all(parts, Capacity::pooled));
     }
 

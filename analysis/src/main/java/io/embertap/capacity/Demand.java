@@ -2,7 +2,7 @@ package io.embertap.capacity;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.embertap.finding.Member;
+import io.embertap.finding.AffectedApp;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Placement;
 
@@ -14,7 +14,7 @@ import io.embertap.protocol.Placement;
  * @param movedAt when it last ran a task, gained or released an executor, or left, in the broker's time
  */
 public record Demand(
-        Member member,
+        AffectedApp member,
         String name,
         Placement placement,
         Presence presence,

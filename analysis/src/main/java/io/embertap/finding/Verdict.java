@@ -10,7 +10,7 @@ public record Verdict(
         FindingType type,
         Severity severity,
         Confidence confidence,
-        List<Member> members,
+        List<AffectedApp> members,
         String summary,
         Map<String, Object> evidence,
         String remedy,
@@ -30,7 +30,7 @@ public record Verdict(
             FindingType type,
             Severity severity,
             Confidence confidence,
-            List<Member> members,
+            List<AffectedApp> members,
             String summary,
             Map<String, Object> evidence,
             String remedy) {

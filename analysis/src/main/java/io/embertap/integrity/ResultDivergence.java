@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.driver.app.CheckStates;
 import io.embertap.driver.app.FindingType;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Confidence;
 import io.embertap.finding.Evidence;
-import io.embertap.finding.Member;
 import io.embertap.finding.RunRule;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
@@ -48,10 +48,10 @@ public final class ResultDivergence implements RunRule {
         Divergence worst = firing.get(0);
         Divergence.Side reference = worst.reference();
         boolean sameRun = reference.runId().equals(run.runId);
-        List<Member> members = new ArrayList<>(List.of(Member.of(run.key, run.app)));
+        List<AffectedApp> members = new ArrayList<>(List.of(AffectedApp.of(run.key, run.app)));
         if (!sameRun) {
             // The later run's labels and mutes decide who hears of it.
-            members.add(new Member(
+            members.add(new AffectedApp(
                     reference.runId(), reference.appId(), reference.cluster(), run.app.labels, run.app.mute));
         }
         boolean sure = worst.doubts().isEmpty();

@@ -1,9 +1,9 @@
 package io.embertap.integrity;
 
 import io.embertap.driver.app.FindingType;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Confidence;
 import io.embertap.finding.Evidence;
-import io.embertap.finding.Member;
 import io.embertap.finding.RunRule;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
@@ -32,7 +32,7 @@ public final class ShuffleCorruption implements RunRule {
                 FindingType.SHUFFLE_CORRUPTION,
                 Severity.CRITICAL,
                 Confidence.CONFIRMED,
-                List.of(Member.of(run.key, run.app)),
+                List.of(AffectedApp.of(run.key, run.app)),
                 "Stage " + first.stageId() + " of " + run.app.name + " read other data from shuffle "
                         + first.shuffleId() + " than was written (rows " + damage(first)
                         + "), and no task failed. Its results may be wrong.",

@@ -1,9 +1,9 @@
 package io.embertap.integrity;
 
 import io.embertap.driver.app.FindingType;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Confidence;
 import io.embertap.finding.Evidence;
-import io.embertap.finding.Member;
 import io.embertap.finding.RunRule;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
@@ -42,7 +42,7 @@ public final class ShuffleNondeterminism implements RunRule {
             return List.of();
         }
         RunProfile run = profile.run();
-        List<Member> members = List.of(Member.of(run.key, run.app));
+        List<AffectedApp> members = List.of(AffectedApp.of(run.key, run.app));
         Map<String, Object> evidence = new Evidence()
                 .with(
                         "shuffles",

@@ -2,12 +2,12 @@ package io.embertap.stall;
 
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Demand;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import io.embertap.driver.app.FindingType;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Confidence;
 import io.embertap.finding.DeadlockEvidence;
 import io.embertap.finding.Evidence;
-import io.embertap.finding.Member;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import java.util.ArrayList;
@@ -32,8 +32,7 @@ final class CapacityDeadlock implements ClusterRule {
     public List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier) {
         List<Verdict> verdicts = new ArrayList<>();
         for (List<Integer> group : diagnosis.deadlocks.groups()) {
-            List<Occupant> members =
-                    group.stream().map(diagnosis.occupants::get).toList();
+            List<JoinedApp> members = group.stream().map(diagnosis.apps::get).toList();
             if (hasLasted(members, 1, cluster)) {
                 verdicts.add(verdict(group, members, cluster, diagnosis));
             }
@@ -42,9 +41,9 @@ final class CapacityDeadlock implements ClusterRule {
     }
 
     /** It must hold over two snapshots, and two of its apps must be overdue, or one for as long again. */
-    private static boolean hasLasted(List<Occupant> members, int thresholds, ClusterState cluster) {
+    private static boolean hasLasted(List<JoinedApp> members, int thresholds, ClusterState cluster) {
         int overdue = 0;
-        for (Occupant app : members) {
+        for (JoinedApp app : members) {
             long threshold = thresholds
                     * (app.demand() == null
                             ? cluster.stallAfterMs()
@@ -60,25 +59,25 @@ final class CapacityDeadlock implements ClusterRule {
         return overdue >= 2;
     }
 
-    private static long age(Map<String, Long> since, Occupant app, ClusterState cluster) {
+    private static long age(Map<String, Long> since, JoinedApp app, ClusterState cluster) {
         return cluster.capacityAt() - since.getOrDefault(app.id(), cluster.capacityAt());
     }
 
     private static Verdict verdict(
-            List<Integer> group, List<Occupant> members, ClusterState cluster, Diagnosis diagnosis) {
+            List<Integer> group, List<JoinedApp> members, ClusterState cluster, Diagnosis diagnosis) {
         Optional<String> doubt = group.stream()
                 .map(app -> diagnosis.isRefused(app)
-                        ? diagnosis.occupants.get(app).request().doubt()
+                        ? diagnosis.apps.get(app).request().doubt()
                         : "the scheduler has not refused an executor")
                 .filter(Objects::nonNull)
                 .findFirst();
         DeadlockRemedy remedy = DeadlockRemedy.of(group, diagnosis);
-        boolean byQuota = members.stream().anyMatch(app -> app.request().state() == Tenant.Wait.UNCREATED);
+        boolean byQuota = members.stream().anyMatch(app -> app.request().state() == WatchedApp.Wait.UNCREATED);
         Set<String> namespaces =
-                members.stream().map(app -> app.tenant().namespace()).collect(Collectors.toSet());
+                members.stream().map(app -> app.watched().namespace()).collect(Collectors.toSet());
         Set<String> nodes = members.stream()
-                .flatMap(app -> app.tenant().holdings().stream())
-                .map(Tenant.Holding::node)
+                .flatMap(app -> app.watched().holdings().stream())
+                .map(WatchedApp.Holding::node)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
         DeadlockEvidence evidence = new DeadlockEvidence(
@@ -97,7 +96,7 @@ final class CapacityDeadlock implements ClusterRule {
                         .toList(),
                 diagnosis.deadlocks.behind().stream()
                         .limit(MAX_DESCRIBED)
-                        .map(app -> diagnosis.occupants.get(app).id())
+                        .map(app -> diagnosis.apps.get(app).id())
                         .toList(),
                 remedy.smallest(),
                 remedy.commands(),
@@ -110,10 +109,10 @@ final class CapacityDeadlock implements ClusterRule {
                 doubt.isEmpty() ? Confidence.CONFIRMED : Confidence.SUSPECTED,
                 members.stream()
                         .map(app -> app.run() == null
-                                ? Member.unheard(
-                                        app.id(), cluster.name(), app.tenant().namespace())
+                                ? AffectedApp.unheard(
+                                        app.id(), cluster.name(), app.watched().namespace())
                                 : app.run().member())
-                        .sorted(Comparator.comparing(Member::appId))
+                        .sorted(Comparator.comparing(AffectedApp::appId))
                         .toList(),
                 members.size() + " apps in cluster " + cluster.name() + " hold the " + (byQuota ? "quota" : "room")
                         + " that each other's executors need. None can run until "

@@ -20,7 +20,7 @@ record DeadlockRemedy(List<String> victims, List<String> commands, boolean small
                 asThingsAre.or(() -> Victims.of(group, diagnosis.afterIdle)).orElseThrow();
 
         // They go first, so that they cannot take the room that the victims free.
-        List<Occupant> stopped = new ArrayList<>(queuedInTheWay(victims, group, diagnosis));
+        List<JoinedApp> stopped = new ArrayList<>(queuedInTheWay(victims, group, diagnosis));
         boolean smallest = victims.smallest() && stopped.isEmpty();
         String steps = "Stop these, and run them again once the others have executors"
                 + (stopped.isEmpty()
@@ -29,23 +29,23 @@ record DeadlockRemedy(List<String> victims, List<String> commands, boolean small
                                 + " would take the freed room, and must go first")
                 + (victims.smallest() ? "" : ". Fewer may do")
                 + (asThingsAre.isPresent() ? "" : ". Idle apps must give back their room too");
-        victims.apps().forEach(app -> stopped.add(diagnosis.occupants.get(app)));
+        victims.apps().forEach(app -> stopped.add(diagnosis.apps.get(app)));
         List<String> commands = stopped.stream()
-                .map(app -> Remedies.stop(app.tenant(), diagnosis.capacity))
+                .map(app -> Remedies.stop(app.watched(), diagnosis.capacity))
                 .toList();
         return new DeadlockRemedy(
-                stopped.stream().map(Occupant::id).toList(),
+                stopped.stream().map(JoinedApp::id).toList(),
                 commands,
                 smallest,
                 steps + ":\n" + String.join("\n", commands));
     }
 
     /** The youngest queued drivers, as many as keep the deadlock from forming again. */
-    private static List<Occupant> queuedInTheWay(Victims victims, List<Integer> group, Diagnosis diagnosis) {
+    private static List<JoinedApp> queuedInTheWay(Victims victims, List<Integer> group, Diagnosis diagnosis) {
         // One that waits for other nodes takes nothing from this deadlock.
         BitSet wanted = new BitSet();
         group.forEach(app -> wanted.or(diagnosis.graph.app(app).need().nodes()));
-        List<Occupant> queued = diagnosis.occupants.stream()
+        List<JoinedApp> queued = diagnosis.apps.stream()
                 .filter(app -> app.isQueuedDriver()
                         && diagnosis.builder.need(app).nodes().intersects(wanted))
                 .toList();

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import io.embertap.capacity.graph.Deadlocks;
 import io.embertap.capacity.graph.Reduction;
 import io.embertap.capacity.graph.Room;
@@ -33,7 +33,7 @@ public final class Diagnosis {
     private static final int MAX_HOLDERS = 5;
 
     final Capacity capacity;
-    final List<Occupant> occupants;
+    final List<JoinedApp> apps;
     final GraphBuilder builder;
     final WaitGraph graph;
 
@@ -50,13 +50,13 @@ public final class Diagnosis {
     private final Map<String, Integer> byRunId = new HashMap<>();
 
     /** Why an app waits, and the apps that are in its way. */
-    record Explanation(Cause cause, Occupant app, List<Occupant> holders) {}
+    record Explanation(Cause cause, JoinedApp app, List<JoinedApp> holders) {}
 
     Diagnosis(ClusterState cluster) {
         capacity = requireNonNullElse(cluster.capacity(), UNKNOWN);
         memory = cluster.memory();
-        occupants = Occupants.join(cluster, capacity);
-        builder = new GraphBuilder(capacity, occupants);
+        apps = JoinedApps.join(cluster, capacity);
+        builder = new GraphBuilder(capacity, apps);
         graph = builder.graph();
         currentRoom = new Room(graph, app -> false);
         empty = builder.empty();
@@ -66,10 +66,10 @@ public final class Diagnosis {
         deadlocks.groups().forEach(deadlocked::addAll);
         ClusterMemory.track(
                 memory.deadlockedSince,
-                deadlocked.stream().map(app -> occupants.get(app).id()).collect(Collectors.toSet()),
+                deadlocked.stream().map(app -> apps.get(app).id()).collect(Collectors.toSet()),
                 cluster.capacityAt());
-        for (int app = 0; app < occupants.size(); app++) {
-            Demand demand = occupants.get(app).demand();
+        for (int app = 0; app < apps.size(); app++) {
+            Demand demand = apps.get(app).demand();
             if (demand != null) {
                 byRunId.put(demand.runId(), app);
             }
@@ -97,25 +97,25 @@ public final class Diagnosis {
             return Optional.empty();
         }
         return Optional.ofNullable(causeOf(app))
-                .map(cause -> new Explanation(cause, occupants.get(app), holders(app, cause)));
+                .map(cause -> new Explanation(cause, apps.get(app), holders(app, cause)));
     }
 
     /** Whether the cluster has itself refused the app for lack of room, or its quota's figures show that it must. */
     boolean isRefused(int app) {
-        Tenant.Wait state = occupants.get(app).request().state();
-        return state == Tenant.Wait.REFUSED
-                || (state == Tenant.Wait.UNCREATED
+        WatchedApp.Wait state = apps.get(app).request().state();
+        return state == WatchedApp.Wait.REFUSED
+                || (state == WatchedApp.Wait.UNCREATED
                         && !currentRoom.passesQuotas(graph.app(app).need()));
     }
 
     private @Nullable Cause causeOf(int app) {
-        if (occupants.get(app).role() != Role.WAITING) {
-            return occupants.get(app).cause();
+        if (apps.get(app).role() != Role.WAITING) {
+            return apps.get(app).cause();
         }
         Need need = graph.app(app).need();
         if (!isRefused(app) || currentRoom.fits(need)) {
             // Between an executor that crashed and the next, the app has none.
-            return memory.startingAt.containsKey(occupants.get(app).id()) ? Cause.START_FAILURE : null;
+            return memory.startingAt.containsKey(apps.get(app).id()) ? Cause.START_FAILURE : null;
         } else if (!afterWork.isStuck(app)) {
             return Cause.QUEUED;
         } else if (!afterIdle.isStuck(app)) {
@@ -132,7 +132,7 @@ public final class Diagnosis {
         return alone.firstNode(need) < 0 ? Cause.TOO_BIG : Cause.BLOCKED;
     }
 
-    private List<Occupant> holders(int waiter, Cause cause) {
+    private List<JoinedApp> holders(int waiter, Cause cause) {
         if (cause != Cause.IDLE_HOLDER && cause != Cause.BLOCKED) {
             return List.of();
         }
@@ -146,15 +146,15 @@ public final class Diagnosis {
         }
         IntPredicate stays =
                 cause == Cause.IDLE_HOLDER ? app -> graph.app(app).role() == Role.IDLE : afterIdle::isStuck;
-        IntPredicate pooled = app ->
-                !capacity.pooled().isEmpty() && occupants.get(app).tenant().executors() > 0;
-        return IntStream.range(0, occupants.size())
+        IntPredicate pooled =
+                app -> !capacity.pooled().isEmpty() && apps.get(app).watched().executors() > 0;
+        return IntStream.range(0, apps.size())
                 .filter(app -> app != waiter && stays.test(app))
                 .filter(app -> pooled.test(app)
                         || graph.app(app).claims().stream().anyMatch(claim -> places.get(claim.place())))
-                .mapToObj(occupants::get)
+                .mapToObj(apps::get)
                 .sorted(Comparator.comparingInt(
-                                (Occupant holder) -> holder.tenant().executors())
+                                (JoinedApp holder) -> holder.watched().executors())
                         .reversed())
                 .limit(MAX_HOLDERS)
                 .toList();

@@ -3,9 +3,9 @@ package io.embertap.stall;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
 import io.embertap.driver.app.FindingType;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Confidence;
 import io.embertap.finding.Evidence;
-import io.embertap.finding.Member;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
@@ -30,7 +30,7 @@ final class ExecutorStarvation implements ClusterRule {
         Set<String> deadlocked = Stream.concat(
                         earlier.stream()
                                 .flatMap(verdict -> verdict.members().stream())
-                                .map(Member::runId),
+                                .map(AffectedApp::runId),
                         cluster.firing(FindingType.SCHEDULING_DEADLOCK).stream()
                                 .flatMap(finding -> finding.runIds().stream()))
                 .collect(Collectors.toSet());
@@ -103,7 +103,7 @@ final class ExecutorStarvation implements ClusterRule {
 
     private static Verdict explained(
             Demand app, Severity severity, Diagnosis.Explanation explanation, Capacity capacity) {
-        List<Occupant> holders = explanation.holders();
+        List<JoinedApp> holders = explanation.holders();
         return new Verdict(
                 FindingType.EXECUTOR_STARVATION,
                 severity,
@@ -112,7 +112,7 @@ final class ExecutorStarvation implements ClusterRule {
                 waited(app) + ": " + explanation.cause().because
                         + (holders.isEmpty()
                                 ? "."
-                                : holders.stream().map(Occupant::id).collect(Collectors.joining(", ", " (", ")."))),
+                                : holders.stream().map(JoinedApp::id).collect(Collectors.joining(", ", " (", ")."))),
                 new Evidence()
                         .with("manager", app.placement().manager.id())
                         .with("cause", explanation.cause().name().toLowerCase(Locale.ROOT))
@@ -121,7 +121,7 @@ final class ExecutorStarvation implements ClusterRule {
                         .build(),
                 explanation.cause().remedy
                         + holders.stream()
-                                .map(holder -> "\n" + Remedies.stop(holder.tenant(), capacity))
+                                .map(holder -> "\n" + Remedies.stop(holder.watched(), capacity))
                                 .collect(Collectors.joining()));
     }
 

@@ -2,7 +2,7 @@ package io.embertap.stall;
 
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import io.embertap.capacity.graph.Room;
 import io.embertap.capacity.graph.WaitGraph;
 import io.embertap.capacity.graph.WaitGraph.Claim;
@@ -26,18 +26,18 @@ final class GraphBuilder {
     private static final long COST_OF_PRIORITY = 1L << 42;
 
     private final Capacity capacity;
-    private final List<Occupant> occupants;
+    private final List<JoinedApp> apps;
     private final List<String> resources;
     private final Map<String, Integer> nodes = new HashMap<>();
     private final Map<Integer, BitSet> groups = new HashMap<>();
     private final Map<String, List<Integer>> quotas = new HashMap<>();
 
-    GraphBuilder(Capacity capacity, List<Occupant> occupants) {
+    GraphBuilder(Capacity capacity, List<JoinedApp> apps) {
         this.capacity = capacity;
-        this.occupants = occupants;
-        resources = occupants.stream()
-                .filter(occupant -> occupant.tenant().request() != null)
-                .flatMap(occupant -> occupant.request().amounts().byName().keySet().stream())
+        this.apps = apps;
+        resources = apps.stream()
+                .filter(app -> app.watched().request() != null)
+                .flatMap(app -> app.request().amounts().byName().keySet().stream())
                 .distinct()
                 .toList();
         int place = 0;
@@ -54,33 +54,32 @@ final class GraphBuilder {
     }
 
     WaitGraph graph() {
-        List<Integer> priorities = occupants.stream()
-                .map(occupant -> occupant.tenant().priority())
+        List<Integer> priorities = apps.stream()
+                .map(app -> app.watched().priority())
                 .distinct()
                 .sorted()
                 .toList();
         // Executors whose owner is unknown go to the owner most likely to give them back.
-        Occupant poolOwner = occupants.stream()
-                .filter(occupant -> occupant.tenant().executors() > 0)
-                .min(Comparator.comparing(Occupant::role))
+        JoinedApp poolOwner = apps.stream()
+                .filter(app -> app.watched().executors() > 0)
+                .min(Comparator.comparing(JoinedApp::role))
                 .orElse(null);
-        List<WaitGraph.App> apps = new ArrayList<>();
-        for (Occupant occupant : occupants) {
-            List<Tenant.Holding> holdings = new ArrayList<>(occupant.tenant().holdings());
-            if (poolOwner != null && poolOwner.id().equals(occupant.id())) {
+        List<WaitGraph.App> vertices = new ArrayList<>();
+        for (JoinedApp app : apps) {
+            List<WatchedApp.Holding> holdings = new ArrayList<>(app.watched().holdings());
+            if (poolOwner != null && poolOwner.id().equals(app.id())) {
                 holdings.addAll(capacity.pooled());
             }
-            long work = occupant.demand() == null
+            long work = app.demand() == null
                     ? 0
-                    : Math.min(
-                            COST_OF_PRIORITY / 1024, occupant.demand().signs().taskTimeMs());
-            apps.add(new WaitGraph.App(
-                    occupant.role(),
-                    claims(occupant.tenant().namespace(), holdings),
-                    occupant.role() == Role.WAITING ? need(occupant) : Need.NOTHING,
-                    Math.min(100, priorities.indexOf(occupant.tenant().priority())) * COST_OF_PRIORITY + work));
+                    : Math.min(COST_OF_PRIORITY / 1024, app.demand().signs().taskTimeMs());
+            vertices.add(new WaitGraph.App(
+                    app.role(),
+                    claims(app.watched().namespace(), holdings),
+                    app.role() == Role.WAITING ? need(app) : Need.NOTHING,
+                    Math.min(100, priorities.indexOf(app.watched().priority())) * COST_OF_PRIORITY + work));
         }
-        return new WaitGraph(places(Capacity.Node::free, Capacity.Quota::free), apps);
+        return new WaitGraph(places(Capacity.Node::free, Capacity.Quota::free), vertices);
     }
 
     /** The room that one app would have if it were alone with what every node runs. */
@@ -94,10 +93,10 @@ final class GraphBuilder {
         return places(Capacity.Node::usable, Capacity.Quota::hard);
     }
 
-    Need need(Occupant occupant) {
-        Tenant.Request request = occupant.request();
-        List<Integer> toPass = request.state() == Tenant.Wait.UNCREATED
-                ? quotas.getOrDefault(occupant.tenant().namespace(), List.of())
+    Need need(JoinedApp app) {
+        WatchedApp.Request request = app.request();
+        List<Integer> toPass = request.state() == WatchedApp.Wait.UNCREATED
+                ? quotas.getOrDefault(app.watched().namespace(), List.of())
                 : List.of();
         return new Need(
                 vector(request.amounts(), name -> false),
@@ -105,10 +104,10 @@ final class GraphBuilder {
                 toPass.stream().mapToInt(place -> place).toArray());
     }
 
-    private List<Claim> claims(String namespace, List<Tenant.Holding> holdings) {
+    private List<Claim> claims(String namespace, List<WatchedApp.Holding> holdings) {
         List<Claim> claims = new ArrayList<>();
         Amounts total = Amounts.NONE;
-        for (Tenant.Holding holding : holdings) {
+        for (WatchedApp.Holding holding : holdings) {
             Integer node = holding.node() == null ? null : nodes.get(holding.node());
             if (node != null) {
                 claims.add(new Claim(node, vector(holding.amounts(), name -> false)));

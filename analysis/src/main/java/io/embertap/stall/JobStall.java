@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.driver.app.FindingType;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Confidence;
 import io.embertap.finding.Evidence;
-import io.embertap.finding.Member;
 import io.embertap.finding.RunRule;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
@@ -79,7 +79,7 @@ public final class JobStall implements RunRule {
                 FindingType.JOB_STALLED,
                 Severity.WARNING,
                 Confidence.SUSPECTED,
-                List.of(Member.of(run.key, run.app)),
+                List.of(AffectedApp.of(run.key, run.app)),
                 summary,
                 evidence.build(),
                 remedy);
@@ -94,7 +94,7 @@ public final class JobStall implements RunRule {
                 FindingType.JOB_STALLED,
                 severity,
                 Confidence.CONFIRMED,
-                List.of(Member.of(run.key, run.app)),
+                List.of(AffectedApp.of(run.key, run.app)),
                 "Threads in " + where + " of " + run.app.name + " each hold a lock that another waits for.",
                 new Evidence()
                         .with("cause", "thread_deadlock")

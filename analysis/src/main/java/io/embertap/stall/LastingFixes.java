@@ -2,7 +2,7 @@ package io.embertap.stall;
 
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import io.embertap.finding.Words;
 import io.embertap.protocol.ClusterManager;
 import java.util.List;
@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 final class LastingFixes {
     private LastingFixes() {}
 
-    static String of(List<Occupant> members, Capacity capacity) {
+    static String of(List<JoinedApp> members, Capacity capacity) {
         Amounts driver = members.stream()
-                .map(app -> app.tenant().held(Tenant.Holding::driver))
+                .map(app -> app.watched().held(WatchedApp.Holding::driver))
                 .reduce(Amounts.NONE, Amounts::max);
         Amounts executor = members.stream().map(app -> app.request().amounts()).reduce(Amounts.NONE, Amounts::max);
         return switch (capacity.manager()) {

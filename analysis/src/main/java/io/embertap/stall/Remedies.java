@@ -4,7 +4,7 @@ import static io.embertap.finding.Words.quoted;
 
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Placement;
 import java.util.Collections;
@@ -39,7 +39,7 @@ final class Remedies {
     }
 
     /** The command that stops an app. */
-    static String stop(Tenant app, Capacity capacity) {
+    static String stop(WatchedApp app, Capacity capacity) {
         return app.operatorApp() == null
                 ? stop(capacity.manager(), app.id(), app.driver(), capacity.address(), app.namespace())
                 : "kubectl delete sparkapplication " + quoted(app.operatorApp()) + " -n " + quoted(app.namespace());

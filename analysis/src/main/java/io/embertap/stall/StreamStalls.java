@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.capacity.Demand;
 import io.embertap.driver.app.FindingType;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Confidence;
 import io.embertap.finding.Evidence;
-import io.embertap.finding.Member;
 import io.embertap.finding.RunRule;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
@@ -147,7 +147,7 @@ public final class StreamStalls implements RunRule {
                 type,
                 severity,
                 Confidence.CONFIRMED,
-                List.of(Member.of(run.key, run.app)),
+                List.of(AffectedApp.of(run.key, run.app)),
                 "Streaming query " + requireNonNullElse(first.name, first.queryId) + " of " + run.app.name + " " + what
                         + (queries.size() == 1 ? "." : ", as did " + (queries.size() - 1) + " more."),
                 new Evidence().with("queries", described).build(),

@@ -1,7 +1,7 @@
 package io.embertap.stall;
 
 import io.embertap.capacity.Demand;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import io.embertap.finding.DeadlockEvidence;
 import io.embertap.protocol.Placement;
 import java.util.List;
@@ -32,27 +32,27 @@ final class Waiters {
         return size == null ? null : new DeadlockEvidence.Size(size.cores, size.heapBytes, size.gpus);
     }
 
-    static DeadlockEvidence.Waiter describe(Occupant app) {
-        Tenant tenant = app.tenant();
+    static DeadlockEvidence.Waiter describe(JoinedApp app) {
+        WatchedApp watched = app.watched();
         Demand demand = app.demand();
-        Tenant.Request request = tenant.request();
+        WatchedApp.Request request = watched.request();
         return new DeadlockEvidence.Watched(
-                tenant.id(),
+                watched.id(),
                 app.run() == null ? null : app.run().name(),
                 app.run() != null,
-                tenant.namespace().isEmpty() ? null : tenant.namespace(),
-                tenant.driver(),
+                watched.namespace().isEmpty() ? null : watched.namespace(),
+                watched.driver(),
                 demand == null || !demand.starved() ? null : demand.starvedMs(),
-                tenant.executors(),
-                tenant.held(any -> true).quantities(),
-                tenant.holdings().stream()
-                        .map(Tenant.Holding::node)
+                watched.executors(),
+                watched.held(any -> true).quantities(),
+                watched.holdings().stream()
+                        .map(WatchedApp.Holding::node)
                         .filter(Objects::nonNull)
                         .distinct()
                         .limit(5)
                         .toList(),
                 request == null ? null : request.amounts().quantities(),
                 request == null ? null : request.message(),
-                tenant.startProblem());
+                watched.startProblem());
     }
 }

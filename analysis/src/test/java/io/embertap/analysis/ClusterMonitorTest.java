@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.embertap.analysis.store.MemoryStore;
 import io.embertap.capacity.Demand;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Finding;
-import io.embertap.finding.Member;
 import io.embertap.protocol.Placement;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ class ClusterMonitorTest {
         Placement placement = new Placement();
         placement.driverInCluster = true;
         return new Demand(
-                new Member(id, id, "prod", Map.of(), List.of()),
+                new AffectedApp(id, id, "prod", Map.of(), List.of()),
                 id,
                 placement,
                 Demand.Presence.HEARD,

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import io.embertap.driver.config.Sizes;
-import io.embertap.finding.Member;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.RuleFaults;
 import io.embertap.finding.Verdict;
 import io.embertap.protocol.ClusterManager;
@@ -68,22 +68,22 @@ public class ClusterJudgement {
         Placement placement = new Placement();
         placement.manager = ClusterManager.KUBERNETES;
         placement.driverInCluster = true;
-        List<Tenant> tenants = new ArrayList<>();
+        List<WatchedApp> watchedApps = new ArrayList<>();
         for (int app = 0; app < nodes / 2; app++) {
             String id = "app-" + app;
-            tenants.add(new Tenant(
+            watchedApps.add(new WatchedApp(
                     id,
                     "jobs",
                     id,
                     null,
                     app,
                     0,
-                    List.of(new Tenant.Holding("node-" + app / driversPerNode, DRIVER, true)),
+                    List.of(new WatchedApp.Holding("node-" + app / driversPerNode, DRIVER, true)),
                     0,
-                    new Tenant.Request(false, executor, Capacity.ANY_NODE, Tenant.Wait.REFUSED, null, null),
+                    new WatchedApp.Request(false, executor, Capacity.ANY_NODE, WatchedApp.Wait.REFUSED, null, null),
                     null));
             apps.add(new Demand(
-                    new Member(id, id, "prod", Map.of(), List.of()),
+                    new AffectedApp(id, id, "prod", Map.of(), List.of()),
                     id,
                     placement,
                     Demand.Presence.HEARD,
@@ -95,7 +95,7 @@ public class ClusterJudgement {
                     0,
                     new Demand.Signs(0, NOW, NOW, false, true, false, false, false, app)));
         }
-        capacity = new Capacity(ClusterManager.KUBERNETES, "", machines, List.of(), tenants, List.of());
+        capacity = new Capacity(ClusterManager.KUBERNETES, "", machines, List.of(), watchedApps, List.of());
 
         ClusterRule.judgeAll(at(NOW - 5000), new RuleFaults());
         List<Verdict> verdicts = judge();

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Strings;
 import io.fabric8.kubernetes.api.model.Event;
@@ -81,9 +81,9 @@ final class KubernetesCapacity {
                 apps.computeIfAbsent(appId, none -> new ArrayList<>()).add(pod);
             }
         }
-        // The tenants come first, since their requests make the groups that nodes are sorted into.
-        List<Tenant> tenants = apps.entrySet().stream()
-                .map(app -> tenant(app.getKey(), app.getValue()))
+        // The apps come first, since their requests make the groups that nodes are sorted into.
+        List<WatchedApp> watchedApps = apps.entrySet().stream()
+                .map(app -> watched(app.getKey(), app.getValue()))
                 .toList();
         return new Capacity(
                 ClusterManager.KUBERNETES,
@@ -97,7 +97,7 @@ final class KubernetesCapacity {
                         .filter(KubernetesCapacity::limitsEveryPod)
                         .map(quota -> quota(quota, leaving))
                         .toList(),
-                tenants,
+                watchedApps,
                 List.of());
     }
 
@@ -132,7 +132,7 @@ final class KubernetesCapacity {
         return new Capacity.Quota(namespace, quota.getMetadata().getName(), hard, hard.minus(staying));
     }
 
-    private Tenant tenant(String appId, List<Pod> pods) {
+    private WatchedApp watched(String appId, List<Pod> pods) {
         pods.sort(Comparator.comparing((Pod pod) -> pod.getMetadata().getCreationTimestamp())
                 .thenComparing(KubernetesCapacity::key));
         List<Pod> executors =
@@ -141,25 +141,25 @@ final class KubernetesCapacity {
                 executors.stream().filter(KubernetesCapacity::isBound).toList();
         Optional<Pod> driver = pods.stream().filter(pod -> !isExecutor(pod)).findFirst();
 
-        List<Tenant.Holding> holdings = new ArrayList<>();
-        driver.ifPresent(
-                pod -> holdings.add(new Tenant.Holding(pod.getSpec().getNodeName(), PodSizes.of(pod.getSpec()), true)));
+        List<WatchedApp.Holding> holdings = new ArrayList<>();
+        driver.ifPresent(pod ->
+                holdings.add(new WatchedApp.Holding(pod.getSpec().getNodeName(), PodSizes.of(pod.getSpec()), true)));
         Map<String, Amounts> byNode = new TreeMap<>();
         executors.forEach(pod -> byNode.merge(
                 requireNonNullElse(pod.getSpec().getNodeName(), ""), PodSizes.of(pod.getSpec()), Amounts::plus));
-        byNode.forEach((node, size) -> holdings.add(new Tenant.Holding(node.isEmpty() ? null : node, size, false)));
+        byNode.forEach((node, size) -> holdings.add(new WatchedApp.Holding(node.isEmpty() ? null : node, size, false)));
 
         Set<String> servedProfiles =
                 placed.stream().map(KubernetesCapacity::profile).collect(Collectors.toSet());
         // Help for any one of its executors is help for the app.
-        Optional<Tenant.Request> request = driver.filter(pod -> !isBound(pod))
+        Optional<WatchedApp.Request> request = driver.filter(pod -> !isBound(pod))
                 .map(this::request)
                 .or(() -> executors.stream()
                         .filter(pod -> !servedProfiles.contains(profile(pod)))
                         .map(this::request)
                         .max(Comparator.comparingInt(KubernetesCapacity::hope)));
         Pod first = driver.orElse(pods.get(0));
-        return new Tenant(
+        return new WatchedApp(
                 appId,
                 first.getMetadata().getNamespace(),
                 driver.map(pod -> pod.getMetadata().getName()).orElse(null),
@@ -179,7 +179,7 @@ final class KubernetesCapacity {
                         .orElse(null));
     }
 
-    private static int hope(Tenant.Request request) {
+    private static int hope(WatchedApp.Request request) {
         return switch (request.state()) {
             case UNTRIED, UNCREATED -> 0;
             case REFUSED -> 1;
@@ -187,20 +187,20 @@ final class KubernetesCapacity {
         };
     }
 
-    private Tenant.Request request(Pod pod) {
+    private WatchedApp.Request request(Pod pod) {
         Optional<PodCondition> refusal = pod.getStatus().getConditions().stream()
                 .filter(condition ->
                         condition.getType().equals("PodScheduled") && "Unschedulable".equals(condition.getReason()))
                 .findFirst();
-        Tenant.Wait state = refusal.isPresent() ? Tenant.Wait.REFUSED : Tenant.Wait.UNTRIED;
+        WatchedApp.Wait state = refusal.isPresent() ? WatchedApp.Wait.REFUSED : WatchedApp.Wait.UNTRIED;
         if (!pod.getSpec().getSchedulingGates().isEmpty()) {
-            state = Tenant.Wait.GATED;
+            state = WatchedApp.Wait.GATED;
         } else if (pod.getStatus().getNominatedNodeName() != null) {
-            state = Tenant.Wait.PREEMPTING;
+            state = WatchedApp.Wait.PREEMPTING;
         } else if (scalingUp.contains(key(pod))) {
-            state = Tenant.Wait.SCALING_UP;
+            state = WatchedApp.Wait.SCALING_UP;
         }
-        return new Tenant.Request(
+        return new WatchedApp.Request(
                 !isExecutor(pod),
                 PodSizes.of(pod.getSpec()),
                 groups.computeIfAbsent(NodeChoice.of(pod.getSpec()), choice -> groups.size() + 1),

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import io.embertap.driver.config.Sizes;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.startup.SetupException;
@@ -75,7 +75,7 @@ final class StandaloneSource implements CapacitySource {
     }
 
     static Capacity capacity(JsonNode page) {
-        List<Tenant> tenants = new ArrayList<>();
+        List<WatchedApp> watchedApps = new ArrayList<>();
         Map<String, Amounts> drivers = new HashMap<>();
         for (JsonNode driver : page.path("activedrivers")) {
             String id = driver.path("id").asText();
@@ -85,14 +85,14 @@ final class StandaloneSource implements CapacitySource {
             if (placed) {
                 drivers.merge(worker, size, Amounts::plus);
             }
-            tenants.add(new Tenant(
+            watchedApps.add(new WatchedApp(
                     id,
                     "",
                     id,
                     null,
                     driver.path("starttime").asLong(),
                     0,
-                    placed ? List.of(new Tenant.Holding(worker, size, true)) : List.of(),
+                    placed ? List.of(new WatchedApp.Holding(worker, size, true)) : List.of(),
                     0,
                     placed ? null : request(true, size),
                     null));
@@ -106,7 +106,7 @@ final class StandaloneSource implements CapacitySource {
                             * Sizes.MIB);
             // A RUNNING app with no cores has given its executors back, and may want none.
             boolean waits = app.path("state").asText().equals("WAITING");
-            tenants.add(new Tenant(
+            watchedApps.add(new WatchedApp(
                     app.path("id").asText(),
                     "",
                     null,
@@ -118,10 +118,10 @@ final class StandaloneSource implements CapacitySource {
                     waits ? request(false, memory) : null,
                     null));
         }
-        tenants.sort(Comparator.comparingLong(Tenant::createdAt));
+        watchedApps.sort(Comparator.comparingLong(WatchedApp::createdAt));
 
         List<Capacity.Node> nodes = new ArrayList<>();
-        List<Tenant.Holding> executors = new ArrayList<>();
+        List<WatchedApp.Holding> executors = new ArrayList<>();
         for (JsonNode worker : page.path("workers")) {
             if (worker.path("state").asText().equals("ALIVE")) {
                 String id = worker.path("id").asText();
@@ -130,15 +130,16 @@ final class StandaloneSource implements CapacitySource {
                 nodes.add(new Capacity.Node(id, size, size.minus(used), List.of(Capacity.ANY_NODE)));
                 Amounts byExecutors = used.minus(drivers.getOrDefault(id, Amounts.NONE));
                 if (byExecutors.get(Amounts.CPU) > 0) {
-                    executors.add(new Tenant.Holding(id, byExecutors, false));
+                    executors.add(new WatchedApp.Holding(id, byExecutors, false));
                 }
             }
         }
-        return new Capacity(ClusterManager.STANDALONE, page.path("url").asText(), nodes, List.of(), tenants, executors);
+        return new Capacity(
+                ClusterManager.STANDALONE, page.path("url").asText(), nodes, List.of(), watchedApps, executors);
     }
 
-    private static Tenant.Request request(boolean driver, Amounts size) {
-        return new Tenant.Request(driver, size, Capacity.ANY_NODE, Tenant.Wait.REFUSED, null, null);
+    private static WatchedApp.Request request(boolean driver, Amounts size) {
+        return new WatchedApp.Request(driver, size, Capacity.ANY_NODE, WatchedApp.Wait.REFUSED, null, null);
     }
 
     private static Amounts amounts(JsonNode item, String cores, String memory, String resources) {

@@ -3,9 +3,9 @@ package io.embertap.tuning.history;
 import static io.embertap.driver.config.Sizes.MIB;
 
 import io.embertap.driver.app.FindingType;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Confidence;
 import io.embertap.finding.Evidence;
-import io.embertap.finding.Member;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
@@ -43,7 +43,7 @@ public final class Regression {
     }
 
     /** The runs that were slow just before stay members, so that their finding goes on. */
-    public static Optional<Verdict> judge(RunCosts run, List<RunCosts> earlier, List<Member> slowBefore) {
+    public static Optional<Verdict> judge(RunCosts run, List<RunCosts> earlier, List<AffectedApp> slowBefore) {
         // A run that read far more says little of how long this one should take.
         List<RunCosts> noLarger = earlier.stream()
                 .filter(other -> other.inputBytes() <= OTHER_SIZE * run.inputBytes())
@@ -53,7 +53,7 @@ public final class Regression {
                 : new Regression(run, noLarger.size() < MIN_RUNS ? earlier : noLarger).verdict(slowBefore);
     }
 
-    private Optional<Verdict> verdict(List<Member> slowBefore) {
+    private Optional<Verdict> verdict(List<AffectedApp> slowBefore) {
         boolean slower = exceeds(RunCosts::durationMs, MIN_EXTRA_MS);
         if (!slower && !exceeds(RunCosts::coreTimeMs, MIN_EXTRA_CORE_MS)) {
             return Optional.empty();

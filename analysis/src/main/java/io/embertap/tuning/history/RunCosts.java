@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.driver.text.SettingsAllowList;
-import io.embertap.finding.Member;
+import io.embertap.finding.AffectedApp;
 import io.embertap.profile.Profile;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.StageProfile;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param stages its heaviest kinds of stage, by what they are made of, since stage ids shift between runs
  */
 public record RunCosts(
-        Member member,
+        AffectedApp member,
         String workload,
         long startTime,
         long durationMs,
@@ -69,7 +69,7 @@ public record RunCosts(
             }
         }
         return Optional.of(new RunCosts(
-                Member.of(run.key, run.app),
+                AffectedApp.of(run.key, run.app),
                 run.app.workload,
                 run.key.startTime,
                 run.endTime - run.key.startTime,

@@ -2,9 +2,9 @@ package io.embertap.tuning.rule;
 
 import io.embertap.driver.app.FindingType;
 import io.embertap.driver.config.SparkSettings;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Confidence;
 import io.embertap.finding.Evidence;
-import io.embertap.finding.Member;
 import io.embertap.finding.Recommendation;
 import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
@@ -92,7 +92,7 @@ public final class Advice {
                         type,
                         Severity.INFO,
                         Confidence.CONFIRMED,
-                        List.of(Member.of(app.key, app.app)),
+                        List.of(AffectedApp.of(app.key, app.app)),
                         summary,
                         evidence.build(),
                         remedy));

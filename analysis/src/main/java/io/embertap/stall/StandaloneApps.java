@@ -3,7 +3,7 @@ package io.embertap.stall;
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,17 +11,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A standalone master lists apps and drivers apart, and not how many cores an executor wants. Listeners know both. */
-final class StandaloneTenants {
-    private StandaloneTenants() {}
+final class StandaloneApps {
+    private StandaloneApps() {}
 
-    static List<Tenant> link(Capacity capacity, Map<String, Demand> heard) {
-        Map<String, Tenant> drivers = new LinkedHashMap<>();
-        List<Tenant> unlinked = new ArrayList<>();
-        List<Tenant> linked = new ArrayList<>();
-        capacity.tenants().stream()
-                .filter(tenant -> tenant.driver() != null)
+    static List<WatchedApp> link(Capacity capacity, Map<String, Demand> heard) {
+        Map<String, WatchedApp> drivers = new LinkedHashMap<>();
+        List<WatchedApp> unlinked = new ArrayList<>();
+        List<WatchedApp> linked = new ArrayList<>();
+        capacity.watchedApps().stream()
+                .filter(watched -> watched.driver() != null)
                 .forEach(driver -> drivers.put(driver.id(), driver));
-        for (Tenant app : capacity.tenants()) {
+        for (WatchedApp app : capacity.watchedApps()) {
             Demand demand = heard.get(app.id());
             if (demand != null) {
                 linked.add(merge(app, drivers.remove(demand.placement().driverId), demand.executorAmounts()));
@@ -30,7 +30,7 @@ final class StandaloneTenants {
             }
         }
 
-        List<Tenant> running = drivers.values().stream()
+        List<WatchedApp> running = drivers.values().stream()
                 .filter(driver -> driver.request() == null)
                 .toList();
         if (unlinked.stream().anyMatch(app -> app.executors() > 0)) {
@@ -51,7 +51,7 @@ final class StandaloneTenants {
     }
 
     /** The master would have placed an executor that fitted, so it wants more cores than any worker could give it. */
-    private static Amounts leastRefused(Tenant app, Capacity capacity) {
+    private static Amounts leastRefused(WatchedApp app, Capacity capacity) {
         Amounts known = app.request() == null ? Amounts.NONE : app.request().amounts();
         long mostFree = capacity.nodes().stream()
                 .filter(node -> node.free().get(Amounts.MEMORY) >= known.get(Amounts.MEMORY))
@@ -61,11 +61,11 @@ final class StandaloneTenants {
         return known.with(Amounts.CPU, mostFree + 1000);
     }
 
-    private static Tenant merge(Tenant app, @Nullable Tenant driver, Amounts executor) {
-        Tenant.Request request = app.executors() > 0
+    private static WatchedApp merge(WatchedApp app, @Nullable WatchedApp driver, Amounts executor) {
+        WatchedApp.Request request = app.executors() > 0
                 ? null
-                : new Tenant.Request(false, executor, Capacity.ANY_NODE, Tenant.Wait.REFUSED, null, null);
-        return new Tenant(
+                : new WatchedApp.Request(false, executor, Capacity.ANY_NODE, WatchedApp.Wait.REFUSED, null, null);
+        return new WatchedApp(
                 app.id(),
                 "",
                 driver == null ? null : driver.id(),
@@ -78,7 +78,8 @@ final class StandaloneTenants {
                 null);
     }
 
-    private static Tenant withExecutor(Tenant driver) {
-        return new Tenant(driver.id(), "", driver.id(), null, driver.createdAt(), 0, driver.holdings(), 1, null, null);
+    private static WatchedApp withExecutor(WatchedApp driver) {
+        return new WatchedApp(
+                driver.id(), "", driver.id(), null, driver.createdAt(), 0, driver.holdings(), 1, null, null);
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param request the least that it waits for: its driver if that has no place, else one executor
  * @param startProblem why an executor that has a place is not running
  */
-public record Tenant(
+public record WatchedApp(
         String id,
         String namespace,
         @Nullable String driver,

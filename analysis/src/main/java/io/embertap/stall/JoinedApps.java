@@ -2,7 +2,7 @@ package io.embertap.stall;
 
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import io.embertap.capacity.graph.WaitGraph.Role;
 import io.embertap.protocol.ClusterManager;
 import java.util.Comparator;
@@ -15,37 +15,37 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a snapshot to the apps' demand. Where it is unsure whether an app will end, it assumes so: that pages nobody. */
-final class Occupants {
+final class JoinedApps {
     private final ClusterState cluster;
     private final Capacity capacity;
     private final ClusterMemory memory;
 
-    private Occupants(ClusterState cluster, Capacity capacity) {
+    private JoinedApps(ClusterState cluster, Capacity capacity) {
         this.cluster = cluster;
         this.capacity = capacity;
         memory = cluster.memory();
     }
 
-    static List<Occupant> join(ClusterState cluster, Capacity capacity) {
-        return new Occupants(cluster, capacity).join();
+    static List<JoinedApp> join(ClusterState cluster, Capacity capacity) {
+        return new JoinedApps(cluster, capacity).join();
     }
 
-    private List<Occupant> join() {
+    private List<JoinedApp> join() {
         Map<String, Demand> heard = new TreeMap<>();
         cluster.apps().stream()
                 .filter(app -> app.presence() == Demand.Presence.HEARD && app.placement().manager == capacity.manager())
                 .forEach(app -> heard.put(app.member().appId(), app));
-        List<Tenant> tenants = switch (capacity.manager()) {
-            case STANDALONE -> StandaloneTenants.link(capacity, heard);
+        List<WatchedApp> watchedApps = switch (capacity.manager()) {
+            case STANDALONE -> StandaloneApps.link(capacity, heard);
             case KUBERNETES -> withUncreatedExecutors(heard);
-            case YARN, LOCAL, OTHER -> capacity.tenants();
+            case YARN, LOCAL, OTHER -> capacity.watchedApps();
         };
 
         ClusterMemory.track(
                 memory.withoutExecutorSince,
-                tenants.stream()
-                        .filter(tenant -> tenant.executors() == 0)
-                        .map(Tenant::id)
+                watchedApps.stream()
+                        .filter(watched -> watched.executors() == 0)
+                        .map(WatchedApp::id)
                         .collect(Collectors.toSet()),
                 cluster.capacityAt());
         memory.startingAt.entrySet().removeIf(seen -> {
@@ -66,22 +66,22 @@ final class Occupants {
         }
         runs.putAll(heard);
         // The youngest come first, so that of equal victims they are chosen.
-        return tenants.stream()
-                .sorted(Comparator.comparingLong(Tenant::createdAt)
-                        .thenComparing(Tenant::id)
+        return watchedApps.stream()
+                .sorted(Comparator.comparingLong(WatchedApp::createdAt)
+                        .thenComparing(WatchedApp::id)
                         .reversed())
-                .map(tenant -> classify(tenant, heard.get(tenant.id()), runs.get(tenant.id())))
+                .map(watched -> classify(watched, heard.get(watched.id()), runs.get(watched.id())))
                 .toList();
     }
 
     /** A quota refuses the pod itself, so what such an app needs is known only from its settings. */
-    private List<Tenant> withUncreatedExecutors(Map<String, Demand> heard) {
-        Map<String, Tenant> tenants = new LinkedHashMap<>();
-        capacity.tenants().forEach(tenant -> tenants.put(tenant.id(), tenant));
+    private List<WatchedApp> withUncreatedExecutors(Map<String, Demand> heard) {
+        Map<String, WatchedApp> watchedApps = new LinkedHashMap<>();
+        capacity.watchedApps().forEach(watched -> watchedApps.put(watched.id(), watched));
         heard.forEach((appId, demand) -> {
-            Tenant seen = tenants.getOrDefault(
+            WatchedApp seen = watchedApps.getOrDefault(
                     appId,
-                    new Tenant(
+                    new WatchedApp(
                             appId,
                             demand.placement().queue,
                             null,
@@ -95,11 +95,11 @@ final class Occupants {
             if (demand.starved() && seen.request() == null && seen.executors() == 0) {
                 String doubt =
                         demand.signs().ownProfile() ? "the size of a resource profile's executor is unknown" : null;
-                Tenant.Request request = new Tenant.Request(
-                        false, demand.executorAmounts(), Capacity.ANY_NODE, Tenant.Wait.UNCREATED, doubt, null);
-                tenants.put(
+                WatchedApp.Request request = new WatchedApp.Request(
+                        false, demand.executorAmounts(), Capacity.ANY_NODE, WatchedApp.Wait.UNCREATED, doubt, null);
+                watchedApps.put(
                         appId,
-                        new Tenant(
+                        new WatchedApp(
                                 appId,
                                 seen.namespace(),
                                 seen.driver(),
@@ -112,23 +112,23 @@ final class Occupants {
                                 null));
             }
         });
-        return List.copyOf(tenants.values());
+        return List.copyOf(watchedApps.values());
     }
 
-    private Occupant classify(Tenant tenant, @Nullable Demand demand, @Nullable Demand run) {
-        Tenant.Request request = tenant.request();
+    private JoinedApp classify(WatchedApp watched, @Nullable Demand demand, @Nullable Demand run) {
+        WatchedApp.Request request = watched.request();
         boolean waits =
-                demand == null ? tenant.executors() == 0 && request != null && !request.driver() : demand.starved();
+                demand == null ? watched.executors() == 0 && request != null && !request.driver() : demand.starved();
         if (!waits) {
-            return new Occupant(tenant, demand, run, holderRole(tenant, demand), null);
+            return new JoinedApp(watched, demand, run, holderRole(watched, demand), null);
         } else if (request == null) {
-            boolean starting = demand != null && tenant.executors() > demand.executors();
+            boolean starting = demand != null && watched.executors() > demand.executors();
             if (starting) {
-                memory.startingAt.put(tenant.id(), cluster.capacityAt());
+                memory.startingAt.put(watched.id(), cluster.capacityAt());
             }
             boolean overdue = demand != null && demand.provenStarved(1);
-            return new Occupant(
-                    tenant, demand, run, overdue ? Role.IDLE : Role.RELEASING, starting ? Cause.START_FAILURE : null);
+            return new JoinedApp(
+                    watched, demand, run, overdue ? Role.IDLE : Role.RELEASING, starting ? Cause.START_FAILURE : null);
         }
         Cause cause = switch (request.state()) {
             case SCALING_UP -> Cause.WAITING_FOR_CAPACITY;
@@ -136,13 +136,13 @@ final class Occupants {
             case GATED -> Cause.QUEUED;
             case REFUSED, UNTRIED, UNCREATED -> null;
         };
-        return new Occupant(tenant, demand, run, cause == null ? Role.WAITING : Role.RELEASING, cause);
+        return new JoinedApp(watched, demand, run, cause == null ? Role.WAITING : Role.RELEASING, cause);
     }
 
-    private Role holderRole(Tenant tenant, @Nullable Demand demand) {
+    private Role holderRole(WatchedApp watched, @Nullable Demand demand) {
         if (demand == null) {
             long alone =
-                    cluster.capacityAt() - memory.withoutExecutorSince.getOrDefault(tenant.id(), cluster.capacityAt());
+                    cluster.capacityAt() - memory.withoutExecutorSince.getOrDefault(watched.id(), cluster.capacityAt());
             return alone > cluster.stallAfterMs() / 2 ? Role.IDLE : Role.RELEASING;
         } else if (demand.signs().streaming()) {
             return Role.FIXED;

@@ -3,7 +3,7 @@ package io.embertap.stall;
 import static java.util.Objects.requireNonNull;
 
 import io.embertap.capacity.Demand;
-import io.embertap.capacity.Tenant;
+import io.embertap.capacity.WatchedApp;
 import io.embertap.capacity.graph.WaitGraph;
 import org.jspecify.annotations.Nullable;
 
@@ -14,21 +14,21 @@ import org.jspecify.annotations.Nullable;
  * @param run its listener's latest report, however old
  * @param cause why it waits, where that shows without looking at the other apps
  */
-record Occupant(
-        Tenant tenant,
+record JoinedApp(
+        WatchedApp watched,
         @Nullable Demand demand,
         @Nullable Demand run,
         WaitGraph.Role role,
         @Nullable Cause cause) {
     String id() {
-        return tenant.id();
+        return watched.id();
     }
 
-    Tenant.Request request() {
-        return requireNonNull(tenant.request());
+    WatchedApp.Request request() {
+        return requireNonNull(watched.request());
     }
 
     boolean isQueuedDriver() {
-        return tenant.request() != null && request().driver() && request().state() != Tenant.Wait.GATED;
+        return watched.request() != null && request().driver() && request().state() != WatchedApp.Wait.GATED;
     }
 }

@@ -105,7 +105,7 @@ class AlertingIT {
             assertThat(pager.posts).hasSize(3);
             assertThat(chat.posts).isEmpty();
             browser.driver.get(deadlock.path("client_url").asText());
-            assertThat(browser.text("h1")).contains("resolved");
+            assertThat(browser.text("h1")).contains("cleared");
         }
     }
 

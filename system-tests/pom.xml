@@ -11,6 +11,11 @@
   <artifactId>embertap-system-tests</artifactId>
   <description>Real Spark processes and the real service, against the packaged jars.</description>
 
+  <properties>
+    <!-- Samplers and stall thresholds go by the clock, so a test must not lose the cores to another. -->
+    <forkCount>1</forkCount>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>

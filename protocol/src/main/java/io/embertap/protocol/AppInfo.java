@@ -32,6 +32,18 @@ public final class AppInfo {
     @Text(Text.Kind.ID)
     public List<String> mute = new ArrayList<>();
 
+    /** Finding types that only warn by default, and are to page for this app. */
+    @Text(Text.Kind.ID)
+    public List<String> page = new ArrayList<>();
+
+    /** When its workload must have succeeded, as a {@code Deadline}. */
+    @Text(Text.Kind.ID)
+    public @Nullable String due;
+
+    /** What {@code embertap run} knows it by: a digest of the program, a dot, and a random part. */
+    @Text(Text.Kind.ID)
+    public @Nullable String launchId;
+
     /** Whether each check runs, as one of the {@code CheckStates}. */
     @Text(Text.Kind.ID)
     public String shuffleCheck = "off";

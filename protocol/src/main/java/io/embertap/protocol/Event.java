@@ -8,6 +8,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 @JsonSubTypes({
     @JsonSubTypes.Type(name = "application_start", value = ApplicationStart.class),
     @JsonSubTypes.Type(name = "application_end", value = ApplicationEnd.class),
+    @JsonSubTypes.Type(name = "program_exit", value = ProgramExit.class),
     @JsonSubTypes.Type(name = "environment", value = Environment.class),
     @JsonSubTypes.Type(name = "executor_added", value = ExecutorAdded.class),
     @JsonSubTypes.Type(name = "executor_removed", value = ExecutorRemoved.class),

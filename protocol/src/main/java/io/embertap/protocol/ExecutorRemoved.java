@@ -15,4 +15,8 @@ public final class ExecutorRemoved implements Event {
     /** A {@link MemoryFault} in lower case, or {@code none}. */
     @Text(Text.Kind.ID)
     public @Nullable String memoryFault;
+
+    /** The id of a {@code FailureCause}. */
+    @Text(Text.Kind.ID)
+    public @Nullable String failureCause;
 }

@@ -45,6 +45,8 @@ public final class Heartbeat implements Event {
 
     public List<ThreadSample> deadlockedThreads = new ArrayList<>();
 
+    public @Nullable DriverHang driverHang;
+
     /** Whether Spark's bus has stopped delivering to the listener, so that the figures above are old. */
     public boolean stale;
 

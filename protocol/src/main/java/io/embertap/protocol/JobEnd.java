@@ -19,6 +19,10 @@ public final class JobEnd implements Event {
     @Text(Text.Kind.ID)
     public @Nullable String memoryFault;
 
+    /** The id of a {@code FailureCause}. */
+    @Text(Text.Kind.ID)
+    public @Nullable String failureCause;
+
     /** Whether Spark gave it up rather than mix the output of map tasks that differ when run again. */
     public @Nullable Boolean indeterminate;
 

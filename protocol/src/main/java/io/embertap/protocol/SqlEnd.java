@@ -16,4 +16,8 @@ public final class SqlEnd implements Event {
     /** A {@link MemoryFault} in lower case, or {@code none}. */
     @Text(Text.Kind.ID)
     public @Nullable String memoryFault;
+
+    /** The id of a {@code FailureCause}. */
+    @Text(Text.Kind.ID)
+    public @Nullable String failureCause;
 }

@@ -11,4 +11,8 @@ public final class StreamEnd implements Event {
 
     @Text(Text.Kind.ERROR)
     public @Nullable String error;
+
+    /** The id of a {@code FailureCause}. */
+    @Text(Text.Kind.ID)
+    public @Nullable String failureCause;
 }

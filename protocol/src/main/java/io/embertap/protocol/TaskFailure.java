@@ -21,4 +21,15 @@ public final class TaskFailure implements Event {
     /** A {@link MemoryFault} in lower case, or {@code none}. */
     @Text(Text.Kind.ID)
     public @Nullable String memoryFault;
+
+    /** The id of a {@code FailureCause}. */
+    @Text(Text.Kind.ID)
+    public @Nullable String failureCause;
+
+    /** The executor from which it could not fetch. */
+    @Text(Text.Kind.ID)
+    public @Nullable String serverId;
+
+    /** How long the attempt held its slot. */
+    public long durationMs;
 }

@@ -56,6 +56,7 @@ public final class RandomBatches {
             case "boolean", "Boolean" -> random.nextBoolean();
             case "ClusterManager" ->
                 List.of(ClusterManager.values()).get(random.nextInt(ClusterManager.values().length));
+            case "RunOutcome" -> List.of(RunOutcome.values()).get(random.nextInt(RunOutcome.values().length));
             case "TaskEnds" -> tasks();
             default -> object(plain);
         };

@@ -103,6 +103,16 @@ final class RunWriter {
         return identity == null ? start != null && environment != null : identity.whole;
     }
 
+    boolean isDatabricks() {
+        return databricks
+                || (environment != null
+                        && environment
+                                .path("Spark Properties")
+                                .propertyStream()
+                                .anyMatch(
+                                        setting -> setting.getKey().startsWith("spark.databricks.clusterUsageTags.")));
+    }
+
     private void sealTasks() {
         if (tasks.isEmpty()) {
             return;

@@ -136,6 +136,9 @@ final class TaskEndLine {
         failure.stageAttemptId = (int) Math.max(0, get(TaskColumn.STAGE_ATTEMPT_ID));
         failure.taskId = get(TaskColumn.TASK_ID);
         failure.executorId = executorId;
+        JsonNode server = reason.path("Block Manager Address").path("Executor ID");
+        failure.serverId = server.isTextual() ? CoreLines.name(server) : null;
+        failure.durationMs = Math.max(0, get(TaskColumn.DURATION));
         failure.cause = reason.path("Class Name").asText(reason.path("Reason").asText());
         failure.message = Stream.of("Full Stack Trace", "Description", "Loss Reason", "Message")
                 .map(field -> JsonTrees.error(reason.path(field)))

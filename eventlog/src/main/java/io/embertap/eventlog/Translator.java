@@ -40,7 +40,7 @@ final class Translator {
     private final Map<String, Map<String, Long>> peaks = new TreeMap<>();
     private final Map<String, Handler> handlers = new HashMap<>();
     private final NavigableSet<Long> rollovers = new TreeSet<>();
-    private @Nullable Long endTime;
+    private @Nullable ApplicationEnd appEnd;
     private long latestTime;
 
     /** Whether any line was an event that is used. */
@@ -58,7 +58,7 @@ final class Translator {
             run.databricks = true;
         });
         handlers.put("SparkListenerApplicationStart", this::applicationStart);
-        handlers.put("SparkListenerApplicationEnd", line -> endTime = time(line, "Timestamp"));
+        handlers.put("SparkListenerApplicationEnd", this::applicationEnd);
         handlers.put(
                 "SparkListenerEnvironmentUpdate",
                 line -> run.environment = run.environment == null ? line : run.environment);
@@ -122,10 +122,14 @@ final class Translator {
             memory.peaks = bytes;
             run.add(memory);
         });
-        if (endTime != null) {
-            ApplicationEnd end = new ApplicationEnd();
-            end.time = endTime;
-            run.add(end);
+        // Databricks ends a cluster without stopping its context.
+        if (appEnd == null && run.isDatabricks()) {
+            appEnd = new ApplicationEnd();
+            appEnd.time = latestTime;
+            appEnd.assumed = true;
+        }
+        if (appEnd != null) {
+            run.add(appEnd);
         }
         LogEnd end = new LogEnd();
         // What is missing may well be what is broken.
@@ -137,7 +141,7 @@ final class Translator {
     /** Databricks numbers its files from 0, and Spark ends every job as it stops. */
     private long missing() {
         long files = rollovers.isEmpty() ? 0 : rollovers.last() + 1 - rollovers.size();
-        long jobEvents = sequencer.endsWithoutStart(JOB) + (endTime == null ? 0 : sequencer.startsWithoutEnd(JOB));
+        long jobEvents = sequencer.endsWithoutStart(JOB) + (appEnd == null ? 0 : sequencer.startsWithoutEnd(JOB));
         return files > 0 ? files : jobEvents + (run.wellIdentified() ? 0 : 1);
     }
 
@@ -162,6 +166,12 @@ final class Translator {
         }
         time(line, "Timestamp");
         run.start = line;
+    }
+
+    private void applicationEnd(JsonNode line) {
+        appEnd = new ApplicationEnd();
+        appEnd.time = time(line, "Timestamp");
+        appEnd.exitCode = line.path("ExitCode").isInt() ? line.path("ExitCode").intValue() : null;
     }
 
     private void taskEnd(TaskEndLine task) {

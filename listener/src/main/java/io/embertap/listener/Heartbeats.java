@@ -2,8 +2,10 @@ package io.embertap.listener;
 
 import io.embertap.driver.app.Placements;
 import io.embertap.driver.config.ListenerSettings;
+import io.embertap.listener.exit.Program;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
+import io.embertap.listener.threads.DriverWatch;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Heartbeat;
@@ -18,6 +20,7 @@ final class Heartbeats {
 
     final TaskProgress progress = new TaskProgress(Heartbeats::monotonicMs);
 
+    final DriverWatch driver = new DriverWatch(Program.get(), monotonicMs());
     private final AppLink link;
     private final AppInfo app;
     private final EventBuffer buffer;
@@ -73,6 +76,7 @@ final class Heartbeats {
         scheduler.describe(heartbeat);
         progress.describe(heartbeat);
         link.threads.describe(heartbeat);
+        driver.describe(heartbeat, monotonicMs());
         heartbeat.parts = link.parts();
         return heartbeat;
     }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.spark.ExceptionFailure;
+import org.apache.spark.FetchFailed;
 import org.apache.spark.TaskEndReason;
 import org.apache.spark.TaskFailedReason;
 import org.apache.spark.resource.ResourceInformation;
@@ -141,6 +142,11 @@ final class LifecycleEvents {
         failure.cause = reason instanceof ExceptionFailure
                 ? ((ExceptionFailure) reason).className()
                 : reason.getClass().getSimpleName().replace("$", "");
+        failure.serverId = reason instanceof FetchFailed && ((FetchFailed) reason).bmAddress() != null
+                ? ((FetchFailed) reason).bmAddress().executorId()
+                : null;
+        failure.durationMs =
+                Math.max(0, event.taskInfo().finishTime() - event.taskInfo().launchTime());
         failure.message = Traces.shortenOrNull(((TaskFailedReason) reason).toErrorString());
         return failure;
     }

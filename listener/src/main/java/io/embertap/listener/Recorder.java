@@ -4,26 +4,32 @@ import io.embertap.driver.app.RapidsPlugin;
 import io.embertap.driver.config.ListenerSettings;
 import io.embertap.driver.plan.CostTracker;
 import io.embertap.driver.text.TextMode;
+import io.embertap.listener.exit.Program;
 import io.embertap.listener.flame.TaskSampler;
 import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.listener.send.Sender;
 import io.embertap.listener.shuffle.DigestAccumulator;
 import io.embertap.listener.support.BoundedMap;
+import io.embertap.listener.support.Getter;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ApplicationEnd;
 import io.embertap.protocol.ApplicationStart;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ExecutorAdded;
 import io.embertap.protocol.PartsInUse;
+import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.RunKey;
 import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlEnd;
+import io.embertap.protocol.SqlStart;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskOutcome;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.apache.spark.executor.ExecutorMetrics;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.scheduler.SparkListenerApplicationStart;
@@ -40,12 +46,19 @@ import org.apache.spark.scheduler.SparkListenerTaskStart;
 import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.scheduler.TaskInfo;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** Copies each of Spark's events into the buffer, and keeps the state that heartbeats report. */
 public final class Recorder {
     /** The most that all flushes together may hold up Spark's stop. */
     private static final long STOP_BUDGET_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+    /** What the JVM's exit may take on top of that. */
+    private static final long EXIT_BUDGET_NANOS = TimeUnit.MILLISECONDS.toNanos(800);
+
+    private static final Getter EXIT_CODE = Getter.of(SparkListenerApplicationEnd.class, "exitCode");
+
+    private final Program program = Program.get();
     private final ListenerSettings settings;
     private final AppInfo app;
     private final EventBuffer buffer;
@@ -66,7 +79,7 @@ public final class Recorder {
     private boolean identified;
     private boolean ended;
     private long stageEndedAt = System.nanoTime();
-    private long stopBudgetNanos = STOP_BUDGET_NANOS;
+    private final AtomicLong stopBudgetNanos = new AtomicLong(STOP_BUDGET_NANOS);
 
     Recorder(
             ListenerSettings settings,
@@ -107,6 +120,10 @@ public final class Recorder {
         }
         ApplicationEnd end = new ApplicationEnd();
         end.time = event.time();
+        Option<?> exitCode = (Option<?>) EXIT_CODE.get(event);
+        end.exitCode = exitCode == null ? null : (Integer) LifecycleEvents.orNull(exitCode);
+        end.exitFollows = program.isBatch() ? true : null;
+        program.catchUncaught();
         buffer.add(end);
         sender.finish();
     }
@@ -144,10 +161,14 @@ public final class Recorder {
         identifyFromSettings();
         secrets.note(null);
         buffer.add(LifecycleEvents.jobStart(event));
+        program.goesOn(System.currentTimeMillis() - event.time());
+        program.catchUncaught();
+        heartbeats.driver.jobStarted(eventAt);
     }
 
     public void jobEnd(SparkListenerJobEnd event) {
         buffer.add(LifecycleEvents.jobEnd(event));
+        heartbeats.driver.moved(eventAt);
     }
 
     public void stageSubmitted(SparkListenerStageSubmitted event) {
@@ -215,6 +236,10 @@ public final class Recorder {
         if (copied != null) {
             buffer.add(copied);
         }
+        if (copied instanceof SqlStart || copied instanceof SqlEnd) {
+            program.catchUncaught();
+            heartbeats.driver.moved(eventAt);
+        }
         if (copied instanceof SqlEnd) {
             SqlCosts report = costs.end(((SqlEnd) copied).sqlId);
             if (report != null) {
@@ -230,11 +255,19 @@ public final class Recorder {
 
     /** The JVM may exit as soon as Spark's bus is empty, so each event from the end on is flushed before returning. */
     public void afterEvent() {
-        if (ended && stopBudgetNanos > 0) {
+        if (ended && stopBudgetNanos.get() > 0) {
             long start = System.nanoTime();
-            sender.flush(stopBudgetNanos);
-            stopBudgetNanos -= System.nanoTime() - start;
+            sender.flush(stopBudgetNanos.get());
+            stopBudgetNanos.addAndGet(start - System.nanoTime());
         }
+    }
+
+    /** Runs in a shutdown hook, beside that in which Spark stops a context that is still open. */
+    private void programExit(Supplier<ProgramExit> exit) {
+        long deadline = System.nanoTime() + EXIT_BUDGET_NANOS + Math.max(0, stopBudgetNanos.get());
+        buffer.add(exit.get());
+        sender.resume();
+        sender.flush(deadline - System.nanoTime());
     }
 
     public void countFault() {
@@ -249,7 +282,7 @@ public final class Recorder {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        stopBudgetNanos -= Math.max(0, waitNanos);
+        stopBudgetNanos.addAndGet(-Math.max(0, waitNanos));
         link.forwardStacks();
     }
 
@@ -279,6 +312,9 @@ public final class Recorder {
         start.app = app;
         buffer.add(start);
         buffer.add(LifecycleEvents.environment(settings.all, mistakes));
-        sender.identify(RunKey.of(settings.cluster, appId, attempt, startTime));
+        RunKey run = RunKey.of(settings.cluster, appId, attempt, startTime);
+        link.run = run;
+        sender.identify(run);
+        program.onExit(this::programExit);
     }
 }

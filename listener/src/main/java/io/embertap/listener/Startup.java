@@ -2,6 +2,7 @@ package io.embertap.listener;
 
 import io.embertap.driver.app.AppDescriber;
 import io.embertap.driver.app.CheckStates;
+import io.embertap.driver.app.LaunchFile;
 import io.embertap.driver.config.ListenerSettings;
 import io.embertap.driver.config.Logins;
 import io.embertap.driver.config.Mistakes;
@@ -16,9 +17,14 @@ import io.embertap.listener.shuffle.ShuffleMask;
 import io.embertap.listener.support.Log;
 import io.embertap.listener.support.Settings;
 import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.ApplicationStart;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Event;
+import io.embertap.protocol.RunKey;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Paths;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
@@ -63,6 +69,7 @@ public final class Startup {
             events.forEach(shuffles::apply);
             secrets.learnFor(events);
             EventScrubber.scrub(events, scrubber);
+            events.forEach(event -> tellLauncher(link.run, event));
         };
         Sender sender = new Sender(buffer, transport, scrub, heartbeats::next, settings.heartbeatMs);
         Recorder recorder = new Recorder(settings, app, buffer, heartbeats, sender, link, secrets, mistakes);
@@ -78,6 +85,22 @@ public final class Startup {
             Log.warn("Embertap checks no result. " + CheckStates.resultNote(app));
         }
         return recorder;
+    }
+
+    /** Takes the start once it is scrubbed, since the launcher may send it on. */
+    private static void tellLauncher(@Nullable RunKey run, Event event) {
+        if (run == null || !(event instanceof ApplicationStart)) {
+            return;
+        }
+        ApplicationStart start = (ApplicationStart) event;
+        String directory = System.getenv(LaunchFile.VARIABLE);
+        try {
+            if (directory != null && start.app.launchId != null) {
+                LaunchFile.write(Paths.get(directory), start.app.launchId, run, start);
+            }
+        } catch (IOException | InvalidPathException launcherIsGone) {
+            Log.info("Embertap could not tell embertap run of this run: " + Log.describe(launcherIsGone));
+        }
     }
 
     private static boolean hasKafkaClient() {

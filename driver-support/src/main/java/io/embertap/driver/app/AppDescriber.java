@@ -1,5 +1,6 @@
 package io.embertap.driver.app;
 
+import io.embertap.driver.config.Deadline;
 import io.embertap.driver.config.ListenerKeys;
 import io.embertap.driver.config.SparkSettings;
 import io.embertap.driver.text.Scrubber;
@@ -7,6 +8,7 @@ import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Placement;
 import io.embertap.protocol.Strings;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -34,12 +36,19 @@ public final class AppDescriber {
         app.resultCheck = CheckStates.ofResults(settings, sparkVersion);
         app.labels = labels(settings, app.placement, scrubber);
         app.stallAfterMs = settings.find(ListenerKeys.STALL_AFTER).orElse(null);
-        app.mute = Pattern.compile("[,\\s]+")
-                .splitAsStream(settings.get(ListenerKeys.MUTE).toLowerCase(Locale.ROOT))
+        app.mute = findingTypes(settings.get(ListenerKeys.MUTE));
+        app.page = findingTypes(settings.find(ListenerKeys.PAGE).orElse(""));
+        app.due = settings.find(ListenerKeys.DUE).map(Deadline::toString).orElse(null);
+        app.launchId = settings.find(ListenerKeys.LAUNCH_ID).orElse(null);
+        return app;
+    }
+
+    private static List<String> findingTypes(String list) {
+        return Pattern.compile("[,\\s]+")
+                .splitAsStream(list.toLowerCase(Locale.ROOT))
                 .filter(type -> type.matches("[a-z_]{1,64}"))
                 .limit(MAX_MUTED)
                 .collect(Collectors.toList());
-        return app;
     }
 
     private static Map<String, String> labels(SparkSettings settings, Placement placement, Scrubber scrubber) {

@@ -8,6 +8,8 @@ import java.util.stream.Stream;
 
 /** What rules raise and apps mute. A finding carries the {@link #id}, so that a replica can serve a type that a newer one found. */
 public enum FindingType {
+    RUN_FAILED(Urgency.MAY_PAGE),
+    RUN_LATE(Urgency.MAY_PAGE),
     SCHEDULING_DEADLOCK(Urgency.MAY_PAGE),
     EXECUTOR_STARVATION(Urgency.MAY_PAGE),
     JOB_STALLED(Urgency.MAY_PAGE),

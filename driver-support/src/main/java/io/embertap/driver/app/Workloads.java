@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the name that stays the same from one run of a job to the next. */
-final class Workloads {
+public final class Workloads {
     private static final String OPERATOR_LABEL = "spark.kubernetes.driver.label.sparkoperator.k8s.io/";
     private static final Pattern DATABRICKS_JOB = Pattern.compile("\"key\":\"RunName\",\"value\":\"([^\"]+)\"");
     private static final Pattern RUN_ID_OR_DATE = Pattern.compile("(?i)(?<![a-z0-9])(?:"
@@ -15,7 +15,20 @@ final class Workloads {
             + "|\\d{4}[-/_.]?\\d{2}[-/_.]?\\d{2}(?:[T _-]?\\d{2}(?:[:_-]?\\d{2}){0,2}(?:\\.\\d+)?(?:Z|\\+\\d{2}:?\\d{2})?)?"
             + "|\\d{5,}|(?=[a-f]*\\d)[0-9a-f]{8,})(?![a-z0-9])");
 
+    private static final Pattern SHELL = Pattern.compile(
+            "(?i)(py)?spark[ -]?shell|sparkr|databricks shell|.*(thrift|connect) .*server|livy-session.*|zeppelin.*");
+
     private Workloads() {}
+
+    /** Whether it is the default name of a session that people type into. */
+    public static boolean isShell(String workload) {
+        return SHELL.matcher(workload).matches();
+    }
+
+    /** Whether the runs that go by this name have nothing in common. */
+    public static boolean isAnonymous(String workload) {
+        return isShell(workload) || workload.matches("(?i)unnamed|sparksql.*");
+    }
 
     static String of(SparkSettings settings, Scrubber scrubber) {
         String named =

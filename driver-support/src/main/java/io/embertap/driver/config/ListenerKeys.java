@@ -29,6 +29,16 @@ public final class ListenerKeys {
             "stall.after", ValueType.SECOND_OR_MORE, "", "Replaces the service's `stall.after` for this app.");
     public static final Setting<String> MUTE =
             ALL.declare("mute", ValueType.TEXT, "", "Finding types that must not page for this app, with commas.");
+    public static final Setting<String> PAGE = ALL.declare(
+            "page",
+            ValueType.matching(
+                    "run_failed, run_late or both, with a comma", "(?i)run_(failed|late)([,\\s]+run_(failed|late))?"),
+            "",
+            "The findings that are to be `critical` for this app, in place of a `warning`.");
+    public static final Setting<Deadline> DUE =
+            ALL.declare("due", Deadline.TYPE, "", "When the workload must have succeeded. The zone is UTC by default.");
+    public static final Setting<String> LAUNCH_ID =
+            ALL.declare("launch.id", ValueType.NAME, "", "`embertap run` sets this, to find the run that it started.");
     public static final Setting<TextMode> TEXT = ALL.declare(
             "text",
             ValueType.matching("masked, plain or none", "(?i)masked|plain|none")

@@ -53,7 +53,7 @@ public final class ListenerSettings {
             if (spark.text(setting.key) != null && !spark.find(setting).isPresent()) {
                 String used = setting == ListenerKeys.TEXT ? "none" : setting.fallback;
                 problems.add(setting.key + " must be " + setting.type.expected + "; using "
-                        + (used.isEmpty() ? "the service's" : used));
+                        + (setting == ListenerKeys.STALL_AFTER ? "the service's" : used.isEmpty() ? "none" : used));
             }
         }
         if (spark.under(ListenerKeys.LABELS).size() > AppDescriber.MAX_LABELS) {

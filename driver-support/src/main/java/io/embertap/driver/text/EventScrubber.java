@@ -1,5 +1,7 @@
 package io.embertap.driver.text;
 
+import io.embertap.protocol.Text.Kind;
+
 import io.embertap.driver.app.SettingHints;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.Event;
@@ -40,6 +42,7 @@ public final class EventScrubber {
                 SettingHints.addTo((Environment) event);
             }
             MemoryFault.match(event);
+            EventCauses.match(event);
         }
         events.forEach(event -> scrubFields(event, scrubber));
     }

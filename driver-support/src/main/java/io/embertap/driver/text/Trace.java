@@ -1,5 +1,8 @@
 package io.embertap.driver.text;
 
+import io.embertap.driver.cause.Causes;
+import io.embertap.driver.cause.FailureCause;
+import io.embertap.driver.cause.Thrown;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,18 +21,22 @@ final class Trace {
     private static final String UNKNOWN = "(the message is not sent)";
     private static final int MAX_LINKS = 6;
     private static final int MAX_FRAMES = 4;
+    private static final String ABORTED = "Job aborted due to stage failure: ";
     private static final String CLASS = "((?:[a-z]\\w*\\.){1,12}[A-Z][\\w$]{0,200}";
     private static final String MESSAGE = ")(?:: (.*)|$)";
     private static final Pattern CAUSE = Pattern.compile(Traces.CAUSED_BY + CLASS + MESSAGE, Pattern.DOTALL);
 
     /** At the start, or where Spark's scheduler quotes a task. */
     private static final Pattern FIRST = Pattern.compile(
-            "(?>Job aborted due to stage failure: .{0,600}?(?:executor [^\\s)]+\\)|[Ff]ailure reason|not serializable):\\s?)?"
-                    + CLASS + "(?:Exception|Error|Throwable|OOM)" + MESSAGE,
+            "(?>" + ABORTED + ".{0,600}?(?:executor [^\\s)]+\\)|[Ff]ailure reason|not serializable):\\s?)?" + CLASS
+                    + "(?:Exception|Error|Throwable|OOM)" + MESSAGE,
             Pattern.DOTALL);
 
     private static final Pattern PYTHON_ERROR =
             Pattern.compile("((?:[\\w<>]+\\.){0,12}\\w{1,100}" + MESSAGE, Pattern.DOTALL);
+    private static final String PY4J = "py4j.protocol.Py4JJavaError: An error occurred while calling ";
+    private static final Pattern FROM_SPARK =
+            Pattern.compile("py4j\\.|pyspark\\.errors\\.exceptions\\.(?:captured|connect)\\.");
     private static final Pattern SPARKS_CLASS =
             Pattern.compile("(?:org\\.apache\\.spark|pyspark|io\\.delta|com\\.databricks)\\..*|");
     private static final Pattern CONDITION =
@@ -58,25 +65,37 @@ final class Trace {
         String previous = "";
         boolean python = false;
         int nextFrame = 0;
+        boolean usersScript = false;
         for (String line : text.split("\n", -1)) {
             Matcher jvmFrame = JVM_FRAME.matcher(line);
             Matcher pythonFrame = PYTHON_FRAME.matcher(line);
             if (jvmFrame.lookingAt()) {
                 frames.add(nextFrame++, jvmFrame.group(1));
+                noteThrower(true);
             } else if (python && pythonFrame.matches()) {
                 frames.add(
                         0,
                         Objects.toString(pythonFrame.group(3), "") + "(" + pythonFrame.group(1) + ":"
                                 + pythonFrame.group(2) + ")");
                 nextFrame++;
+                usersScript = true;
+            } else if (line.equals(Traces.FRAMES)) {
+                noteThrower(false);
             } else if (!line.startsWith("\tat ")
                     && !line.startsWith(Traces.FRAMES)
                     && !(python && line.startsWith(" "))) {
                 boolean cause = previous.startsWith("\t") && line.startsWith(Traces.CAUSED_BY);
                 nextFrame = cause ? 0 : nextFrame;
-                boolean opens =
-                        links.isEmpty() || previous.endsWith(", message=") || previous.endsWith("failure reason:");
-                read(line, python ? PYTHON_ERROR : cause ? CAUSE : opens ? FIRST : null);
+                boolean fromJava = previous.startsWith(PY4J) && line.startsWith(": ");
+                boolean opens = fromJava
+                        || links.isEmpty()
+                        || previous.endsWith(", message=")
+                        || previous.endsWith("failure reason:");
+                read(fromJava ? line.substring(2) : line, python ? PYTHON_ERROR : cause ? CAUSE : opens ? FIRST : null);
+                if (python) {
+                    noteThrower(usersScript && !FROM_SPARK.matcher(line).lookingAt());
+                    usersScript = false;
+                }
                 python = line.endsWith(Traces.TRACEBACK);
             }
             previous = line;
@@ -97,8 +116,13 @@ final class Trace {
         List<String> chain = links.stream()
                 .map(link -> link.structure(filter))
                 .filter(link -> !link.isEmpty())
-                .distinct()
                 .collect(Collectors.toList());
+        // Spark quotes a task's error before it gives it as the cause, and the innermost must stay last.
+        for (int link = chain.size() - 2; link >= 0; link--) {
+            if (chain.lastIndexOf(chain.get(link)) > link) {
+                chain.remove(link);
+            }
+        }
         if (chain.size() > MAX_LINKS) {
             chain.subList(1, chain.size() - MAX_LINKS + 1).clear();
         }
@@ -110,6 +134,14 @@ final class Trace {
         return causes.isEmpty() ? exceptions : exceptions + " (" + causes + ")";
     }
 
+    FailureCause cause(boolean inTask) {
+        Link innermost = links.get(links.size() - 1);
+        return Causes.of(
+                links.stream().map(Link::thrown).collect(Collectors.toList()),
+                inTask,
+                Boolean.TRUE.equals(innermost.byUser));
+    }
+
     /** An installed package counts only if no script of the job is in the trace. */
     List<String> usersFrames() {
         boolean scripts =
@@ -119,6 +151,13 @@ final class Trace {
                 .distinct()
                 .limit(MAX_FRAMES)
                 .collect(Collectors.toList());
+    }
+
+    /** The first frame of an exception says whose code threw it. */
+    private void noteThrower(boolean user) {
+        if (!links.isEmpty() && links.get(links.size() - 1).byUser == null) {
+            links.get(links.size() - 1).byUser = user;
+        }
     }
 
     private void read(String line, @Nullable Pattern opening) {
@@ -138,9 +177,24 @@ final class Trace {
         final String className;
         final StringBuilder message;
 
+        @Nullable
+        Boolean byUser;
+
         Link(String className, String firstLine) {
             this.className = className;
             message = new StringBuilder(firstLine);
+        }
+
+        Thrown thrown() {
+            // The scheduler's own words may quote a task's exception, and that may quote anything.
+            Matcher quoted = FIRST.matcher(message);
+            if (message.indexOf(ABORTED) == 0 && quoted.matches()) {
+                return new Link(quoted.group(1), Objects.toString(quoted.group(2), "")).thrown();
+            }
+            Matcher condition = CONDITION.matcher(message);
+            return SPARKS_CLASS.matcher(className).matches() && condition.lookingAt()
+                    ? new Thrown(className, condition.group(1), message.substring(condition.end()))
+                    : new Thrown(className, "", message.toString());
         }
 
         String structure(UnaryOperator<String> filter) {

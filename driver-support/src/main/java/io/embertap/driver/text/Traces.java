@@ -1,5 +1,8 @@
 package io.embertap.driver.text;
 
+import io.embertap.protocol.Strings;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +11,11 @@ public final class Traces {
     /** Stands for frames that were left out. */
     static final String FRAMES = "\t...";
 
+    /** Stands for frames of Java's or Scala's own, as where the job's code calls {@code parseInt}. */
+    static final String RUNTIME_FRAMES = FRAMES + " runtime";
+
     static final String CAUSED_BY = "Caused by: ";
-    static final String TRACEBACK = "Traceback (most recent call last):";
+    public static final String TRACEBACK = "Traceback (most recent call last):";
 
     private static final int MAX_READ = 4 << 20;
     private static final int MAX_LENGTH = 8000;
@@ -24,6 +30,8 @@ public final class Traces {
             + "|univocity|mysql|zaxxer)|org\\.(?:apache|sparkproject|codehaus|postgresql|h2|json4s|xerial)"
             + "|io\\.(?:netty|delta|grpc|embertap\\.listener)"
             + "|net\\.(?:razorvine|jpountz)|ai\\.rapids|software\\.amazon|oracle|shaded)\\.");
+    private static final Pattern RUNTIME =
+            Pattern.compile("\tat (?:[\\w.@-]*/){0,2}(?:javax?|jdk|sun|scala|kotlin)\\.");
     private static final Pattern PYTHONS_OWN =
             Pattern.compile("(?:\"|/python/|-packages/)(?:pyspark|py4j)/|[/\"](?:pyspark|py4j)(?:\\.zip|-[\\d.]+-src)"
                     + "|/lib(?:64)?/python[\\d.]+/(?!(?:site|dist)-packages/)|<frozen ");
@@ -34,14 +42,27 @@ public final class Traces {
         return text == null ? null : shorten(text);
     }
 
-    static String shorten(String text) {
+    /** An exception as Java prints it. */
+    public static String of(Throwable thrown) {
+        StringWriter text = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(text));
+        return shorten(text.toString());
+    }
+
+    /** Whether Python puts this line between two errors of a chain. */
+    public static boolean joinsChain(String line) {
+        return PythonChains.isJoint(line);
+    }
+
+    static String shorten(String error) {
+        String text = PythonChains.outermostFirst(Strings.clip(error, MAX_READ));
         StringBuilder kept = new StringBuilder();
-        int limit = Math.min(text.length(), MAX_READ);
+
         int messageLength = 0;
         int frames = 0;
         boolean python = false;
-        boolean elided = false;
-        for (int start = 0; start < limit && kept.length() < MAX_LENGTH; ) {
+        String elided = "";
+        for (int start = 0; start < text.length() && kept.length() < MAX_LENGTH; ) {
             int end = text.indexOf('\n', start);
             end = end < 0 ? text.length() : end;
             String line = wholeWords(text, start, end);
@@ -50,8 +71,11 @@ public final class Traces {
                 boolean own = line.startsWith("\tat ")
                         && !LIBRARY.matcher(line).lookingAt()
                         && frames++ < MAX_FRAMES_IN_A_ROW;
-                kept.append(own ? line + "\n" : elided ? "" : FRAMES + "\n");
-                elided = !own;
+                boolean runtime =
+                        line.equals(RUNTIME_FRAMES) || RUNTIME.matcher(line).lookingAt();
+                String mark = runtime && !elided.equals(FRAMES) ? RUNTIME_FRAMES : FRAMES;
+                kept.append(own ? line + "\n" : mark.equals(elided) ? "" : mark + "\n");
+                elided = own ? "" : mark;
                 messageLength = 0;
             } else if (python && line.startsWith(" ")) {
                 // The other indented lines quote the source.
@@ -63,7 +87,7 @@ public final class Traces {
                 kept.append(messageLength < MAX_MESSAGE || python ? line + "\n" : "");
                 messageLength += line.length() + 1;
                 frames = 0;
-                elided = false;
+                elided = "";
             }
         }
         return kept.toString();

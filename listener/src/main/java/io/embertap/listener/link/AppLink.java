@@ -7,6 +7,7 @@ import io.embertap.listener.threads.ThreadReports;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.PartsInUse;
 import io.embertap.protocol.PluginReport;
+import io.embertap.protocol.RunKey;
 import io.embertap.protocol.StackSamples;
 import java.util.EnumSet;
 import java.util.Map;
@@ -26,6 +27,7 @@ public final class AppLink {
 
     public final ThreadReports threads = new ThreadReports();
 
+    public volatile @Nullable RunKey run;
     private final StageStacks stacks = new StageStacks();
     private final PartsInUse parts = new PartsInUse();
     private final Set<Part> warned = EnumSet.noneOf(Part.class);

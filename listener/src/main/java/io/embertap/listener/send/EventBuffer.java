@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.embertap.protocol.ApplicationEnd;
 import io.embertap.protocol.Event;
+import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.TaskEnds;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -39,7 +40,7 @@ public final class EventBuffer {
             dropNewerDetail();
         }
         // Without its end, a finished app would be taken for a lost one.
-        if (weight >= capacity && !(event instanceof ApplicationEnd)) {
+        if (weight >= capacity && !(event instanceof ApplicationEnd || event instanceof ProgramExit)) {
             droppedEvents++;
             return;
         }

@@ -48,6 +48,7 @@ public final class Sender {
     private volatile @Nullable Long finishedAt;
 
     // Guarded by the lock.
+    private boolean running;
     private long flushesAsked;
     private long flushesSeen;
     private long flushesDone;
@@ -73,7 +74,20 @@ public final class Sender {
     }
 
     public void start() {
-        new Daemon("embertap-sender", "Embertap has stopped publishing", this::sendUntilFinished).start();
+        synchronized (lock) {
+            if (!running) {
+                running = true;
+                new Daemon("embertap-sender", "Embertap has stopped publishing", this::sendUntilFinished).start();
+            }
+        }
+    }
+
+    /** For the program's exit, which can come long after its context's end, when the thread is gone. */
+    public void resume() {
+        synchronized (lock) {
+            finishedAt = finishedAt == null ? null : Long.valueOf(System.nanoTime());
+            start();
+        }
     }
 
     /** Events wait in the buffer until the run is known, as it is their key. */
@@ -116,6 +130,9 @@ public final class Sender {
             }
         } finally {
             transport.close();
+            synchronized (lock) {
+                running = false;
+            }
         }
     }
 

@@ -30,7 +30,7 @@ public final class ThreadWatch {
     static final int MAX_SAMPLES = 4;
 
     private static final int MAX_FRAMES = 30;
-    private static final int MAX_FRAME_LENGTH = 200;
+    static final int MAX_FRAME_LENGTH = 200;
     private static final long MAX_REPORT_GAP_MS = 60_000;
 
     private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();

@@ -1,0 +1,2 @@
+/** Why runs fail. Causes are matched in the driver, since the text that shows them stays there. */
+package io.embertap.driver.cause;

@@ -1,0 +1,2 @@
+/** Sees how the driver's program ends, with no agent. */
+package io.embertap.listener.exit;

@@ -13,6 +13,7 @@ public record AnalysisSettings(
         long stallAfterMs,
         long lostAfterMs,
         long wrongResultMs,
+        long failedRunMs,
         long runRetentionMs,
         long findingRetentionMs,
         long resultRetentionMs,
@@ -28,6 +29,11 @@ public record AnalysisSettings(
             "How long a running app may be silent before it is `lost`. By default, `stall.after`. An app's own `stall.after` can shorten it, down to three heartbeats or 10 s.");
     private static final Setting<Long> WRONG_RESULT = ALL.declare(
             "wrong.result.duration", ValueType.SECOND_OR_MORE, "1h", "How long a wrong-result finding fires.");
+    private static final Setting<Long> FAILED_RUN = ALL.declare(
+            "failed.run.duration",
+            ValueType.SECOND_OR_MORE,
+            "3d",
+            "How long `run_failed` and `run_late` fire if no run succeeds.");
     private static final Setting<Long> RUNS =
             ALL.declare("retention.runs", ValueType.SECOND_OR_MORE, "7d", "How long an ended or lost run is kept.");
     private static final Setting<Long> FINDINGS =
@@ -52,6 +58,7 @@ public record AnalysisSettings(
                 source.get(STALL_AFTER),
                 source.find(LOST_AFTER).orElse(source.get(STALL_AFTER)),
                 source.get(WRONG_RESULT),
+                source.get(FAILED_RUN),
                 source.get(RUNS),
                 source.get(FINDINGS),
                 source.get(RESULTS),

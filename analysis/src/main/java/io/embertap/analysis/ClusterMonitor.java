@@ -6,6 +6,7 @@ import io.embertap.capacity.Capacity;
 import io.embertap.capacity.CapacityPart;
 import io.embertap.capacity.Demand;
 import io.embertap.driver.app.FindingType;
+import io.embertap.failure.RunReport;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Verdict;
 import io.embertap.stall.ClusterMemory;
@@ -41,6 +42,7 @@ public final class ClusterMonitor {
     private final TransactionRunner steps;
     private final AnalysisSettings settings;
     private final int eventPartitions;
+    private final OutcomeMonitor outcomes;
     private final Map<Integer, PartitionWatermark> flows = new HashMap<>();
     private long judgedUpTo;
     private long fleetSilentAt = Long.MIN_VALUE;
@@ -49,6 +51,7 @@ public final class ClusterMonitor {
         this.steps = steps;
         this.settings = settings;
         this.eventPartitions = eventPartitions;
+        outcomes = new OutcomeMonitor(steps, settings);
     }
 
     public void accept(Demand demand, long receivedAt) {
@@ -69,6 +72,10 @@ public final class ClusterMonitor {
         steps.attempt((rows, outcome) -> Snapshots.add(rows, part, receivedAt)
                 .filter(ClusterMonitor::hasWaiters)
                 .ifPresent(capacity -> markTrouble(rows, part.cluster())));
+    }
+
+    public void accept(RunReport report) {
+        outcomes.accept(report);
     }
 
     public List<Demand> demands() {
@@ -126,8 +133,9 @@ public final class ClusterMonitor {
         for (Trouble trouble : steps.store().list(TROUBLE, "")) {
             steps.attempt((rows, outcome) -> judge(trouble, rows, now, outcome));
         }
+        outcomes.advance(now);
         for (Timer timer : Timer.takeDue(steps.store(), now)) {
-            steps.attempt((rows, outcome) -> fire(timer, rows, now, outcome));
+            steps.attempt((rows, outcome) -> fire(timer, rows, now, since, outcome));
         }
     }
 
@@ -190,7 +198,11 @@ public final class ClusterMonitor {
                 .collect(Collectors.toCollection(HashSet::new));
     }
 
-    private void fire(Timer timer, Transaction rows, long now, Outcome outcome) {
+    private void fire(Timer timer, Transaction rows, long now, long flowingSince, Outcome outcome) {
+        if (timer.kind() == Timer.Kind.CHECK_DUE) {
+            outcomes.checkDue(timer.subject(), rows, now, flowingSince, outcome);
+            return;
+        }
         if (timer.kind() == Timer.Kind.EXPIRE_FINDING) {
             outcome.expiredFindingIds.add(timer.subject());
             return;

@@ -2,6 +2,7 @@ package io.embertap.analysis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.embertap.analysis.aggregate.RunTables;
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.finding.AffectedApp;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The life cycle of the findings of one scope, a run or a cluster: each fires once, is updated in place and resolves. */
 final class FindingLedger {
-    private static final Table<Finding> FIRING = new Table<>("firing", Finding.class);
+    private static final Table<Finding> FIRING = RunTables.FIRING;
 
     private final Transaction rows;
     private final String prefix;

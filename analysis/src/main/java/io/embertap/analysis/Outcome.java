@@ -2,6 +2,7 @@ package io.embertap.analysis;
 
 import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.capacity.Demand;
+import io.embertap.failure.RunReport;
 import io.embertap.finding.Finding;
 import io.embertap.finding.RuleFaults;
 import io.embertap.profile.Comparison;
@@ -16,6 +17,7 @@ public final class Outcome {
     public final List<StoredProfile> newAdvice = new ArrayList<>();
     public final List<Finding> findings = new ArrayList<>();
     public final List<Demand> demands = new ArrayList<>();
+    public final List<RunReport> reports = new ArrayList<>();
     public final List<ResultSample> samples = new ArrayList<>();
     public final List<RunCosts> finishedRuns = new ArrayList<>();
     public final List<Comparison> comparisons = new ArrayList<>();

@@ -4,6 +4,7 @@ import io.embertap.analysis.aggregate.RunTables;
 import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.driver.app.FindingType;
+import io.embertap.failure.Ending;
 import io.embertap.finding.Finding;
 import io.embertap.finding.RuleFaults;
 import io.embertap.finding.RunRule;
@@ -68,10 +69,22 @@ final class RunJudge {
         if (!running && !run.closed) {
             ledger.reconcile(verdicts, why, now, outcome);
             rows.put(RunTables.RUN, run.runId, run).close();
-            faults.guard(() -> RunCosts.of(profile).ifPresent(outcome.finishedRuns::add));
         }
+        faults.guard(() -> conclude(rows, profile, outcome));
         faults.guard(() -> DemandReporter.report(rows, run, settings, now, outcome));
         outcome.profiles.add(profile);
+    }
+
+    private void conclude(Transaction rows, StoredProfile profile, Outcome outcome) {
+        RunProfile run = profile.run();
+        Ending ending = Ending.of(profile);
+        RunReporter.report(rows, profile, ending, settings.stallAfterMs(run.app), outcome);
+        if (run.owesCosts && ending.outcome() != null) {
+            rows.put(RunTables.RUN, run.runId, run).owesCosts = false;
+            if (ending.fatal() == null) {
+                RunCosts.of(profile).ifPresent(outcome.finishedRuns::add);
+            }
+        }
     }
 
     private static Finding.Resolution resolution(Finding over, boolean running) {

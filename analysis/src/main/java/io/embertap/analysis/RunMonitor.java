@@ -31,6 +31,9 @@ public final class RunMonitor {
     private static final long RECONNECT_MS = 20_000;
 
     private static final long RECENTLY_LOST_MS = 60_000;
+    /** How long a program may go on after it has stopped its context, before its outcome is unknown for now. */
+    private static final long EXIT_GRACE_MS = 20_000;
+
     private static final int MISSED_HEARTBEATS = 3;
     private static final long MIN_SILENCE_MS = 10_000;
 
@@ -123,6 +126,9 @@ public final class RunMonitor {
                 rows.delete(LIVE, runId);
                 new Timer(run.heardAt + settings.runRetentionMs(), Timer.Kind.EXPIRE_RUN, runId).set(rows);
             }
+            if (run.awaitsExit) {
+                new Timer(run.heardAt + EXIT_GRACE_MS, Timer.Kind.JUDGE_RUN, runId).set(rows);
+            }
             if (run.state == RunProfile.State.ENDED) {
                 RunTables.deleteDigests(rows, runId);
             }
@@ -171,6 +177,9 @@ public final class RunMonitor {
             return;
         }
         if (timer.kind() == Timer.Kind.JUDGE_RUN) {
+            if (run.awaitsExit && now >= run.heardAt + EXIT_GRACE_MS) {
+                rows.put(RunTables.RUN, run.runId, run).awaitsExit = false;
+            }
             judge.judge(rows, run, now, outcome);
         } else if (!live.containsKey(run.runId) && run.heardAt + settings.runRetentionMs() <= now) {
             judge.expire(rows, run, now, outcome);

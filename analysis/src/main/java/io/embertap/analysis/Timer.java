@@ -18,7 +18,8 @@ record Timer(long dueAt, Kind kind, String subject) {
         EXPIRE_RUN,
         EXPIRE_FINDING,
         EXPIRE_RESULT,
-        FORGET_DEMAND
+        FORGET_DEMAND,
+        CHECK_DUE
     }
 
     void set(Transaction rows) {

@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Findings about wrong results fire for a set time, rather than while a state lasts. This starts that time. */
-final class WrongResults {
-    static final Set<FindingType> TYPES =
+public final class WrongResults {
+    public static final Set<FindingType> TYPES =
             Set.of(FindingType.SHUFFLE_CORRUPTION, FindingType.SHUFFLE_NONDETERMINISM, FindingType.RESULT_DIVERGENCE);
 
     private WrongResults() {}

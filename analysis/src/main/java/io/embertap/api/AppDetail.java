@@ -3,6 +3,9 @@ package io.embertap.api;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.embertap.analysis.aggregate.RunTables;
 import io.embertap.analysis.aggregate.StoredProfile;
+import io.embertap.failure.Ending;
+import io.embertap.failure.Failure;
+import io.embertap.failure.RootCauses;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Recommendation;
 import io.embertap.profile.Activity;
@@ -27,10 +30,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run in full, as the API gives it and as pages and reports take it.
  *
+ * @param outcomeInferred set if only the last work in its log shows its outcome
+ * @param otherErrors the jobs, queries and streams that failed, and are not known to have ended it
+ * @param retriedErrors the task failures that a retry cured
+ * @param judged whether it is over, and its outcome and all findings about its results are here
  * @param log the address of the event log that it was read from
  */
 public record AppDetail(
         @JsonUnwrapped AppSummary summary,
+        @Nullable Failure failure,
+        @Nullable Boolean outcomeInferred,
+        List<Failure> otherErrors,
+        List<Failure> retriedErrors,
+        boolean judged,
         Dropped dropped,
         long jobTimeMs,
         List<Finding> findings,
@@ -59,9 +71,11 @@ public record AppDetail(
     public record EnvironmentDetail(
             @Nullable String javaVersion, @Nullable String scalaVersion, Map<String, String> settings) {}
 
-    /** During an upgrade, a replica of format version 1 sends no {@code dropped}. */
+    /** During an upgrade, a replica of format version 1 sends no {@code dropped} and no errors. */
     public AppDetail {
         dropped = Objects.requireNonNullElse(dropped, new Dropped(0, 0, 0));
+        otherErrors = Objects.requireNonNullElse(otherErrors, List.of());
+        retriedErrors = Objects.requireNonNullElse(retriedErrors, List.of());
     }
 
     public static AppDetail of(StoredProfile profile, List<Finding> findings, @Nullable String log) {
@@ -76,8 +90,18 @@ public record AppDetail(
         TunedRun tuned = environment == null ? null : new TunedRun(profile, environment);
         Map<String, Activity> windows = new LinkedHashMap<>();
         profile.windows(WINDOWS).forEach((length, activity) -> windows.put(length.toMinutes() + "m", activity));
+        Ending ending = Ending.of(profile);
+        RootCauses causes = new RootCauses(profile);
         return new AppDetail(
                 AppSummary.of(profile, GpuUsage.MAX_DEVICES),
+                causes.fatal(ending),
+                ending.inferred() ? true : null,
+                causes.others(ending),
+                causes.retried(),
+                ending.outcome() != null
+                        && run.closed
+                        && run.awaitedComparisons == 0
+                        && findings.stream().map(Finding::id).toList().containsAll(profile.firingIds()),
                 new Dropped(
                         Math.max(0, run.stages.started - stages.size()),
                         Math.max(0, run.jobs.started - jobs.size()),

@@ -3,10 +3,14 @@ package io.embertap.api;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.analysis.aggregate.StoredProfile;
+import io.embertap.failure.Ending;
+import io.embertap.failure.Failure;
+import io.embertap.failure.RootCauses;
 import io.embertap.profile.GpuUsage;
 import io.embertap.profile.Losses;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.RunOutcome;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run in brief: an entry of the apps route, a record of the profiles topic, and the source of its metrics.
  *
+ * @param outcome absent while it runs, and for a moment after its context stops
+ * @param cause the root cause, if it failed or was killed
  * @param durationMs on its driver's clock; absent in the records of format version 1
  * @param heardAt when the broker received its latest batch
  */
@@ -21,6 +27,7 @@ public record AppSummary(
         String runId,
         String appId,
         @Nullable String attempt,
+        @Nullable String launchId,
         String name,
         String workload,
         String cluster,
@@ -28,6 +35,9 @@ public record AppSummary(
         String platform,
         @Nullable String sparkVersion,
         RunProfile.State state,
+        @Nullable RunOutcome outcome,
+        @Nullable String cause,
+        @Nullable Integer exitCode,
         boolean complete,
         Losses missing,
         long startTime,
@@ -51,6 +61,11 @@ public record AppSummary(
     /** What a running app held and wanted at its latest heartbeat. */
     public record Now(int executors, int cores, int runningTasks, int pendingTasks, long starvedMs) {}
 
+    /** The records of format version 1 have no outcome. */
+    public AppSummary {
+        outcome = durationMs == null && state != RunProfile.State.RUNNING ? RunOutcome.UNKNOWN : outcome;
+    }
+
     public static AppSummary of(StoredProfile profile) {
         return of(profile, MAX_GPU_DEVICES);
     }
@@ -58,10 +73,13 @@ public record AppSummary(
     static AppSummary of(StoredProfile profile, int maxGpuDevices) {
         RunProfile run = profile.run();
         GpuUsage gpus = run.usesGpu ? profile.gpuUsage() : new GpuUsage();
+        Ending ending = Ending.of(profile);
+        Failure failure = new RootCauses(profile).fatal(ending);
         return new AppSummary(
                 run.runId,
                 run.key.appId,
                 run.key.attempt,
+                run.app.launchId,
                 run.app.name,
                 run.app.workload,
                 run.key.cluster,
@@ -69,6 +87,9 @@ public record AppSummary(
                 run.app.platform,
                 run.app.sparkVersion,
                 run.state,
+                ending.outcome(),
+                failure == null ? null : failure.cause(),
+                ending.exitCode(),
                 run.state != RunProfile.State.LOST && run.losses.none(),
                 run.losses,
                 run.key.startTime,

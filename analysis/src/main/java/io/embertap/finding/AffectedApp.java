@@ -1,9 +1,14 @@
 package io.embertap.finding;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.RunKey;
+import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A run that a finding is about. */
 public record AffectedApp(String runId, String appId, String cluster, Map<String, String> labels, List<String> mute) {
@@ -15,5 +20,12 @@ public record AffectedApp(String runId, String appId, String cluster, Map<String
 
     public static AffectedApp of(RunKey run, AppInfo app) {
         return new AffectedApp(run.runId(), run.appId, run.cluster, app.labels, app.mute);
+    }
+
+    /** One workload in two clusters or namespaces runs on other machines and data. */
+    public String workloadKey(String workload) {
+        return Stream.of(cluster, labels.getOrDefault("namespace", labels.getOrDefault("queue", "")), workload)
+                .map(part -> URLEncoder.encode(part, UTF_8))
+                .collect(Collectors.joining(":"));
     }
 }

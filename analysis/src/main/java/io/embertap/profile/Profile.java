@@ -22,6 +22,8 @@ public interface Profile {
 
     Failures failures();
 
+    Errors errors();
+
     MemoryFaults memoryFaults();
 
     QueryFacts queryFacts();
@@ -38,4 +40,11 @@ public interface Profile {
     ResultChecks resultChecks();
 
     List<StreamProfile> streams();
+
+    @Nullable
+    SqlProfile sqlExecution(long sqlId);
+
+    /** Its first attempt. */
+    @Nullable
+    StageProfile stage(int stageId);
 }

@@ -2,7 +2,9 @@ package io.embertap.profile;
 
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.RunOutcome;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,6 +18,9 @@ public final class RunProfile {
         ENDED,
         LOST
     }
+
+    /** Among the witnesses of an exit: the code with which Spark stopped its context. */
+    public static final String CONTEXT = "context";
 
     public RunKey key = new RunKey();
     public String runId = "";
@@ -73,6 +78,27 @@ public final class RunProfile {
     /** Whether its performance findings have been resolved because it is no longer running. */
     public boolean closed;
 
+    /** How its program ended, by witness. */
+    public Map<String, ProgramExit> exits = new TreeMap<>();
+
+    /** Whether its context has stopped, and its listener may yet say how the program ends. */
+    public boolean awaitsExit;
+
+    /** Whether its end is only the end of a log, which may grow. */
+    public boolean endAssumed;
+
+    /** Whether it has a row of errors. */
+    public boolean hasErrors;
+
+    /** Whether its costs are yet to join its workload's history, which waits for its outcome. */
+    public boolean owesCosts;
+
+    /** How many of its results have been sent off to be compared, and not come back. */
+    public long awaitedComparisons;
+
+    /** What its cluster was last told of it. */
+    public @Nullable String reported;
+
     public static RunProfile of(RunKey key) {
         RunProfile run = new RunProfile();
         run.key = key;
@@ -91,8 +117,14 @@ public final class RunProfile {
         }
     }
 
+    /** A driver that is known to have ended by its own doing, or by request, has only failed to say so. */
     public void markLost(boolean inOutage) {
-        if (state == State.RUNNING) {
+        if (state == State.RUNNING
+                && exits.values().stream()
+                        .anyMatch(
+                                exit -> exit.witness.equals(ProgramExit.DRIVER) || exit.outcome != RunOutcome.FAILED)) {
+            end(appTime);
+        } else if (state == State.RUNNING) {
             state = State.LOST;
             lostInOutage = inOutage;
         }
@@ -106,6 +138,19 @@ public final class RunProfile {
 
     public void close() {
         closed = true;
+        owesCosts = true;
+    }
+
+    /** The listener speaks before its context has stopped, and may have more to send. Other witnesses speak after the process is gone. */
+    public void exited(ProgramExit exit) {
+        exits.put(exit.witness, exit);
+        awaitsExit &= exit.witness.equals(CONTEXT);
+        if (exit.witness.equals(ProgramExit.LAUNCHER) || exit.witness.equals(ProgramExit.CLUSTER)) {
+            if (state == State.LOST && exit.outcome != RunOutcome.FAILED) {
+                state = State.RUNNING;
+            }
+            markLost(false);
+        }
     }
 
     /** Exact counts, which outlast the rows that they count. */

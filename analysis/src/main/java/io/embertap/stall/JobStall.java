@@ -13,13 +13,14 @@ import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
 import io.embertap.profile.Profile;
 import io.embertap.profile.RunProfile;
+import io.embertap.protocol.DriverHang;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.ThreadSample;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** An app has executors and work, and yet nothing moves. */
+/** An app has work or holds executors, and yet nothing moves. */
 public final class JobStall implements RunRule {
     @Override
     public List<FindingType> types() {
@@ -71,7 +72,45 @@ public final class JobStall implements RunRule {
                                     .with("executors", beat.executors),
                             "Check spark.locality.wait, whether spark.excludeOnFailure has excluded the executors, and whether a barrier stage needs more slots."));
         }
-        return List.of();
+        DriverHang hang = beat.driverHang;
+        return hang == null || hang.durationMs < stallAfterMs ? List.of() : List.of(driverHang(run, beat, hang));
+    }
+
+    private static Verdict driverHang(RunProfile run, Heartbeat beat, DriverHang hang) {
+        String time = Words.duration(hang.durationMs);
+        boolean outlived = hang.place.equals(DriverHang.OUTLIVED);
+        String doing = switch (hang.place) {
+            case DriverHang.COMMIT -> "committing a write";
+            case DriverHang.LISTING -> "listing files";
+            case DriverHang.PLANNING -> "planning a query";
+            default -> "inside a query";
+        };
+        String remedy = switch (hang.place) {
+            case DriverHang.OUTLIVED ->
+                "Stop the driver: its work is done. Then have the program call spark.stop(), and shut down the threads in the evidence or make them daemons.";
+            case DriverHang.COMMIT ->
+                "Check the storage or the metastore that the stack shows. On an object store, use a committer that renames nothing, or write fewer files.";
+            case DriverHang.LISTING ->
+                "Check the storage that the stack shows. Read fewer directories, or keep the files in a table that lists them.";
+            case DriverHang.PLANNING ->
+                "Check the catalog, if the stack waits for one. If it shows rules at work, cut the plan with localCheckpoint.";
+            default ->
+                "The stack shows what it waits for. If a wait this long is expected, raise spark.embertap.stall.after.";
+        };
+        return suspected(
+                run,
+                outlived
+                        ? "The program of " + run.app.name + " has been over for " + time + ", and its JVM still holds "
+                                + Words.count(beat.executors, "executor") + "."
+                        : "The driver of " + run.app.name + " has been " + doing + " for " + time
+                                + ", while no task ran.",
+                new Evidence()
+                        .with("cause", outlived ? DriverHang.OUTLIVED : "driver_blocked")
+                        .with("place", outlived ? null : hang.place)
+                        .with("stalledMs", hang.durationMs)
+                        .with("executors", beat.executors)
+                        .with("threads", describe(hang.threads)),
+                remedy);
     }
 
     private static Verdict suspected(RunProfile run, String summary, Evidence evidence, String remedy) {

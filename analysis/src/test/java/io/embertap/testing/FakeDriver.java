@@ -2,6 +2,10 @@ package io.embertap.testing;
 
 import io.embertap.driver.app.CheckStates;
 import io.embertap.driver.config.Sizes;
+import io.embertap.driver.text.Credentials;
+import io.embertap.driver.text.EventScrubber;
+import io.embertap.driver.text.Scrubber;
+import io.embertap.driver.text.TextMode;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ApplicationEnd;
 import io.embertap.protocol.ApplicationStart;
@@ -12,8 +16,12 @@ import io.embertap.protocol.Environment;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ExecutorAdded;
 import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.JobEnd;
+import io.embertap.protocol.JobStart;
 import io.embertap.protocol.Placement;
+import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.RunOutcome;
 import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskColumn;
@@ -191,5 +199,48 @@ public final class FakeDriver {
 
     private long time() {
         return clock.getAsLong() + skewMs;
+    }
+
+    /** A job of one stage. It fails if it has an error, which is the text that a driver would see. */
+    public void job(int id, String error) {
+        JobStart start = new JobStart();
+        start.time = time();
+        start.jobId = id;
+        start.stageIds = List.of(id);
+        StageEnd stage = stageEnd(id, 0);
+        stage.failed = error != null;
+        JobEnd end = new JobEnd();
+        end.time = time();
+        end.jobId = id;
+        if (error != null) {
+            end.fail(error);
+        }
+        sendMasked(start, stageStart(id, 0, List.of()), stage, end);
+    }
+
+    /** Stops its context, as a listener that will tell of the exit does. */
+    public void stop() {
+        ApplicationEnd end = new ApplicationEnd();
+        end.time = time();
+        end.exitFollows = true;
+        send(end);
+    }
+
+    public void exit(RunOutcome outcome, String error) {
+        ProgramExit exit = new ProgramExit();
+        exit.time = time();
+        exit.outcome = outcome;
+        exit.error = error;
+        sendMasked(exit);
+    }
+
+    /** What its launcher or its cluster says of it. */
+    public void witness(ProgramExit exit) {
+        topic.accept(runId(), BatchCodec.encode(Batch.of(run, exit.witness, 0, List.of(exit))));
+    }
+
+    public void sendMasked(Event... events) {
+        EventScrubber.scrub(List.of(events), new Scrubber(TextMode.MASKED, Credentials.in(Map.of())));
+        send(events);
     }
 }

@@ -1,8 +1,11 @@
 package io.embertap.analysis.aggregate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.embertap.analysis.store.Transaction;
 import io.embertap.driver.app.RapidsPlugin;
 import io.embertap.driver.config.SparkSettings;
+import io.embertap.driver.text.EventCauses;
 import io.embertap.profile.ResultSample;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.StageProfile;
@@ -20,6 +23,7 @@ import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
 import io.embertap.protocol.LogEnd;
+import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.QueryResult;
 import io.embertap.protocol.ShuffleOrigin;
 import io.embertap.protocol.ShuffleRead;
@@ -37,6 +41,7 @@ import io.embertap.protocol.TaskEnds;
 import io.embertap.protocol.TaskFailure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Applies one batch to its run, touching only the rows that its events concern. */
 public final class BatchAggregator {
@@ -53,6 +58,7 @@ public final class BatchAggregator {
     private final RerunAggregator reruns;
     private final ShuffleAggregator shuffles;
     private final FaultAggregator faults;
+    private final ErrorAggregator errors;
     private final GpuAggregator gpus;
     private final List<ResultSample> samples = new ArrayList<>();
 
@@ -68,6 +74,7 @@ public final class BatchAggregator {
         tasks = new TaskAggregator(run, stages, executors, timeline, reruns);
         shuffles = new ShuffleAggregator(rows, run, executors, reruns);
         faults = new FaultAggregator(rows, run);
+        errors = new ErrorAggregator(rows, run);
         gpus = new GpuAggregator(rows, run, stages, executors);
     }
 
@@ -87,13 +94,23 @@ public final class BatchAggregator {
             run.nextSequence.remove(run.nextSequence.keySet().iterator().next());
         }
         run.losses.batches += missed;
-        run.heard(receivedAt);
+        // Word of a driver's death is no sign of its life.
+        if (run.heardAt == 0 || !isFromOutside(batch)) {
+            run.heard(receivedAt);
+        }
         BatchAggregator aggregator = new BatchAggregator(rows, run, receivedAt);
         batch.events.forEach(aggregator::apply);
         return new Receipt(run, false, missed, aggregator.samples);
     }
 
+    static boolean isFromOutside(Batch batch) {
+        return batch.events.stream()
+                .anyMatch(event -> event instanceof ProgramExit exit && !exit.witness.equals(ProgramExit.DRIVER));
+    }
+
     private void apply(Event event) {
+        // An older listener leaves this to us, and to what is left of the text.
+        EventCauses.match(event);
         if (event instanceof TaskEnds ends) {
             tasks.add(ends);
         } else if (event instanceof ShuffleRead read) {
@@ -111,6 +128,7 @@ public final class BatchAggregator {
         } else if (event instanceof StageEnd end) {
             StageProfile stage = stages.end(end);
             shuffles.stageEnded(end);
+            errors.stage(end);
             reruns.stageEnded(end, stage, attemptId -> stages.find(end.stageId, attemptId));
         } else if (event instanceof JobStart start) {
             timeline.advanceTo(start.time);
@@ -119,12 +137,14 @@ public final class BatchAggregator {
             timeline.advanceTo(end.time);
             work.jobEnd(end);
             faults.job(end);
+            errors.job(end);
             reruns.jobEnded(end);
         } else if (event instanceof SqlStart start) {
             work.sqlStart(start);
         } else if (event instanceof SqlEnd end) {
             work.sqlEnd(end);
             faults.query(end);
+            errors.query(end);
         } else if (event instanceof SqlCosts costs) {
             work.sqlCosts(costs);
         } else if (event instanceof StreamStart start) {
@@ -133,8 +153,10 @@ public final class BatchAggregator {
             work.streamProgress(progress);
         } else if (event instanceof StreamEnd end) {
             work.streamEnd(end);
+            errors.stream(end);
         } else if (event instanceof TaskFailure failure) {
             faults.task(failure);
+            errors.task(failure);
         } else if (event instanceof GpuSample sample) {
             gpus.add(sample, receivedAt);
         } else if (event instanceof StackSamples stacks) {
@@ -148,6 +170,7 @@ public final class BatchAggregator {
             timeline.advanceTo(removed.time);
             executors.removed(removed);
             faults.executor(removed);
+            errors.executor(removed);
         } else if (event instanceof Environment environment) {
             rows.put(RunTables.ENVIRONMENT, run.runId, environment);
             run.usesGpu |= RapidsPlugin.isEnabled(new SparkSettings(environment.settings));
@@ -155,11 +178,36 @@ public final class BatchAggregator {
             run.app = start.app;
         } else if (event instanceof ApplicationEnd end) {
             timeline.advanceTo(end.time);
-            run.end(end.time);
+            end(end);
+        } else if (event instanceof ProgramExit exit) {
+            exit(exit);
         } else if (event instanceof LogEnd end) {
             run.losses.inLog = end.broken;
             run.markLost(false);
         }
+    }
+
+    private void end(ApplicationEnd end) {
+        run.end(end.time);
+        run.endAssumed = Boolean.TRUE.equals(end.assumed);
+        run.awaitsExit = Boolean.TRUE.equals(end.exitFollows) && run.exits.isEmpty();
+        if (end.exitCode != null && end.exitCode != 0) {
+            run.exited(ProgramExit.withCode(RunProfile.CONTEXT, end.time, end.exitCode));
+        }
+    }
+
+    private void exit(ProgramExit exit) {
+        if (exit.witness.equals(ProgramExit.DRIVER)) {
+            // Time after its context's end is not the run's.
+            timeline.advanceTo(requireNonNullElse(run.endTime, exit.time));
+        } else if (!Set.of(ProgramExit.LAUNCHER, ProgramExit.CLUSTER).contains(exit.witness)) {
+            return;
+        } else if (run.state != RunProfile.State.ENDED) {
+            // The process is gone, and its last batch never came.
+            run.losses.batches = Math.max(1, run.losses.batches);
+            timeline.advanceTo(run.heartbeat == null ? exit.time : run.appTime);
+        }
+        run.exited(exit);
     }
 
     private void heartbeat(Heartbeat heartbeat) {

@@ -17,7 +17,10 @@ final class Replays {
         } else if (replay ? run.replayed && run.nextSequence.containsKey(batch.producer) : !run.replayed) {
             return true;
         }
-        boolean ended = run.state == RunProfile.State.ENDED;
+        if (BatchAggregator.isFromOutside(batch)) {
+            return false;
+        }
+        boolean ended = run.state == RunProfile.State.ENDED && !run.endAssumed;
         // A listener that still speaks knows more than its log so far.
         boolean takesOver = replay
                 ? batch.sequence == 0

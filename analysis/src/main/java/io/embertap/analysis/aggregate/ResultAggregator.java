@@ -43,14 +43,17 @@ public final class ResultAggregator {
         settings.putAll(environment == null ? Map.of() : environment.settings);
         settings.putAll(sql == null ? Map.of() : sql.settings);
         settings.keySet().removeIf(SettingsAllowList::isOwnToEachRun);
+        run.awaitedComparisons++;
         return Optional.of(new ResultSample(run.runId, run.key.appId, run.app.name, run.key.cluster, result, settings));
     }
 
     /** Returns false if the run has expired meanwhile. */
     public static boolean compared(Transaction rows, Comparison comparison) {
-        if (rows.get(RunTables.RUN, comparison.runId()) == null) {
+        RunProfile run = rows.get(RunTables.RUN, comparison.runId());
+        if (run == null) {
             return false;
         }
+        rows.put(RunTables.RUN, run.runId, run).awaitedComparisons = Math.max(0, run.awaitedComparisons - 1);
         ResultChecks checks = checks(rows, comparison.runId());
         Divergence divergence = comparison.divergence();
         if (divergence != null) {

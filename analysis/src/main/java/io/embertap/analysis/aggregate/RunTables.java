@@ -2,8 +2,10 @@ package io.embertap.analysis.aggregate;
 
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
+import io.embertap.finding.Finding;
 import io.embertap.integrity.MapAttempts;
 import io.embertap.profile.ClusterDescription;
+import io.embertap.profile.Errors;
 import io.embertap.profile.ExecutorProfile;
 import io.embertap.profile.Failures;
 import io.embertap.profile.Flames;
@@ -46,6 +48,7 @@ public final class RunTables {
     static final Table<Flames> FLAMES = one(LIVE_ONLY, "flames", Flames.class);
     static final Table<Environment> ENVIRONMENT = one(PROFILE, "environment", Environment.class);
     static final Table<Failures> FAILURES = one(PROFILE, "failures", Failures.class);
+    static final Table<Errors> ERRORS = one(PROFILE, "errors", Errors.class);
     static final Table<Timeline> TIMELINE = one(PROFILE, "timeline", Timeline.class);
     static final Table<KeptStages> KEPT_STAGES = one(PROFILE, "kept-stages", KeptStages.class);
     static final Table<StageProfile> STAGE = many(PROFILE, "stage", StageProfile.class);
@@ -61,6 +64,9 @@ public final class RunTables {
     static final Table<KeptReads> KEPT_READS = many(DIGESTS, "kept-reads", KeptReads.class);
     static final Table<StackSamples> STACKS = many(LIVE_ONLY, "stacks", StackSamples.class);
     static final Table<String> RECENT = many(PROFILE, "recent", String.class);
+
+    /** A run's or a cluster's findings. Each is resolved before it is deleted, so this is in no scope. */
+    public static final Table<Finding> FIRING = new Table<>("firing", Finding.class);
 
     private RunTables() {}
 

@@ -110,6 +110,10 @@ final class StageAggregator {
     }
 
     private String key(int stageId, int attemptId) {
-        return run.runId + "/" + Table.sortable(stageId) + "." + Table.sortable(attemptId);
+        return key(run.runId, stageId, attemptId);
+    }
+
+    static String key(String runId, int stageId, int attemptId) {
+        return runId + "/" + Table.sortable(stageId) + "." + Table.sortable(attemptId);
     }
 }

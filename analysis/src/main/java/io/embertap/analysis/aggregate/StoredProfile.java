@@ -2,8 +2,10 @@ package io.embertap.analysis.aggregate;
 
 import io.embertap.analysis.store.Rows;
 import io.embertap.analysis.store.Table;
+import io.embertap.finding.Finding;
 import io.embertap.profile.Activity;
 import io.embertap.profile.ClusterDescription;
+import io.embertap.profile.Errors;
 import io.embertap.profile.ExecutorProfile;
 import io.embertap.profile.Failures;
 import io.embertap.profile.Flames;
@@ -129,6 +131,26 @@ public final class StoredProfile implements Profile {
             });
         }
         return List.copyOf(executors.values());
+    }
+
+    @Override
+    public Errors errors() {
+        return run.hasErrors ? orElse(RunTables.ERRORS, new Errors()) : new Errors();
+    }
+
+    @Override
+    public @Nullable SqlProfile sqlExecution(long sqlId) {
+        return rows.get(RunTables.SQL, prefix + Table.sortable(sqlId));
+    }
+
+    @Override
+    public @Nullable StageProfile stage(int stageId) {
+        return rows.get(RunTables.STAGE, StageAggregator.key(run.runId, stageId, 0));
+    }
+
+    /** Of the findings about this run alone. They reach their topic a moment later. */
+    public List<String> firingIds() {
+        return rows.list(RunTables.FIRING, prefix).stream().map(Finding::id).toList();
     }
 
     public Flames flames() {

@@ -2,9 +2,9 @@ package io.embertap.tuning.history;
 
 import static io.embertap.protocol.TaskColumn.DURATION;
 import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.embertap.driver.app.Workloads;
 import io.embertap.driver.text.SettingsAllowList;
 import io.embertap.finding.AffectedApp;
 import io.embertap.profile.Profile;
@@ -12,13 +12,10 @@ import io.embertap.profile.RunProfile;
 import io.embertap.profile.StageProfile;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.Strings;
-import java.net.URLEncoder;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +35,6 @@ public record RunCosts(
     private static final int MAX_STAGES = 20;
     private static final int MAX_SIGNATURE_LENGTH = 400;
 
-    /** Sessions that go by these names have nothing in common. */
-    private static final Pattern INTERACTIVE = Pattern.compile(
-            "(?i)unnamed|(py)?spark[ -]?shell|sparkr|databricks shell|sparksql.*|.*(thrift|connect) .*server|livy-session.*|zeppelin.*");
-
     /** The stages of one kind. The id is that of the heaviest. */
     public record Stage(int stageId, @Nullable String name, long taskTimeMs) {}
 
@@ -55,7 +48,7 @@ public record RunCosts(
                 || run.jobs.failed > 0
                 || run.jobs.succeeded == 0
                 || run.streamEvents > 0
-                || INTERACTIVE.matcher(run.app.workload).matches()) {
+                || Workloads.isAnonymous(run.app.workload)) {
             return Optional.empty();
         }
         Map<String, Stage> stages = new TreeMap<>();
@@ -79,12 +72,8 @@ public record RunCosts(
                 settingsOf(environment, run)));
     }
 
-    /** One workload in two clusters or namespaces runs on other machines and data. */
     public String historyKey() {
-        Map<String, String> labels = member.labels();
-        return Stream.of(member.cluster(), labels.getOrDefault("namespace", labels.getOrDefault("queue", "")), workload)
-                .map(part -> URLEncoder.encode(part, UTF_8))
-                .collect(Collectors.joining(":"));
+        return member.workloadKey(workload);
     }
 
     private static String signatureOf(StageProfile stage) {

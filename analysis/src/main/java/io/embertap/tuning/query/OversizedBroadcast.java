@@ -4,6 +4,7 @@ import static io.embertap.driver.config.Sizes.GIB;
 import static io.embertap.tuning.query.MissedBroadcast.DEFAULT_THRESHOLD;
 
 import io.embertap.driver.app.FindingType;
+import io.embertap.driver.cause.FailureCause;
 import io.embertap.finding.Evidence;
 import io.embertap.finding.Words;
 import io.embertap.profile.QueryFacts;
@@ -19,6 +20,14 @@ import java.util.List;
 public final class OversizedBroadcast implements TuningRule {
     @Override
     public void judge(TunedRun run, Advice advice) {
+        if (run.profile.errors().work.stream().anyMatch(work -> work.kind() == FailureCause.BROADCAST_TIMEOUT)) {
+            advice.propose(lowered(
+                            run,
+                            new Change(
+                                    "A query failed because the side that Spark chose to broadcast was not ready in time.",
+                                    new Evidence().with("failed", true)))
+                    .curingFailure());
+        }
         boolean failed = run.faults.byKind.containsKey(MemoryFault.BROADCAST);
         QueryFacts.In<Long> largest = run.queries.broadcastBytes;
         if (!failed && (largest == null || largest.fact() < GIB)) {
@@ -31,12 +40,7 @@ public final class OversizedBroadcast implements TuningRule {
                 .with("failed", failed)
                 .with("sqlId", failed || largest == null ? null : largest.sqlId())
                 .with("broadcastBytes", failed || largest == null ? null : largest.fact());
-        Change change = new Change(what, evidence);
-        for (String key : List.of(Keys.BROADCAST_THRESHOLD, Keys.ADAPTIVE_BROADCAST_THRESHOLD)) {
-            if (MissedBroadcast.threshold(run.settings, key, DEFAULT_THRESHOLD) > DEFAULT_THRESHOLD) {
-                change.setSize(key, DEFAULT_THRESHOLD);
-            }
-        }
+        Change change = lowered(run, new Change(what, evidence));
         if (!advice.propose(failed ? change.curingFailure() : change)) {
             advice.report(
                     FindingType.OVERSIZED_BROADCAST,
@@ -47,5 +51,14 @@ public final class OversizedBroadcast implements TuningRule {
         }
         advice.hold(Keys.BROADCAST_THRESHOLD);
         advice.hold(Keys.ADAPTIVE_BROADCAST_THRESHOLD);
+    }
+
+    private static Change lowered(TunedRun run, Change change) {
+        for (String key : List.of(Keys.BROADCAST_THRESHOLD, Keys.ADAPTIVE_BROADCAST_THRESHOLD)) {
+            if (MissedBroadcast.threshold(run.settings, key, DEFAULT_THRESHOLD) > DEFAULT_THRESHOLD) {
+                change.setSize(key, DEFAULT_THRESHOLD);
+            }
+        }
+        return change;
     }
 }

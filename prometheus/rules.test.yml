@@ -17,6 +17,10 @@ tests:
         values: _ 1x4
       - series: embertap_finding_firing{id="a", type="executor_starvation", severity="warning", cluster="prod", team="ads"}
         values: _ 1x4
+      - series: embertap_finding_firing{id="a", type="run_failed", severity="warning", cluster="prod", team="ads"}
+        values: _ 1x4
+      - series: embertap_finding_firing{id="a", type="run_late", severity="warning", cluster="prod", team="ads"}
+        values: _ 1x4
       - series: embertap_finding_firing{id="a", type="job_stalled", severity="warning", cluster="prod", team="ads"}
         values: _ 1x4
       - series: embertap_finding_firing{id="a", type="driver_lost", severity="warning", cluster="prod", team="ads"}
@@ -63,7 +67,7 @@ tests:
         exp_alerts:
           - exp_labels: {id: a, type: job_stalled, severity: warning, cluster: prod, team: ads}
             exp_annotations:
-              summary: A Spark app's tasks stand still
+              summary: A Spark app stands still
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
               runbook_url: https://example.com/runbooks/job_stalled.md
@@ -148,6 +152,24 @@ tests:
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
               runbook_url: https://example.com/runbooks/run_regression.md
+      - eval_time: 1m
+        alertname: SparkRunFailed
+        exp_alerts:
+          - exp_labels: {id: a, type: run_failed, severity: warning, cluster: prod, team: ads}
+            exp_annotations:
+              summary: A Spark run failed
+              description: "In cluster prod: orders"
+              finding_url: https://example.com/findings/a
+              runbook_url: https://example.com/runbooks/run_failed.md
+      - eval_time: 1m
+        alertname: SparkRunLate
+        exp_alerts:
+          - exp_labels: {id: a, type: run_late, severity: warning, cluster: prod, team: ads}
+            exp_annotations:
+              summary: A Spark workload was due, and has not succeeded
+              description: "In cluster prod: orders"
+              finding_url: https://example.com/findings/a
+              runbook_url: https://example.com/runbooks/run_late.md
 
   - name: a finding is one alert across replicas, new members and an outage, until it is known to have resolved
     interval: 1m

@@ -33,6 +33,20 @@ groups:
             {{ with printf "id:embertap_finding_info:max{id='%s'}" $labels.id | query }}{{ . | first | label "url" }}{{ end }}
           runbook_url: &runbook >-
             {{ with query "runbooks:embertap_service_info:max" }}{{ . | first | label "runbooks" }}{{ else }}docs/runbooks{{ end }}/{{ $labels.type }}.md
+      - alert: SparkRunFailed
+        expr: id:embertap_finding_firing:max{type="run_failed", severity!="info"}
+        annotations:
+          summary: A Spark run failed
+          description: *apps
+          finding_url: *page
+          runbook_url: *runbook
+      - alert: SparkRunLate
+        expr: id:embertap_finding_firing:max{type="run_late", severity!="info"}
+        annotations:
+          summary: A Spark workload was due, and has not succeeded
+          description: *apps
+          finding_url: *page
+          runbook_url: *runbook
       - alert: SparkExecutorStarvation
         expr: id:embertap_finding_firing:max{type="executor_starvation", severity!="info"}
         annotations:
@@ -43,7 +57,7 @@ groups:
       - alert: SparkJobStalled
         expr: id:embertap_finding_firing:max{type="job_stalled", severity!="info"}
         annotations:
-          summary: A Spark app's tasks stand still
+          summary: A Spark app stands still
           description: *apps
           finding_url: *page
           runbook_url: *runbook

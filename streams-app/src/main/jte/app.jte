@@ -1,13 +1,14 @@
 @import io.embertap.finding.*
 @import io.embertap.api.Json
 @import io.embertap.page.*
+@import io.embertap.protocol.RunOutcome
 @param Frame frame
 @param AppPage page
 !{var app = page.app; var run = app.summary();}
 @template.layout(frame = frame, title = page.name(), live = true, content = @`
   <div id="page" data-part>
     <header class="heading">
-      <h1><bdi>${page.name()}</bdi> <span class="badge ${PageFormat.word(run.state())}">${PageFormat.word(run.state())}</span></h1>
+      <h1><bdi>${page.name()}</bdi> <span class="badge ${FleetPage.status(run)}">${FleetPage.status(run)}</span></h1>
       <p class="note">
         <bdi>${run.appId()}</bdi>@if(run.attempt() != null), attempt ${run.attempt()}@endif
         · <bdi>${run.cluster()}</bdi>
@@ -20,6 +21,14 @@
       @if(!page.dropped().isEmpty())<p class="notice">Dropped from the lists, though counted in the totals: ${page.dropped()}. <code>embertap profile</code> shows them all from the event log.</p>@endif
       @if(app.setup() != null)@for(String warning : app.setup().warnings())<p class="notice"><bdi>${warning}</bdi></p>@endfor@endif
     </header>
+    @if(app.failure() != null)
+      <section class="card ending ${FleetPage.status(run)}" id="failure">
+        <h2>${OutcomeText.of(app)}</h2>
+        @template.parts.failure(app.failure(), true)
+      </section>
+    @elseif(run.outcome() == RunOutcome.UNKNOWN)
+      <p class="note" id="outcome">${OutcomeText.of(app)}</p>
+    @endif
     @template.parts.stats(page.stats())
     @if(!app.findings().isEmpty())
       <section class="card" id="findings">
@@ -34,6 +43,18 @@
             <details><summary>Evidence</summary>@template.parts.facts(frame, Json.object(finding.evidence()))</details>
           @endif
         @endfor
+      </section>
+    @endif
+    @if(!app.otherErrors().isEmpty())
+      <section class="card" id="other-errors">
+        <h2>${OutcomeText.otherErrors(app)}</h2>
+        @for(var error : app.otherErrors())<div class="change">@template.parts.failure(error, false)</div>@endfor
+      </section>
+    @endif
+    @if(!app.retriedErrors().isEmpty())
+      <section class="card" id="retried">
+        <h2>Waste: failures that a retry cured</h2>
+        @for(var error : app.retriedErrors())<div class="change">@template.parts.failure(error, false)</div>@endfor
       </section>
     @endif
     @template.parts.advice(frame, page)

@@ -32,7 +32,7 @@
             <span><bdi>${app.appId()}</bdi><small>It has no listener, or its profile has expired</small></span>
           @else
             <span><a href="${frame.app(app.summary().runId())}"><bdi>${app.summary().name()}</bdi></a><small>${app.appId()}</small></span>
-            <span class="badge ${PageFormat.word(app.summary().state())}">${PageFormat.word(app.summary().state())}</span>
+            <span class="badge ${FleetPage.status(app.summary())}">${FleetPage.status(app.summary())}</span>
             @template.parts.labels(frame, FleetFilter.ALL, app.summary().labels())
           @endif
           @if(app.victim() && finding.resolvedAt() == null)<span class="badge critical">stop this one</span>@endif

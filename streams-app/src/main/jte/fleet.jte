@@ -1,6 +1,8 @@
+@import io.embertap.driver.app.FindingType
 @import io.embertap.finding.*
 @import io.embertap.api.AppSummary
 @import io.embertap.page.*
+@import io.embertap.protocol.RunOutcome
 @import java.util.List
 @param Frame frame
 @param FleetPage page
@@ -18,6 +20,10 @@
     <select name="state" aria-label="State">
       <option value="">Any state</option>
       @for(String state : List.of("running", "ended", "lost"))<option selected="${state.equals(page.filter.state())}">${state}</option>@endfor
+    </select>
+    <select name="outcome" aria-label="Outcome">
+      <option value="">Any outcome</option>
+      @for(RunOutcome outcome : RunOutcome.values())<option selected="${outcome.id().equals(page.filter.outcome())}">${outcome.id()}</option>@endfor
     </select>
     <button>Filter</button>
     @for(String label : page.filter.labels())
@@ -61,8 +67,9 @@
             <tr>
               <th scope="row"><a href="${frame.app(app.runId())}"><bdi>${app.name().isBlank() ? app.appId() : app.name()}</bdi></a><small>${app.appId()}</small></th>
               <td>
-                <span class="badge ${PageFormat.word(app.state())}">${PageFormat.word(app.state())}</span>
-                @if(gravest != null)<a class="badge ${PageFormat.word(gravest.severity())}" href="${frame.finding(gravest.id())}">${PageFormat.title(gravest.type())}</a>@endif
+                <span class="badge ${FleetPage.status(app)}">${FleetPage.status(app)}</span>
+                @if(app.cause() != null && app.outcome() == RunOutcome.FAILED)<a class="chip" href="${frame.app(app.runId())}#failure">${PageFormat.title(app.cause())}</a>@endif
+                @if(gravest != null && !gravest.is(FindingType.RUN_FAILED))<a class="badge ${PageFormat.word(gravest.severity())}" href="${frame.finding(gravest.id())}">${PageFormat.title(gravest.type())}</a>@endif
                 @if(app.recommendationCount() > 0)<a class="badge info" href="${frame.app(app.runId())}#advice">advice</a>@endif
               </td>
               <td><bdi>${app.cluster()}</bdi> @template.parts.labels(frame, page.filter, app.labels())</td>

@@ -18,14 +18,14 @@ class LayersTest {
     /** From the top. A package may use only those of the rows below it. */
     private static final List<List<String>> LAYERS = List.of(
             List.of("cli"),
-            List.of("service"),
+            List.of("service", "launch"),
             List.of("config"),
             List.of("topology", "web", "report", "install"),
             List.of("page"),
             List.of("fleet", "eventlog", "cluster", "broker"),
             List.of("api"),
             List.of("analysis"),
-            List.of("stall", "integrity", "tuning"),
+            List.of("failure", "stall", "integrity", "tuning"),
             List.of("profile", "capacity", "finding"),
             List.of("startup", "driver"),
             List.of("protocol"));

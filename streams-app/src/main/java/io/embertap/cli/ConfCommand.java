@@ -4,182 +4,39 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.embertap.config.SettingException;
 import io.embertap.driver.app.Platform;
-import io.embertap.driver.config.ListenerKeys;
-import io.embertap.driver.config.ListenerSettings;
-import io.embertap.driver.config.LocalSpark;
-import io.embertap.driver.config.Mistakes;
-import io.embertap.driver.config.ProducerSettings;
-import io.embertap.driver.config.TextFile;
-import io.embertap.install.Destination;
 import io.embertap.install.Formats;
 import io.embertap.install.Recipe;
-import io.embertap.install.Request;
 import io.embertap.page.SafeText;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "conf", description = "Prints the set-up for a platform, ready to paste. Where it goes is on stderr.")
 final class ConfCommand implements Runnable {
-    private static final String SERVERS = ListenerKeys.SERVERS.key;
-    private static final String NO_SERVERS = "YOUR-KAFKA:9092";
-
-    @Option(names = "--platform", paramLabel = "PLATFORM", description = "Where Spark runs (default onprem).")
-    private String platformName = Platform.ONPREM.id();
-
-    @Option(names = "--bootstrap-servers", paramLabel = "HOST:PORT", description = "Kafka, as drivers reach it.")
-    private @Nullable String servers;
-
-    @Option(names = "--jar", paramLabel = "PATH|URI", description = "The listener's jar, as the cluster reaches it.")
-    private @Nullable String jar;
-
-    @Option(names = "--cluster-name", paramLabel = "NAME", description = "What Embertap calls the cluster.")
-    private @Nullable String cluster;
-
-    @Option(names = "--plugin", description = "Adds the plugin: stacks of stuck tasks, thread deadlocks, GPU samples.")
-    private boolean plugin;
-
-    @Option(names = "--flame-graphs", description = "Adds the plugin, with flame graphs.")
-    private boolean flames;
-
-    @Option(names = "--checks", description = "Adds the checks of results and shuffles.")
-    private boolean checks;
-
-    @Option(names = "--rapids", description = "Keeps RAPIDS' plugin, and leaves the shuffle to it.")
-    private boolean rapids;
+    @Mixin
+    private SetupOptions setup = new SetupOptions();
 
     @Option(
             names = "--install-script",
             description = "Prints a script that installs Embertap for every job: on onprem, emr and dataproc.")
     private boolean script;
 
-    @Option(
-            names = "--conf",
-            paramLabel = "KEY=VALUE",
-            description = "A Spark setting to include. A list, such as spark.jars, is appended to.")
-    private Map<String, String> conf = new LinkedHashMap<>();
-
-    @Option(
-            names = "--defaults",
-            paramLabel = "FILE",
-            description = "A spark-defaults.conf whose lists must be kept (default: that of this machine's Spark).")
-    private @Nullable Path defaultsFile;
-
-    private final List<String> notes = new ArrayList<>();
-
     @Override
     public void run() {
-        Platform platform = platform(platformName);
+        Platform platform = setup.platform();
         if (script && platform.nodes != Platform.Nodes.MACHINES) {
             throw new SettingException(platform.id() + " has no machines to run --install-script on");
         }
-        boolean byScript = script || platform.isDatabricks();
-        boolean submittedHere = platform == Platform.ONPREM || platform == Platform.KUBERNETES;
-        Map<String, String> defaults = defaults(submittedHere && !byScript);
-        Recipe recipe = new Recipe(new Request(
-                platform,
-                jar(platform),
-                byScript,
-                plugin || flames,
-                checks,
-                rapids,
-                given(platform, defaults),
-                defaults));
-        refuseMistakes(recipe, defaults);
+        Recipe recipe = setup.recipe(script || platform.isDatabricks());
         System.out.writeBytes(Formats.of(recipe).getBytes(UTF_8));
         System.out.flush();
-        notes.addAll(0, recipe.notes);
-        notes.forEach(note -> System.err.println("embertap: " + SafeText.line(note)));
+        Stream.concat(recipe.notes.stream(), setup.notes.stream())
+                .forEach(note -> System.err.println("embertap: " + SafeText.line(note)));
     }
 
     static Platform platform(String name) {
         return Platform.named(name)
                 .orElseThrow(() -> new SettingException("--platform must be one of " + Platform.ids()));
-    }
-
-    private String jar(Platform platform) {
-        String defaultJar = Destination.of(platform).defaultJar();
-        if (jar != null) {
-            requirePlain("--jar", jar);
-            if (jar.isBlank() || jar.contains(",")) {
-                throw new SettingException("--jar must name one file. Give others with --conf spark.jars=");
-            }
-            return jar.matches("\\w+:/.*") ? jar : new File(jar).getAbsolutePath();
-        } else if (defaultJar.contains("YOUR-")) {
-            notes.add("Upload " + Installation.listenerJar() + ", and give its address with --jar.");
-        }
-        return defaultJar.isEmpty() ? Installation.listenerJar().toString() : defaultJar;
-    }
-
-    private Map<String, String> given(Platform platform, Map<String, String> defaults) {
-        Map<String, String> given = new LinkedHashMap<>();
-        String named = servers == null ? conf.get(SERVERS) : servers;
-        String file = ListenerKeys.KAFKA_FILE.key;
-        if (named != null) {
-            SettingOptions.requireServers(named);
-            given.put(SERVERS, named.replace(" ", ""));
-        } else if (!conf.containsKey(file) && !defaults.containsKey(file) && !defaults.containsKey(SERVERS)) {
-            given.put(SERVERS, platform == Platform.ONPREM ? ProducerSettings.DEFAULT_SERVERS : NO_SERVERS);
-            if (platform != Platform.ONPREM) {
-                notes.add("Give Kafka's address, as drivers reach it, with --bootstrap-servers.");
-            }
-        }
-        if (cluster != null) {
-            given.put(ListenerKeys.CLUSTER.key, cluster);
-        }
-        if (flames) {
-            given.put(ListenerKeys.FLAME_ENABLED.key, "true");
-        }
-        conf.forEach(given::putIfAbsent);
-        given.forEach((key, value) -> {
-            if (!key.matches("spark\\.[\\w./-]+")) {
-                throw new SettingException("--conf takes Spark's settings, not \"" + SafeText.line(key) + "\"");
-            }
-            requirePlain(key, value);
-        });
-        return given;
-    }
-
-    private Map<String, String> defaults(boolean lookForThem) {
-        Path file = defaultsFile;
-        try {
-            file = file == null && lookForThem
-                    ? LocalSpark.defaults(System.getenv()).map(File::toPath).orElse(null)
-                    : file;
-            if (file == null) {
-                return Map.of();
-            }
-            notes.add("The lists of " + file + " are kept.");
-            return TextFile.properties(file);
-        } catch (IOException e) {
-            throw new SettingException(
-                    "cannot read " + Objects.toString(file, "spark-defaults.conf") + ": " + e.getMessage());
-        }
-    }
-
-    /** A mistake that the defaults have anyway is not this command's to refuse. */
-    private static void refuseMistakes(Recipe recipe, Map<String, String> defaults) {
-        Map<String, String> all = new HashMap<>(defaults);
-        all.putAll(recipe.settings);
-        List<String> mistakes = Mistakes.in(new ListenerSettings(all));
-        mistakes.removeAll(Mistakes.in(new ListenerSettings(defaults)));
-        if (!mistakes.isEmpty()) {
-            throw new SettingException(SafeText.line(String.join(" ", mistakes)));
-        }
-    }
-
-    private static void requirePlain(String name, String value) {
-        if (value.chars().anyMatch(Character::isISOControl)) {
-            throw new SettingException(name + " must be on one line, with no control character");
-        }
     }
 }

@@ -17,6 +17,8 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Main.Version.class,
         subcommands = {
             ServeCommand.class,
+            RunCommand.class,
+            CheckCommand.class,
             DemoCommand.class,
             ProfileCommand.class,
             ReplayCommand.class,

@@ -38,6 +38,7 @@ final class KubernetesSource implements CapacitySource {
     private final @Nullable String context;
     private final List<SharedIndexInformer<?>> informers = new ArrayList<>();
     private @Nullable KubernetesClient client;
+    private @Nullable SharedIndexInformer<Pod> drivers;
 
     KubernetesSource(@Nullable Path kubeconfig, @Nullable String context) {
         this.kubeconfig = kubeconfig;
@@ -69,6 +70,15 @@ final class KubernetesSource implements CapacitySource {
                 .of(all(Pod.class), all(Node.class), all(ResourceQuota.class));
     }
 
+    @Override
+    public List<DriverExit> exits() {
+        return drivers == null
+                ? List.of()
+                : drivers.getStore().list().stream()
+                        .flatMap(pod -> DriverExit.of(pod).stream())
+                        .toList();
+    }
+
     private KubernetesClient connect() throws ExecutionException, InterruptedException, TimeoutException {
         Config config =
                 kubeconfig == null ? Config.autoConfigure(null) : Config.fromKubeconfig(context, kubeconfig.toFile());
@@ -80,6 +90,8 @@ final class KubernetesSource implements CapacitySource {
                 .inAnyNamespace()
                 .withoutField("status.phase", "Succeeded")
                 .withoutField("status.phase", "Failed"));
+        // The watch above never shows how a pod ended.
+        drivers = watch(api.pods().inAnyNamespace().withLabel("spark-role", "driver"));
         watch(api.nodes());
         watch(api.resourceQuotas().inAnyNamespace());
         for (String reason : KubernetesCapacity.SCALE_UP_REASONS) {
@@ -88,17 +100,18 @@ final class KubernetesSource implements CapacitySource {
         return api;
     }
 
-    private <T extends HasMetadata> void watch(Informable<T> resources)
+    private <T extends HasMetadata> SharedIndexInformer<T> watch(Informable<T> resources)
             throws ExecutionException, InterruptedException, TimeoutException {
         SharedIndexInformer<T> informer =
                 resources.withLimit(PAGE_SIZE).runnableInformer(0).itemStore(new SlimStore<>());
         informers.add(informer);
         informer.start().toCompletableFuture().get(LIST_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+        return informer;
     }
 
     private <T> List<T> all(Class<T> type) {
         return informers.stream()
-                .filter(informer -> informer.getApiTypeClass() == type)
+                .filter(informer -> informer.getApiTypeClass() == type && !informer.equals(drivers))
                 .flatMap(informer -> informer.getStore().list().stream())
                 .map(type::cast)
                 .toList();
@@ -108,6 +121,7 @@ final class KubernetesSource implements CapacitySource {
     public void close() {
         informers.forEach(SharedIndexInformer::stop);
         informers.clear();
+        drivers = null;
         if (client != null) {
             client.close();
             client = null;

@@ -35,6 +35,8 @@ final class StandaloneSource implements CapacitySource {
             .connectTimeout(TIMEOUT)
             .build();
 
+    private List<DriverExit> exits = List.of();
+
     StandaloneSource(List<URI> masters) {
         this.masters = masters;
     }
@@ -46,6 +48,10 @@ final class StandaloneSource implements CapacitySource {
             try {
                 JsonNode page = fetch(master);
                 if (page.path("status").asText().equals("ALIVE")) {
+                    exits = page.path("completeddrivers")
+                            .valueStream()
+                            .flatMap(driver -> DriverExit.ofStandalone(driver).stream())
+                            .toList();
                     return capacity(page);
                 }
             } catch (WatchException e) {
@@ -53,6 +59,11 @@ final class StandaloneSource implements CapacitySource {
             }
         }
         throw failure;
+    }
+
+    @Override
+    public List<DriverExit> exits() {
+        return exits;
     }
 
     private JsonNode fetch(URI master) throws WatchException, InterruptedException {

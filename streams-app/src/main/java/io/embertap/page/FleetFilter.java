@@ -1,5 +1,7 @@
 package io.embertap.page;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.embertap.api.AppSummary;
 import io.embertap.finding.Finding;
 import io.embertap.fleet.Fleet;
@@ -14,8 +16,8 @@ import java.util.stream.Stream;
  *
  * @param labels each as {@code name=value}
  */
-public record FleetFilter(String search, String cluster, String state, List<String> labels) {
-    public static final FleetFilter ALL = new FleetFilter("", "", "", List.of());
+public record FleetFilter(String search, String cluster, String state, String outcome, List<String> labels) {
+    public static final FleetFilter ALL = new FleetFilter("", "", "", "", List.of());
 
     public FleetFilter {
         search = search.strip();
@@ -27,6 +29,7 @@ public record FleetFilter(String search, String cluster, String state, List<Stri
                 search,
                 cluster,
                 state,
+                outcome,
                 Stream.concat(labels.stream(), Stream.of(text(label))).toList());
     }
 
@@ -35,6 +38,7 @@ public record FleetFilter(String search, String cluster, String state, List<Stri
                 search,
                 cluster,
                 state,
+                outcome,
                 labels.stream().filter(other -> !other.equals(label)).toList());
     }
 
@@ -47,7 +51,11 @@ public record FleetFilter(String search, String cluster, String state, List<Stri
     }
 
     boolean admits(AppSummary app) {
-        return (state.isEmpty() || state.equals(PageFormat.word(app.state()))) && concerns(app);
+        return (state.isEmpty() || state.equals(PageFormat.word(app.state())))
+                && (outcome.isEmpty()
+                        || (app.outcome() != null
+                                && outcome.equals(app.outcome().id())))
+                && concerns(app);
     }
 
     /** A deadlock across teams has neither team's label, and each of them must still see it. */
@@ -63,7 +71,11 @@ public record FleetFilter(String search, String cluster, String state, List<Stri
 
     String query() {
         String query = Stream.concat(
-                        Stream.of(Map.entry("q", search), Map.entry("cluster", cluster), Map.entry("state", state)),
+                        Stream.of(
+                                Map.entry("q", search),
+                                Map.entry("cluster", cluster),
+                                Map.entry("state", state),
+                                Map.entry("outcome", outcome)),
                         labels.stream().map(label -> Map.entry("label", label)))
                 .filter(part -> !part.getValue().isEmpty())
                 .map(part -> part.getKey() + "=" + PageFormat.inUrl(part.getValue()))
@@ -72,7 +84,14 @@ public record FleetFilter(String search, String cluster, String state, List<Stri
     }
 
     private boolean concerns(AppSummary app) {
-        return matches(app.cluster(), app.labels(), app.name(), app.runId(), app.appId(), app.workload());
+        return matches(
+                app.cluster(),
+                app.labels(),
+                app.name(),
+                app.runId(),
+                app.appId(),
+                app.workload(),
+                requireNonNullElse(app.cause(), ""));
     }
 
     private boolean matches(String itsCluster, Map<String, String> itsLabels, String... texts) {

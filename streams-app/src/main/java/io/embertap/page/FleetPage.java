@@ -6,6 +6,7 @@ import io.embertap.finding.Severity;
 import io.embertap.fleet.Fleet;
 import io.embertap.fleet.Listing;
 import io.embertap.profile.RunProfile;
+import io.embertap.protocol.RunOutcome;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -102,6 +103,13 @@ public final class FleetPage {
         return nextCursor == null
                 ? null
                 : frame.fleet(filter) + (filter.narrows() ? "&" : "?") + "cursor=" + PageFormat.inUrl(nextCursor);
+    }
+
+    /** The outcome where it is known, and otherwise the state. */
+    public static String status(AppSummary app) {
+        return app.outcome() == null || app.outcome() == RunOutcome.UNKNOWN
+                ? PageFormat.word(app.state())
+                : app.outcome().id();
     }
 
     public static String duration(AppSummary app) {

@@ -24,9 +24,9 @@ import io.embertap.driver.app.Platform;
 import io.embertap.finding.Recommendation;
 import io.embertap.finding.Words;
 import io.embertap.page.AdviceText;
+import io.embertap.page.OutcomeText;
 import io.embertap.page.PageFormat;
 import io.embertap.page.SafeText;
-import io.embertap.profile.Failures;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.Sketch;
 import io.embertap.profile.Status;
@@ -41,7 +41,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.text.WordUtils;
@@ -77,6 +76,9 @@ public final class TextReport {
                 + (platformKnown ? " on " + summary.platform() : "")
                 + (summary.startTime() > 0 ? ", started " + Instant.ofEpochSecond(summary.startTime() / 1000) : ""));
         gaps();
+        List<String> ending = FailureLines.of(app);
+        line(ending.get(0));
+        ending.stream().skip(1).forEach(part -> line("  " + wrap(part)));
         line("");
         row("Time", Words.duration(app.durationMs()) + ", of which " + Words.duration(app.jobTimeMs()) + " in jobs");
         row(
@@ -135,14 +137,12 @@ public final class TextReport {
     }
 
     String health() {
-        section("Failed tasks", top(app.failures(), Failures.Group::count).map(TextReport::failure));
-        // A job that no task failed was cancelled, or refused by the scheduler.
         section(
-                "Failed jobs",
-                app.jobs().stream()
-                        .filter(job -> job.error() != null && job.totals().failed() == 0)
-                        .limit(2)
-                        .map(job -> format("%-7d %s", job.jobId(), SafeText.line(job.error(), 160))));
+                OutcomeText.otherErrors(app),
+                app.otherErrors().stream().limit(TOP).map(error -> wrap(FailureLines.brief(error))));
+        section(
+                "Waste: failures that a retry cured",
+                app.retriedErrors().stream().limit(TOP).map(error -> wrap(FailureLines.brief(error))));
         Map<String, Long> removals = app.executors().stream()
                 .filter(executor -> executor.removeReason() != null)
                 .collect(Collectors.groupingBy(
@@ -263,18 +263,6 @@ public final class TextReport {
                 .limit(TOP)
                 .collect(Collectors.joining("+"));
         return SafeText.line(parts.isEmpty() ? operator.name : parts) + ", " + Words.duration(operator.timeMs);
-    }
-
-    /** An error's last cause and its first frame say the most. Its class has a column of its own. */
-    private static String failure(Failures.Group failure) {
-        String message = requireNonNullElse(failure.message(), "");
-        int cause = message.lastIndexOf("\nCaused by: ");
-        String rest = cause < 0
-                ? message.replaceFirst("^" + Pattern.quote(failure.cause()) + ":?", "")
-                : message.substring(cause);
-        return format(
-                "%6d  %s  %s",
-                failure.count(), SafeText.line(failure.cause(), 50), Strings.clip(SafeText.line(rest), 160));
     }
 
     private static <T> Stream<T> top(List<T> items, ToLongFunction<T> weight) {

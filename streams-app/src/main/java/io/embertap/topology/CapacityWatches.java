@@ -6,8 +6,13 @@ import io.embertap.analysis.AnalysisSettings;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.CapacityPart;
 import io.embertap.cluster.CapacitySource;
+import io.embertap.cluster.DriverExit;
 import io.embertap.cluster.WatchException;
 import io.embertap.cluster.WatchedCluster;
+import io.embertap.protocol.Batch;
+import io.embertap.protocol.BatchCodec;
+import io.embertap.protocol.ProgramExit;
+import io.embertap.protocol.RunKey;
 import io.embertap.startup.SetupException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -16,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
@@ -58,6 +64,7 @@ final class CapacityWatches implements AutoCloseable {
                             .register(registry));
             int partition = DemandPartitioner.of(name.getBytes(UTF_8), Topics.demandPartitions(eventPartitions));
             Map<String, String> driverPods = duty.driverPods(name);
+            duty.drivers(name);
             Thread thread = new Thread(() -> run(name, cluster, partition, driverPods), "embertap-watch-" + name);
             thread.setDaemon(true);
             thread.start();
@@ -102,10 +109,11 @@ final class CapacityWatches implements AutoCloseable {
             String id = UUID.randomUUID().toString();
             for (int index = 0; index < parts.size(); index++) {
                 CapacityPart part = new CapacityPart(name, id, index, parts.size(), parts.get(index));
-                byte[] message = RowCodec.encode(new ClusterMessage(-1, 0, null, null, part));
+                byte[] message = RowCodec.encode(new ClusterMessage(-1, 0, null, null, part, null));
                 producer.send(new ProducerRecord<>(access.topics().demand(), partition, name.getBytes(UTF_8), message))
                         .get();
             }
+            publishExits(source.exits(), duty.drivers(name), producer);
             if (!OK.equals(states.put(name, OK))) {
                 LOG.info("Watching the capacity of cluster {}", name);
             }
@@ -119,6 +127,22 @@ final class CapacityWatches implements AutoCloseable {
                         name,
                         state,
                         SetupException.rootMessage(e));
+            }
+        }
+    }
+
+    /** Each joins its run's own events. The service drops a repeat by its number. */
+    private void publishExits(List<DriverExit> exits, WatchedDrivers drivers, Producer<byte[], byte[]> producer)
+            throws ExecutionException, InterruptedException {
+        for (DriverExit exit : exits) {
+            Optional<RunKey> run = drivers.runOf(exit);
+            if (run.isPresent()) {
+                Batch batch =
+                        Batch.of(run.get(), ProgramExit.CLUSTER, 0, List.of(exit.event(System.currentTimeMillis())));
+                producer.send(new ProducerRecord<>(
+                                access.topics().events(), run.get().runId().getBytes(UTF_8), BatchCodec.encode(batch)))
+                        .get();
+                drivers.forget(exit);
             }
         }
     }

@@ -53,6 +53,9 @@ final class ClusterProcessor implements Processor<byte[], byte[], byte[], byte[]
                 monitor.accept(message.demand(), message.time());
                 duty.note(message.demand());
             }
+            if (message.report() != null) {
+                monitor.accept(message.report());
+            }
             if (message.capacity() != null) {
                 monitor.accept(message.capacity(), record.timestamp());
             }

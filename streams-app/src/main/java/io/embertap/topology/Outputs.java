@@ -67,7 +67,11 @@ final class Outputs {
         outcome.demands.forEach(demand -> send(
                 Sink.DEMAND,
                 demand.member().cluster(),
-                RowCodec.encode(new ClusterMessage(partition(), time, demand, null, null))));
+                RowCodec.encode(new ClusterMessage(partition(), time, demand, null, null, null))));
+        outcome.reports.forEach(report -> send(
+                Sink.DEMAND,
+                report.member().cluster(),
+                RowCodec.encode(new ClusterMessage(partition(), time, null, null, null, report))));
         outcome.samples.forEach(sample -> send(Sink.RESULTS, ResultMonitor.keyOf(sample), RowCodec.encode(sample)));
         outcome.comparisons.forEach(
                 comparison -> send(Sink.COMPARISONS, comparison.runId(), RowCodec.encode(comparison)));
@@ -83,7 +87,7 @@ final class Outputs {
         send(
                 Sink.DEMAND,
                 ClusterMessage.BROADCAST_KEY,
-                RowCodec.encode(new ClusterMessage(partition(), flow.time(), null, flow, null)));
+                RowCodec.encode(new ClusterMessage(partition(), flow.time(), null, flow, null, null)));
     }
 
     void unreadable(Record<byte[], byte[]> record, String cause) {

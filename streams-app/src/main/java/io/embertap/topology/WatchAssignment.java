@@ -2,6 +2,7 @@ package io.embertap.topology;
 
 import io.embertap.capacity.Demand;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -9,6 +10,8 @@ import java.util.concurrent.ConcurrentHashMap;
 final class WatchAssignment {
     private final Set<Integer> owned = ConcurrentHashMap.newKeySet();
     private final Map<String, Map<String, String>> driverPods = new ConcurrentHashMap<>();
+
+    private final Map<String, WatchedDrivers> drivers = new ConcurrentHashMap<>();
 
     void take(int partition) {
         owned.add(partition);
@@ -24,6 +27,7 @@ final class WatchAssignment {
 
     /** A client-mode driver's pod has none of Spark's labels, so only its listener can say whose it is. */
     void note(Demand demand) {
+        Optional.ofNullable(drivers.get(demand.member().cluster())).ifPresent(watched -> watched.note(demand));
         Map<String, String> pods = driverPods.get(demand.member().cluster());
         if (pods != null && demand.placement().driverId != null) {
             String pod = demand.placement().queue + "/" + demand.placement().driverId;
@@ -33,6 +37,10 @@ final class WatchAssignment {
                 pods.put(pod, demand.member().appId());
             }
         }
+    }
+
+    WatchedDrivers drivers(String cluster) {
+        return drivers.computeIfAbsent(cluster, first -> new WatchedDrivers());
     }
 
     /** A live view. Only clusters that were asked for are kept. */

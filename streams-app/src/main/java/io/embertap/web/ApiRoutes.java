@@ -9,12 +9,14 @@ import io.embertap.fleet.Fleet;
 import io.embertap.fleet.Listing;
 import io.embertap.page.PageFormat;
 import io.embertap.profile.RunProfile;
+import io.embertap.protocol.RunOutcome;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,10 @@ final class ApiRoutes {
                 context,
                 "apps",
                 Requests.loaded(fleet).apps(),
-                inCluster.and(inState(context, RunProfile.State.values(), AppSummary::state)));
+                inCluster
+                        .and(oneOf(context, "state", RunProfile.State.values(), AppSummary::state))
+                        .and(oneOf(context, "outcome", RunOutcome.values(), AppSummary::outcome))
+                        .and(equalTo(context, "launchId", AppSummary::launchId)));
     }
 
     byte[] findings(Context context) {
@@ -47,7 +52,7 @@ final class ApiRoutes {
                 Requests.loaded(fleet).findings(),
                 inCluster
                         .and(equalTo(context, "type", Finding::type))
-                        .and(inState(context, Finding.State.values(), Finding::state)));
+                        .and(oneOf(context, "state", Finding.State.values(), Finding::state)));
     }
 
     byte[] finding(Context context) {
@@ -65,17 +70,23 @@ final class ApiRoutes {
         return Json.bytes(answer);
     }
 
-    private static <T> Predicate<T> equalTo(Context context, String parameter, Function<T, String> field) {
+    private static <T> Predicate<T> equalTo(Context context, String parameter, Function<T, @Nullable String> field) {
         String wanted = context.queryParam(parameter);
         return item -> wanted == null || wanted.equals(field.apply(item));
     }
 
-    private static <T, S extends Enum<S>> Predicate<T> inState(Context context, S[] states, Function<T, S> field) {
-        List<String> names = Arrays.stream(states).map(PageFormat::word).toList();
-        String wanted = context.queryParam("state");
+    private static <T, S extends Enum<S>> Predicate<T> oneOf(
+            Context context, String parameter, S[] choices, Function<T, @Nullable S> field) {
+        List<String> names = Arrays.stream(choices).map(PageFormat::word).toList();
+        String wanted = context.queryParam(parameter);
         if (wanted != null && !names.contains(wanted)) {
-            throw new BadRequestResponse("state must be one of " + String.join(", ", names));
+            throw new BadRequestResponse(parameter + " must be one of " + String.join(", ", names));
         }
-        return equalTo(context, "state", item -> PageFormat.word(field.apply(item)));
+        return equalTo(
+                context,
+                parameter,
+                item -> Optional.ofNullable(field.apply(item))
+                        .map(PageFormat::word)
+                        .orElse(null));
     }
 }

@@ -63,6 +63,13 @@ final class AppSeries {
                 "app_recommendations", "Settings that the run is advised to change", labels, app.recommendationCount());
         series.counter("app_dropped_events", "Events that the listener or Spark's bus dropped", labels, (double)
                 (app.missing().inListener + app.missing().inSparkBus));
+        if (app.outcome() != null) {
+            series.gauge(
+                    "app_outcome",
+                    "1 for how the run ended",
+                    labels.add("outcome", app.outcome().id()),
+                    1);
+        }
         addNow(series, labels, app.now());
         addTotals(series, labels, app);
         GpuSeries.add(series, labels, app);

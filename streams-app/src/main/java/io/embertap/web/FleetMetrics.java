@@ -1,5 +1,8 @@
 package io.embertap.web;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.embertap.api.AppSummary;
 import io.embertap.driver.app.FindingType;
 import io.embertap.finding.Finding;
@@ -10,6 +13,7 @@ import io.embertap.profile.RunProfile;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,6 +25,7 @@ import java.util.stream.Collectors;
 /** Reads the series of apps and findings from the fleet, at scrape time. */
 public final class FleetMetrics implements MultiCollector {
     private static final int MAX_APP_IDS = 10;
+    private static final long RECENT_MS = Duration.ofDays(1).toMillis();
 
     private final Fleet fleet;
     private final int maxApps;
@@ -45,6 +50,7 @@ public final class FleetMetrics implements MultiCollector {
         if (fleet.loaded()) {
             List<Finding> firing = fleet.findings().all(finding -> finding.state() == Finding.State.FIRING);
             addFindings(series, firing);
+            addOutcomes(series, fleet.apps().all(app -> app.outcome() != null && now - app.heardAt() < RECENT_MS));
             addApps(series, fleet.apps().all(app -> isRunning(app) || now - app.heardAt() < lingerMs), firing);
         }
         return series.snapshots();
@@ -86,6 +92,19 @@ public final class FleetMetrics implements MultiCollector {
         }
         counts.forEach(
                 (kind, count) -> series.gauge("findings", "Findings that are firing", kind.addTo(Labels.EMPTY), count));
+    }
+
+    private static void addOutcomes(Series series, List<AppSummary> ended) {
+        ended.stream()
+                .collect(Collectors.groupingBy(
+                        app -> List.of(
+                                app.cluster(), requireNonNull(app.outcome()).id(), requireNonNullElse(app.cause(), "")),
+                        Collectors.counting()))
+                .forEach((kind, runs) -> series.gauge(
+                        "recent_runs",
+                        "Runs that ended in the last 24 hours",
+                        Labels.of("cluster", kind.get(0), "outcome", kind.get(1), "cause", kind.get(2)),
+                        runs.doubleValue()));
     }
 
     private record Kind(String type, Severity severity) {

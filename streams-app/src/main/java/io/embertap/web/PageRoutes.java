@@ -45,6 +45,7 @@ final class PageRoutes {
                 requireNonNullElse(context.queryParam("q"), ""),
                 requireNonNullElse(context.queryParam("cluster"), ""),
                 requireNonNullElse(context.queryParam("state"), ""),
+                requireNonNullElse(context.queryParam("outcome"), ""),
                 context.queryParams("label"));
         return Pages.fleet(frame(context), new FleetPage(Requests.loaded(fleet), filter, Requests.cursor(context)))
                 .getBytes(UTF_8);

@@ -40,7 +40,14 @@ class ServiceSettingsTest {
                         2,
                         null,
                         new AnalysisSettings(
-                                120_000, 120_000, 3_600_000, 604_800_000, 2_592_000_000L, 3_024_000_000L, 1e-9),
+                                120_000,
+                                120_000,
+                                3_600_000,
+                                259_200_000,
+                                604_800_000,
+                                2_592_000_000L,
+                                3_024_000_000L,
+                                1e-9),
                         50_000,
                         2000,
                         300_000,
@@ -73,6 +80,7 @@ class ServiceSettingsTest {
                 stall.after=5s
                 lost.after=6s
                 wrong.result.duration=7s
+                failed.run.duration=7500ms
                 retention.runs=8s
                 retention.findings=9s
                 retention.results=10s
@@ -104,7 +112,7 @@ class ServiceSettingsTest {
                         new Topics("blue"),
                         3,
                         4,
-                        new AnalysisSettings(5000, 6000, 7000, 8000, 9000, 10_000, 1e-6),
+                        new AnalysisSettings(5000, 6000, 7000, 7500, 8000, 9000, 10_000, 1e-6),
                         77,
                         10,
                         11_000,

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CorpusTest {
     @TestFactory
@@ -55,6 +56,32 @@ class CorpusTest {
                 .contains(table);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "gpu_oom_eventlog.zstd, failed, /failure, gpu_memory, GpuSplitAndRetryOOM",
+        "tasks_executors_fail_compressed_eventlog.zstd, killed, /failure, stopped, SparkContext was shut down",
+        "local-1422981780767, unknown, /otherErrors/0, user_code, RuntimeException",
+        "local-1776286786993.zstd, unknown, /otherErrors/0, user_code, fail_udf"
+    })
+    void aFailedJobIsNamedByTheErrorThatFailedIt(String log, String outcome, String field, String cause, String error) {
+        JsonNode app =
+                Profiles.of(Profiles.corpus().resolve("logs").resolve(log)).only();
+
+        assertThat(app.path("outcome").asText()).isEqualTo(outcome);
+        assertThat(app.at(field + "/cause").asText()).isEqualTo(cause);
+        assertThat(app.at(field + "/error").asText()).contains(error);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"databricks_rollover", "db_subExecution_id.zstd", "nds_q88_photon_db_13_3.zstd"})
+    void aDatabricksLogEndsWithoutAnEndEvent(String log) {
+        assertThat(Profiles.of(Profiles.corpus().resolve("logs").resolve(log))
+                        .only()
+                        .path("state")
+                        .asText())
+                .isEqualTo("ended");
+    }
+
     private static void check(Path log) throws IOException {
         JsonNode expected =
                 Json.parse(Files.readAllBytes(Profiles.corpus().resolve("expected/" + log.getFileName() + ".json")));
@@ -84,6 +111,9 @@ class CorpusTest {
                 .contains(app.path("appId").asText())
                 .doesNotContain("NaN", "Infinity");
         assertThat(app.path("findings").findValuesAsText("severity")).doesNotContain("critical");
+        if (app.at("/jobCounts/failed").asInt() == 0) {
+            assertThat(app.path("outcome").asText()).isEqualTo("unknown");
+        }
         if (log.toString().matches(".*(malformed|truncated).*")) {
             assertThat(app.path("complete").asBoolean()).isFalse();
         }

@@ -127,6 +127,6 @@ class PagesTest {
     }
 
     private FleetPage fleet(String search, String label) {
-        return new FleetPage(cluster.fleet(), new FleetFilter(search, "", "", List.of(label)), "");
+        return new FleetPage(cluster.fleet(), new FleetFilter(search, "", "", "", List.of(label)), "");
     }
 }

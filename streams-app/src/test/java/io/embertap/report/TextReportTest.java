@@ -23,14 +23,14 @@ class TextReportTest {
                         + "ZeroDivisionError: division by zero\\n'";
 
         assertThat(report(line -> line.replace("\"Reason\":\"Success\"", failure.replace('\'', '"'))))
-                .contains("PythonException  ZeroDivisionError: division by zero");
+                .contains("ZeroDivisionError: division by zero (6 failures");
     }
 
     @Test
     void aJobThatNoTaskFailedShowsWhyAndMarksItsQuery() throws IOException {
         assertThat(report(line -> line.replace(
                         "\"JobSucceeded\"", "\"JobFailed\",\"Exception\":{\"Message\":\"Job cancelled\"}")))
-                .containsPattern("Failed jobs\n  0 +Job cancelled")
+                .containsPattern("It failed.*\n  Cause.*Job cancelled")
                 .containsPattern("Longest queries\n.*\\(failed\\)");
         assertThat(report(line -> line)).doesNotContainIgnoringCase("failed");
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.analysis.AnalysisSettings;
+import io.embertap.analysis.RunMonitor;
 import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.api.AppDetail;
 import io.embertap.api.AppSummary;
@@ -20,6 +21,7 @@ import io.embertap.page.Frame;
 import io.embertap.page.Pages;
 import io.embertap.page.Runbooks;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.RunOutcome;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.Scrape;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -138,6 +140,22 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
         pass(5);
     }
 
+    /** Stops its context and exits: with success, unless it has an error to die of. */
+    public void exit(FakeDriver fake, String error) {
+        fake.stop();
+        fake.exit(error == null ? RunOutcome.SUCCEEDED : RunOutcome.FAILED, error);
+        silence(fake);
+        pass(5);
+    }
+
+    /** Lets hours pass with ticks alone, as far apart as they may be. */
+    void passQuietly(Duration time) {
+        for (long left = time.toMillis(); left > 0; left -= RunMonitor.MAX_TICK_GAP_MS) {
+            jump(Duration.ofMillis(RunMonitor.MAX_TICK_GAP_MS));
+            send(Ticker.KEY, new byte[0]);
+        }
+    }
+
     /** Lets time pass in steps of 5 s, with heartbeats and ticks. */
     public void pass(long seconds) {
         for (long left = seconds * 1000; left > 0; left -= FakeDriver.HEARTBEAT_MS) {
@@ -163,7 +181,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
         for (int index = 0; index < parts.size(); index++) {
             CapacityPart part = new CapacityPart("prod", "at" + now, index, parts.size(), parts.get(index));
             driver.createInputTopic(topics.demand(), new StringSerializer(), new ByteArraySerializer())
-                    .pipeInput("prod", RowCodec.encode(new ClusterMessage(-1, 0, null, null, part)), now);
+                    .pipeInput("prod", RowCodec.encode(new ClusterMessage(-1, 0, null, null, part, null)), now);
         }
     }
 

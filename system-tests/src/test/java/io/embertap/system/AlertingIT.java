@@ -51,6 +51,7 @@ class AlertingIT {
             monitoring.page(pager, chat);
 
             startGpuJob(service);
+            Bench.exitCode(bench.start(job(service, "ConvertPrices", "prices", "search"), 4));
             bench.run(
                     job(service, "SalesReport", "sales-report", "analytics")
                             .checkingShuffles()
@@ -103,7 +104,7 @@ class AlertingIT {
             assertThat(awaitPost(pager, "resolve", "platform").path("dedup_key"))
                     .isEqualTo(deadlock.path("dedup_key"));
             assertThat(pager.posts).hasSize(3);
-            assertThat(chat.posts).isEmpty();
+            assertThat(chat.posts).singleElement().asString().contains("A Spark run failed");
             browser.driver.get(deadlock.path("client_url").asText());
             assertThat(browser.text("h1")).contains("cleared");
         }
@@ -127,6 +128,49 @@ class AlertingIT {
             assertThat(message.path("text").asText())
                     .contains("&lt;!channel&gt; 報表", "<" + service.url + "/runbooks/shuffle_corruption.md|Runbook>");
             assertThat(Http.text(message.path("title_link").asText(), null)).contains("muted this type");
+            assertThat(pager.posts).isEmpty();
+        }
+    }
+
+    @Test
+    void aFailedRunIsToldOnceAndItsLineIsTwoClicksFromTheFleet() throws Exception {
+        try (Webhook pager = new Webhook();
+                Webhook chat = new Webhook();
+                Browser browser = new Browser(bench)) {
+            RunningService service = bench.ownService();
+            new Monitoring(bench, service.url).page(pager, chat);
+            bench.run(job(service, "Exiting", "healthy", "analytics").arguments("stop"), 4);
+            for (int attempt = 0; attempt < 2; attempt++) {
+                assertThat(Bench.exitCode(bench.start(job(service, "ConvertPrices", "prices", "analytics"), 4)))
+                        .isEqualTo(1);
+                await().atMost(RunningService.PATIENCE).until(() -> !chat.posts.isEmpty());
+            }
+            assertThat(chat.posts.get(0).at("/attachments/0").toString())
+                    .contains("A Spark run failed", "prices", "run_failed.md");
+
+            browser.driver.get(service.url);
+            browser.awaitText("#findings", "prices has failed 2 times in a row");
+            browser.check("fleet-failed");
+            browser.click("select[name=outcome] option:nth-child(3)");
+            await().pollInSameThread()
+                    .ignoreExceptions()
+                    .until(() -> !browser.text("#apps").contains("healthy"));
+            browser.click("#apps th a");
+            List<String> source = bench.read("examples/jobs/src/main/java/io/embertap/examples/ConvertPrices.java")
+                    .lines()
+                    .toList();
+            int line = 1
+                    + source.indexOf(source.stream()
+                            .filter(text -> text.contains("throw new"))
+                            .findFirst()
+                            .orElseThrow());
+            browser.awaitText("#failure", "It failed", "ConvertPrices.java:" + line, "rateOf", "A retry will not help");
+            browser.check("app-failed");
+            assertThat(chat.posts).hasSize(1);
+
+            bench.run(job(service, "Exiting", "prices", "analytics").arguments("stop"), 4);
+            await().atMost(RunningService.PATIENCE).until(() -> chat.posts.size() > 1);
+            assertThat(chat.posts).hasSize(2).last().asString().contains("Resolved");
             assertThat(pager.posts).isEmpty();
         }
     }

@@ -7,11 +7,14 @@ import io.embertap.harness.Children;
 import io.embertap.harness.ExampleJob;
 import io.embertap.harness.Project;
 import io.embertap.harness.SparkRuntime;
+import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Assumptions;
@@ -132,21 +135,80 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
         return service().ended(appName);
     }
 
-    /** Runs a script of the tests' resources under PySpark 4, in place of the job's class. */
-    String runPython(ExampleJob job, String script) throws IOException, InterruptedException {
-        String home = exec("python3", "-c", """
+    /** The folder of PySpark 3.5, or of PySpark 4. */
+    private PySpark pySpark(int major) throws IOException, InterruptedException {
+        String python = major == 4
+                ? Programs.require("python3")
+                : System.getenv().getOrDefault("PYSPARK3_PYTHON", Programs.require("python3"));
+        String home = children.start("python", new ProcessBuilder(python, "-c", """
                 try:
                     import pyspark
-                    print(pyspark.__path__[0] if pyspark.__version__.startswith("4.") else "")
+                    print(pyspark.__path__[0] if pyspark.__version__.startswith("%d.") else "")
                 except ImportError:
                     pass
-                """).strip();
+                """.formatted(major)))
+                .finish(JOB_LIMIT)
+                .strip();
         Assumptions.assumeTrue(
-                !home.isEmpty() || "true".equals(System.getenv("CI")), "python3 cannot import pyspark 4");
-        assertThat(home).as("the folder of pyspark").isNotEmpty();
-        Path file = project.root().resolve("system-tests/src/test/resources").resolve(script);
-        ProcessBuilder spark = job.submit(new SparkRuntime(Path.of(home), "2.13"), directory);
-        spark.command().replaceAll(word -> word.equals(project.examplesJar().toString()) ? file.toString() : word);
-        return children.start("spark", spark).finish(JOB_LIMIT);
+                !home.isEmpty() || "true".equals(System.getenv("CI")), python + " cannot import pyspark " + major);
+        assertThat(home).as("the folder of pyspark " + major).isNotEmpty();
+        return new PySpark(Path.of(home), python);
+    }
+
+    private record PySpark(Path home, String python) {}
+
+    Path script(String name) {
+        return project.root().resolve("system-tests/src/test/resources").resolve(name);
+    }
+
+    /** Starts a script in place of the job's class. */
+    Children.Child startPython(ExampleJob job, int sparkMajor, Path script) throws IOException, InterruptedException {
+        PySpark pySpark = pySpark(sparkMajor);
+        ProcessBuilder spark = job.set("spark.pyspark.python", pySpark.python)
+                .submit(new SparkRuntime(pySpark.home, sparkMajor == 3 ? "2.12" : "2.13"), directory);
+        spark.command().replaceAll(word -> word.equals(project.examplesJar().toString()) ? script.toString() : word);
+        return children.start("spark", spark);
+    }
+
+    /** {@code embertap run} around one of PySpark's own launchers, such as spark-submit. */
+    ProcessBuilder embertapRun(List<String> flags, int sparkMajor, String launcher, String... arguments)
+            throws IOException, InterruptedException {
+        PySpark pySpark = pySpark(sparkMajor);
+        ProcessBuilder run =
+                RunningService.command("run", "--cluster-name", name).directory(directory.toFile());
+        run.command().addAll(flags);
+        run.command()
+                .addAll(List.of(
+                        "--",
+                        pySpark.home.resolve("bin/" + launcher).toString(),
+                        "--name",
+                        name,
+                        "--conf",
+                        "spark.ui.enabled=false"));
+        run.command().addAll(List.of(arguments));
+        run.environment().keySet().removeIf(variable -> variable.matches("(SPARK|HADOOP|YARN)_.*"));
+        run.environment()
+                .putAll(Map.of(
+                        "SPARK_HOME",
+                        pySpark.home.toString(),
+                        "PYSPARK_PYTHON",
+                        pySpark.python,
+                        "SPARK_LOCAL_IP",
+                        Ports.LOOPBACK,
+                        "SPARK_SUBMIT_OPTS",
+                        "-XX:TieredStopAtLevel=1"));
+        return run;
+    }
+
+    static int exitCode(Children.Child child) throws InterruptedException {
+        assertThat(child.process().waitFor(JOB_LIMIT.toSeconds(), TimeUnit.SECONDS))
+                .as("the process ended")
+                .isTrue();
+        return child.process().exitValue();
+    }
+
+    /** Runs a script of the tests' resources under PySpark 4, in place of the job's class. */
+    String runPython(ExampleJob job, String script) throws IOException, InterruptedException {
+        return startPython(job, 4, script(script)).finish(JOB_LIMIT);
     }
 }

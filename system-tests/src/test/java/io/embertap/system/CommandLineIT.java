@@ -85,10 +85,13 @@ class CommandLineIT {
         assertThat(run("demo", "--exit").finish(Duration.ofMinutes(10)))
                 .containsSubsequence(
                         "Nothing to report",
-                        "FIRING   scheduling_deadlock",
+                        "FIRING   scheduling_deadlock (critical, confirmed)",
+                        "spark-class org.apache.spark.deploy.Client kill",
                         "RESOLVED scheduling_deadlock",
                         "FIRING   shuffle_corruption",
-                        "RECOMMENDATION");
+                        "RECOMMENDATION",
+                        "FIRING   run_failed",
+                        "Your code: ConvertPrices.java:");
     }
 
     @Tag("full")

@@ -88,14 +88,15 @@ final class RunningService {
                 .toList();
     }
 
-    /** Waits for the app of this name to end, and returns it in full. */
+    /** Waits for the app of this name to end and have its outcome, and returns it in full. */
     JsonNode ended(String name) throws IOException, InterruptedException {
         List<JsonNode> apps = await(name + " to end")
                 .atMost(PATIENCE)
                 .until(
                         () -> apps(name),
                         found -> found.size() == 1
-                                && found.get(0).path("state").asText().equals("ended"));
+                                && found.get(0).path("state").asText().equals("ended")
+                                && found.get(0).has("outcome"));
         return json("/api/v1/apps/" + apps.get(0).path("runId").asText());
     }
 

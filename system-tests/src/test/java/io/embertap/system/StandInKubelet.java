@@ -63,6 +63,14 @@ final class StandInKubelet {
         }
     }
 
+    /** Does what a kubelet does when the kernel kills a container. */
+    void killForMemory(String name) throws IOException, InterruptedException {
+        running.get(name).destroyForcibly().waitFor();
+        plane.run("kubectl patch pod " + name + " --subresource=status --type=merge -p '" + """
+                {"status": {"phase": "Failed", "containerStatuses": [{"name": "driver", "image": "spark", "imageID": "", "ready": false,
+                "restartCount": 0, "state": {"terminated": {"exitCode": 137, "reason": "OOMKilled"}}}]}}'""");
+    }
+
     private ProcessBuilder command(Pod pod) throws IOException {
         ExampleJob driver = drivers.get(pod.getMetadata().getName());
         if (driver != null) {

@@ -55,7 +55,9 @@ public final class Demo {
 
     private boolean play(Project project, boolean exit) throws IOException, InterruptedException {
         System.out.println("Starting Embertap with its built-in Kafka broker...");
-        Service started = startService();
+        StandaloneCluster cluster = new StandaloneCluster(project.spark4(), children, directory);
+        cluster.startMaster();
+        Service started = startService(cluster);
         started.awaitReady();
         System.out.println("Watch it at " + started.url() + "/ in a browser. A wait of " + DemoJobs.STALL_AFTER
                 + " counts as a stall here; the default is 2m.");
@@ -64,13 +66,15 @@ public final class Demo {
         Scenes scenes =
                 new Scenes(new DemoJobs(project, started.bootstrapServers(), children, directory), started, narrator);
         scenes.healthy();
-        scenes.deadlock();
+        scenes.deadlock(cluster);
+        cluster.stopWorkers();
         scenes.corruption();
         scenes.mistuned();
+        scenes.failing();
 
         System.out.println(
                 narrator.misses().isEmpty()
-                        ? "\nEmbertap found all three problems, and raised nothing for the healthy job."
+                        ? "\nEmbertap found all four problems, and raised nothing for the healthy job."
                         : "\nThe demo did not see: " + String.join("; ", narrator.misses()));
         if (!exit) {
             System.out.println("Look around at " + started.url() + "/, and press Ctrl-C to end.");
@@ -83,10 +87,11 @@ public final class Demo {
     }
 
     /** Holds the lock, so that an early Ctrl-C waits and then cleans up after a whole service. */
-    private synchronized Service startService() throws InterruptedException {
+    private synchronized Service startService(StandaloneCluster cluster) throws InterruptedException {
         RawSettings raw = new RawSettings()
                 .set("data.dir", directory.resolve("data").toString(), "the demo")
                 .set("stall.after", DemoJobs.STALL_AFTER, "the demo")
+                .set("clusters.demo.standalone.url", cluster.webUrl(), "the demo")
                 .set("http.port", usualOrAny(8470), "the demo")
                 .set("broker.port", usualOrAny(9092), "the demo");
         service = Service.start(ServiceSettings.from(raw, false));

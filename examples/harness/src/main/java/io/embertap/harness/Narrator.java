@@ -1,6 +1,7 @@
 package io.embertap.harness;
 
 import io.embertap.api.AppAdvice;
+import io.embertap.api.AppDetail;
 import io.embertap.api.AppSummary;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Recommendation;
@@ -73,7 +74,7 @@ final class Narrator {
             if (!status.equals(before)) {
                 say("> " + status);
             }
-            if (before == null) {
+            if (before == null || (!status.equals(before) && finding.state() == Finding.State.FIRING)) {
                 say(finding.summary() + "\nRemedy: " + finding.remedy());
             }
         }
@@ -93,6 +94,18 @@ final class Narrator {
                     + advice.reason());
         }
         return !recommendations.isEmpty();
+    }
+
+    /** Returns whether the run's failure has a place in its code. */
+    boolean tellFailure(AppSummary app) {
+        if (service.processing().lookUp(app.runId(), profile -> AppDetail.of(profile, List.of(), null))
+                        instanceof Processing.Lookup.Here<AppDetail> here
+                && here.detail().failure() != null
+                && here.detail().failure().location() != null) {
+            say("Your code: " + here.detail().failure().location().inWords());
+            return true;
+        }
+        return false;
     }
 
     private static String lower(Enum<?> constant) {

@@ -14,12 +14,15 @@ final class RemoteDemo {
     private RemoteDemo() {}
 
     static void play(DemoJobs jobs) throws IOException, InterruptedException {
-        System.out.println("1. A healthy job, one with a damaged shuffle, and a mistuned one.");
+        System.out.println("1. A healthy job, one with a damaged shuffle, a mistuned one, and one that fails.");
         for (ExampleJob job : List.of(jobs.healthy(), jobs.corrupted(), jobs.mistuned())) {
             jobs.run(job);
             System.out.println("   " + job.name + " has run.");
         }
+        jobs.exitCodeOf(jobs.failing());
+        System.out.println("   " + jobs.failing().name + " has failed.");
         try (StandaloneCluster cluster = jobs.cluster()) {
+            cluster.startMaster();
             String victim = jobs.deadlock(cluster);
             System.out.println(
                     "2. Two jobs deadlock, and are left so for " + DEADLOCK_STANDS.toMinutes() + " minutes.");

@@ -1,14 +1,19 @@
 package io.embertap.harness;
 
+import static java.util.Objects.requireNonNull;
+
 import io.embertap.api.AppSummary;
+import io.embertap.api.Json;
 import io.embertap.driver.app.FindingType;
+import io.embertap.finding.Confidence;
+import io.embertap.finding.DeadlockEvidence;
 import io.embertap.finding.Finding;
 import io.embertap.profile.RunProfile;
 import io.embertap.service.Service;
 import java.io.IOException;
 import java.util.Optional;
 
-/** The demo's four jobs. Each only runs Spark and waits: what is found is up to the service. */
+/** The demo's five scenes. Each only runs Spark and waits: what is found is up to the service. */
 final class Scenes {
     private final DemoJobs jobs;
     private final Service service;
@@ -34,26 +39,28 @@ final class Scenes {
         }
     }
 
-    void deadlock() throws IOException, InterruptedException {
+    void deadlock(StandaloneCluster cluster) throws IOException, InterruptedException {
         narrator.chapter(
                 "2. A scheduling deadlock",
                 "Two jobs go to a standalone cluster with 3 cores. Each driver takes 1 core and then waits for a 2-core"
                         + " executor. Spark itself would let them wait for ever.");
-        try (StandaloneCluster cluster = jobs.cluster()) {
-            String victim = jobs.deadlock(cluster);
-            if (narrator.await(
-                    "a scheduling deadlock", () -> found(FindingType.SCHEDULING_DEADLOCK, Finding.State.FIRING))) {
-                narrator.say("The demo now follows that remedy, and stops " + DemoJobs.VICTIM + ".");
-                cluster.kill(victim);
-                narrator.await(
-                        "the deadlock's resolution",
-                        () -> found(FindingType.SCHEDULING_DEADLOCK, Finding.State.RESOLVED));
-                if (narrator.await(
-                        "the end of " + DemoJobs.SURVIVOR,
-                        () -> ended(DemoJobs.SURVIVOR).isPresent())) {
-                    narrator.say(DemoJobs.SURVIVOR + " got its executor and finished.");
-                }
-            }
+        jobs.deadlock(cluster);
+        if (!narrator.await(
+                "a confirmed scheduling deadlock", () -> confirmedDeadlock().isPresent())) {
+            return;
+        }
+        Finding deadlock = confirmedDeadlock().orElseThrow();
+        String command = requireNonNull(
+                        Json.read(deadlock.evidence(), DeadlockEvidence.class).commands())
+                .get(0);
+        narrator.say("The demo now runs that very command.");
+        jobs.follow(command);
+        narrator.await(
+                "the deadlock's resolution", () -> found(FindingType.SCHEDULING_DEADLOCK, Finding.State.RESOLVED));
+        if (narrator.await(
+                "the end of " + DemoJobs.SURVIVOR,
+                () -> ended(DemoJobs.SURVIVOR).isPresent())) {
+            narrator.say(DemoJobs.SURVIVOR + " got its executor and finished.");
         }
     }
 
@@ -75,6 +82,27 @@ final class Scenes {
         }
     }
 
+    void failing() throws IOException, InterruptedException {
+        narrator.chapter(
+                "5. A failed job", "One order in a thousand has a currency that the job's own function does not know.");
+        narrator.say("The job exits with " + jobs.exitCodeOf(jobs.failing()) + ".");
+        if (narrator.await("a failed run", () -> found(FindingType.RUN_FAILED, Finding.State.FIRING))) {
+            narrator.expect(
+                    "the line that failed",
+                    ended(jobs.failing().name).filter(narrator::tellFailure).isPresent());
+        }
+    }
+
+    private Optional<Finding> confirmedDeadlock() {
+        return service
+                .fleet()
+                .findings()
+                .all(finding ->
+                        finding.is(FindingType.SCHEDULING_DEADLOCK) && finding.confidence() == Confidence.CONFIRMED)
+                .stream()
+                .findFirst();
+    }
+
     private Optional<AppSummary> run(ExampleJob job) throws IOException, InterruptedException {
         jobs.run(job).lines().forEach(line -> narrator.say("The job prints: " + line));
         narrator.await("the end of " + job.name, () -> ended(job.name).isPresent());
@@ -85,7 +113,7 @@ final class Scenes {
         return service
                 .fleet()
                 .apps()
-                .all(app -> app.name().equals(name) && app.state() == RunProfile.State.ENDED)
+                .all(app -> app.name().equals(name) && app.state() == RunProfile.State.ENDED && app.outcome() != null)
                 .stream()
                 .findFirst();
     }

@@ -26,6 +26,7 @@ public record SparkRuntime(Path home, String scalaVersion) {
             "jdk.internal.ref",
             "sun.nio.ch",
             "sun.nio.cs",
+            "sun.security.action",
             "sun.util.calendar");
 
     static List<String> jvmOptions() {

@@ -155,6 +155,11 @@ public final class StandaloneCluster implements AutoCloseable {
         return daemon;
     }
 
+    /** The master stays, for whoever watches it. */
+    void stopWorkers() {
+        daemons.stream().skip(1).forEach(Children.Child::kill);
+    }
+
     @Override
     public void close() {
         daemons.forEach(Children.Child::kill);

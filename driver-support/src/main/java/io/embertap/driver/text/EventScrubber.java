@@ -1,7 +1,5 @@
 package io.embertap.driver.text;
 
-import io.embertap.protocol.Text.Kind;
-
 import io.embertap.driver.app.SettingHints;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.Event;

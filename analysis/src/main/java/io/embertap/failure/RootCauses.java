@@ -103,6 +103,12 @@ public final class RootCauses {
                     .filter(found -> found.kind() != FailureCause.USER_CODE)
                     .min(Comparator.comparing(RootCauses::vagueness))
                     .orElse(work);
+        } else if (work.kind() == FailureCause.UNKNOWN) {
+            root = tasks.stream()
+                    .filter(task -> task.suspectId != null && task.signature().equals(work.signature()))
+                    .map(this::rootOf)
+                    .findFirst()
+                    .orElse(work);
         } else if (work.kind() == FailureCause.OUTPUT_EXISTS && !tasks.isEmpty()) {
             // A retry finds what the first attempt left.
             root = rootOf(tasks.get(0));

@@ -58,6 +58,28 @@ class OutcomeTest {
                 .isEqualTo("{\"file\":\"Job.java\",\"line\":41,\"function\":\"com.shop.Job.price\"}");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "java.util.concurrent.RejectedExecutionException: Task org.apache.spark.executor.Executor$TaskRunner@5b rejected, 1, executor_heap",
+        "java.lang.IllegalStateException: Shutdown in progress, 1, executor_heap",
+        "java.lang.IllegalStateException: Shutdown in progress, 2, unknown"
+    })
+    void whatAnExecutorThrowsAsItDiesIsASymptom(String error, String executorId, String cause) {
+        app.sendMasked(failedTask("1", "java.lang.OutOfMemoryError: Java heap space"), failedTask(executorId, error));
+        app.job(0, LOST + error);
+        cluster.exit(app, "org.apache.spark.SparkException: " + LOST + error);
+
+        assertThat(cluster.summary(app).cause()).isEqualTo(cause);
+    }
+
+    private static TaskFailure failedTask(String executorId, String error) {
+        TaskFailure failure = new TaskFailure();
+        failure.executorId = executorId;
+        failure.cause = error.substring(0, error.indexOf(':'));
+        failure.message = error;
+        return failure;
+    }
+
     @Test
     void anErrorThatTheProgramCaughtIsNotItsOutcome() {
         app.job(0, LOST + BUG);

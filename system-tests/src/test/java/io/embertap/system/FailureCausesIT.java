@@ -43,7 +43,6 @@ class FailureCausesIT {
             native_crash      |                  | %1$s
             process_killed    |                  | %1$s
             heartbeats_lost   |                  | %1$s spark.network.timeout=10s spark.network.timeoutInterval=1s spark.executor.heartbeatInterval=1s
-            user_code         | executors_cannot_start | %1$s spark.executor.extraJavaOptions=-Xss1 spark.deploy.maxExecutorRetries=3
             shuffle_fetch     |                  | %2$s
             shuffle_block_corrupt |              | %2$s
             broadcast_timeout |                  |

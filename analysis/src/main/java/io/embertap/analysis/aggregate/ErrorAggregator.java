@@ -37,7 +37,12 @@ final class ErrorAggregator {
         Errors.Incident task = incident(failure);
         task.wastedMs = Math.max(0, failure.durationMs);
         boolean lost = failure.cause.equals("ExecutorLostFailure");
-        task.suspectId = lost || failure.cause.equals("Resubmitted") ? failure.executorId : failure.serverId;
+        // An executor on its way down fails its other tasks in all kinds of ways.
+        boolean dying = task.kind() == FailureCause.EXECUTOR_LOST
+                || (task.kind() == FailureCause.UNKNOWN
+                        && !failure.executorId.equals("driver")
+                        && profile.errors().deaths.containsKey(failure.executorId));
+        task.suspectId = lost || dying || failure.cause.equals("Resubmitted") ? failure.executorId : failure.serverId;
         if (lost || FATAL.contains(failure.cause) || task.kind() == FailureCause.EXECUTOR_HEAP) {
             edit().executorDied(failure.executorId, incident(failure));
         }

@@ -296,6 +296,7 @@ public enum FailureCause {
             "An executor was lost, and nothing says why.",
             "Read the end of that executor's log, and the events of its machine.",
             raised("CHECKPOINT_RDD_BLOCK_ID_NOT_FOUND"),
+            raised("RejectedExecutionException", "executor\\.Executor\\$TaskRunner"),
             says("ExecutorLostFailure|Remote RPC client disassociated|Executor Process Lost"),
             exit("-?[1-9]\\d*")),
     TIME_LIMIT(

@@ -42,6 +42,9 @@ final class Trace {
     private static final Pattern CONDITION =
             Pattern.compile("\\[((?:[A-Z0-9]*_){1,16}[A-Z0-9]+(?:\\.[A-Z0-9_]{1,80})?)] ?");
 
+    /** Python prints a stream's error without its causes, so only this quotation shows the innermost condition. */
+    private static final Pattern STREAM_FAILED =
+            Pattern.compile("\\[STREAM_FAILED] Query [^\\n]{0,300}?terminated with exception: (?=\\[[A-Z0-9]*_)");
     /** Spark ends a message with it, and may then point into the query. */
     private static final Pattern SQLSTATE = Pattern.compile("(?m)SQLSTATE: ([0-9FHKPX][0-9A-Z]{4})(?:$|; line |;$)");
 
@@ -191,9 +194,11 @@ final class Trace {
             if (message.indexOf(ABORTED) == 0 && quoted.matches()) {
                 return new Link(quoted.group(1), Objects.toString(quoted.group(2), "")).thrown();
             }
-            Matcher condition = CONDITION.matcher(message);
+            Matcher stream = STREAM_FAILED.matcher(message);
+            String own = message.substring(stream.lookingAt() ? stream.end() : 0);
+            Matcher condition = CONDITION.matcher(own);
             return SPARKS_CLASS.matcher(className).matches() && condition.lookingAt()
-                    ? new Thrown(className, condition.group(1), message.substring(condition.end()))
+                    ? new Thrown(className, condition.group(1), own.substring(condition.end()))
                     : new Thrown(className, "", message.toString());
         }
 

@@ -133,9 +133,13 @@ class EventCausesTest {
                 List.of(
                         "org.apache.spark.sql.kafka010.KafkaIllegalStateException: [KAFKA_DATA_LOSS.START_OFFSET_RESET] It is gone.");
             case STREAM_STATE ->
-                List.of(LOST
-                        + "org.apache.spark.SparkException: [CANNOT_LOAD_STATE_STORE.CANNOT_READ_DELTA_FILE_NOT_EXISTS] gone"
-                        + BY + "java.io.FileNotFoundException: 1.delta");
+                List.of(
+                        LOST
+                                + "org.apache.spark.SparkException: [CANNOT_LOAD_STATE_STORE.CANNOT_READ_DELTA_FILE_NOT_EXISTS] gone"
+                                + BY + "java.io.FileNotFoundException: 1.delta",
+                        PYTHON
+                                + "pyspark.errors.exceptions.captured.StreamingQueryException: [STREAM_FAILED] Query [id = a, runId = b]"
+                                + " terminated with exception: [STATE_STORE_VALUE_SCHEMA_NOT_COMPATIBLE] It does not match.");
             case INVALID_QUERY ->
                 List.of(
                         "[UNRESOLVED_COLUMN.WITH_SUGGESTION] No `a`.",

@@ -1,10 +1,12 @@
 package io.embertap.listener.exit;
 
 import io.embertap.driver.text.Traces;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.nio.charset.Charset;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Python and spark-sql print the error that ends them, and tell Spark nothing of it. This reads it on its way out. */
 final class ProgramOutput {
     private static final String PYTHONS_COPIER = "org.apache.spark.util.RedirectThread";
+    private static final String SQL_ENVIRONMENT = "org.apache.spark.sql.hive.thriftserver.SparkSQLEnv";
     private static final long DRAIN_MS = 300;
 
     private final PrintedError errors;
@@ -37,17 +40,19 @@ final class ProgramOutput {
         return null;
     }
 
-    /** Its session wraps the standard error stream: in Spark 3 after the context is made, and in Spark 4 before. */
+    /** Spark 3 wraps the standard error stream after the context is made. Spark 4 has done so before, and keeps that wrapper. */
     static ProgramOutput ofSparkSql() throws ReflectiveOperationException, IOException {
         PrintedError errors = new PrintedError(System.err, false);
         System.setErr(new PrintStream(
                 errors,
                 true,
                 System.getProperty("stderr.encoding", Charset.defaultCharset().name())));
-        Class<?> sessions = Class.forName("org.apache.hadoop.hive.ql.session.SessionState");
-        Object session = sessions.getMethod("get").invoke(null);
-        if (session != null) {
-            sessions.getField("err").set(session, new PrintStream(errors, true, "UTF-8"));
+        for (Method kept : Class.forName(SQL_ENVIRONMENT).getMethods()) {
+            if (kept.getName().equals("err")) {
+                Field target = FilterOutputStream.class.getDeclaredField("out");
+                target.setAccessible(true);
+                target.set(kept.invoke(null), errors);
+            }
         }
         return new ProgramOutput(errors, null);
     }

@@ -1,6 +1,7 @@
 package io.embertap.eventlog;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.driver.plan.CallSites;
 import io.embertap.driver.plan.PlanNode;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.SqlStart;
@@ -25,6 +26,7 @@ final class SqlLines {
         sql.time = time;
         sql.sqlId = JsonTrees.id(line.path("executionId"));
         sql.description = JsonTrees.text(line.path("description"));
+        sql.callSite = CallSites.of(line.path("details").textValue());
         sql.settings = JsonTrees.texts(line.path("modifiedConfigs"));
         PlanNode.describe(plan, sql, true);
         return sql;

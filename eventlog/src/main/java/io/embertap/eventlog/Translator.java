@@ -215,7 +215,7 @@ final class Translator {
         note(stage.time);
         Long sqlId = executionOfStage.get(stage.stageId);
         if (sqlId != null) {
-            costs.measured(sqlId, CoreLines.totals(line)::get);
+            costs.stageEnded(sqlId, stage.stageId, CoreLines.totals(line)::get);
         }
         sequencer.end("stage " + stage.stageId + "." + stage.attemptId, stage);
     }

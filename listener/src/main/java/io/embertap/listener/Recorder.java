@@ -197,7 +197,7 @@ public final class Recorder {
         buffer.add(LifecycleEvents.stageEnd(event.stageInfo()));
         Long sqlId = executionOfStage.remove(event.stageInfo().stageId());
         if (sqlId != null) {
-            costs.measured(sqlId, id -> SqlEvents.total(event.stageInfo(), id));
+            costs.stageEnded(sqlId, event.stageInfo().stageId(), id -> SqlEvents.total(event.stageInfo(), id));
             integrity.stageCompleted(sqlId, event.stageInfo());
         }
     }

@@ -1,5 +1,6 @@
 package io.embertap.listener;
 
+import io.embertap.driver.plan.CallSites;
 import io.embertap.driver.plan.CostTracker;
 import io.embertap.driver.plan.PlanNode;
 import io.embertap.driver.text.Traces;
@@ -79,6 +80,7 @@ final class SqlEvents {
         sql.time = event.time();
         sql.sqlId = event.executionId();
         sql.description = LifecycleEvents.cut(event.description());
+        sql.callSite = CallSites.of(event.details());
         scala.collection.Iterator<Tuple2<String, String>> settings =
                 event.modifiedConfigs().iterator();
         while (settings.hasNext()) {

@@ -14,6 +14,9 @@ public final class AppInfo {
     @Text(Text.Kind.NAME)
     public String workload = "";
 
+    /** Whether the workload was given as it is, and not made from a name. Absent in format version 1. */
+    public @Nullable Boolean workloadGiven;
+
     @Text(Text.Kind.LABEL)
     public Map<String, String> labels = new TreeMap<>();
 

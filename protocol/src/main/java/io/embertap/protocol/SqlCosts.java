@@ -20,6 +20,11 @@ public final class SqlCosts implements Event {
     @Text(Text.Kind.OPERATOR)
     public List<String> cpuFallbacks = new ArrayList<>();
 
+    /** The final plan, parents before their children, less the nodes that only wrap others. */
+    public List<Node> plan = new ArrayList<>();
+
+    public boolean planTruncated;
+
     /** The size in memory of the largest broadcast. */
     public @Nullable Long broadcastBytes;
 
@@ -40,6 +45,32 @@ public final class SqlCosts implements Event {
 
         public long timeMs;
         public @Nullable Long rows;
+    }
+
+    /** One operator of the final plan. */
+    public static final class Node {
+        @Text(Text.Kind.OPERATOR)
+        public String name = "";
+
+        public int depth;
+
+        /** What a scan reads, or a write writes. */
+        @Text(Text.Kind.PATH)
+        public @Nullable String location;
+
+        /** The Python functions that it calls. */
+        @Text(Text.Kind.NAME)
+        public @Nullable List<String> functions;
+
+        /** The stages in which it was measured. Those of an exchange are the ones that wrote it. */
+        public List<Integer> stageIds = new ArrayList<>();
+
+        /** By its own timers, summed over tasks. Most operators of generated code have none. */
+        public @Nullable Long timeMs;
+
+        public @Nullable Long rows;
+        public @Nullable Long bytes;
+        public @Nullable Long spillBytes;
     }
 
     /** One scan or write. */

@@ -14,6 +14,10 @@ public final class SqlStart implements Event {
     @Text(Text.Kind.DESCRIPTION)
     public @Nullable String description;
 
+    /** The file and line that started it, if the JVM's stack shows them. */
+    @Text(Text.Kind.DESCRIPTION)
+    public @Nullable String callSite;
+
     /** The allow-listed settings in which the session differs from the app. */
     @Text(Text.Kind.SETTINGS)
     public Map<String, String> settings = new TreeMap<>();

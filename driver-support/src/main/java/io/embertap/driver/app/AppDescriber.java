@@ -29,6 +29,7 @@ public final class AppDescriber {
         AppInfo app = new AppInfo();
         app.name = scrubber.name(settings.textOr("spark.app.name", ""));
         app.workload = Workloads.of(settings, scrubber);
+        app.workloadGiven = Workloads.given(settings) != null;
         app.sparkVersion = sparkVersion;
         app.platform = Platform.of(settings).id();
         app.placement = Placements.of(settings, scrubber);

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ public final class CostTracker {
     private static final int MAX_EXECUTIONS = 100;
     private static final int MAX_OPERATORS = 10;
     private static final int MAX_DATA_SOURCES = 30;
+    private static final int MAX_STAGES_PER_METRIC = 16;
 
     private final Map<Long, Execution> running = new LinkedHashMap<>();
 
@@ -51,6 +53,24 @@ public final class CostTracker {
                 execution.values.merge(id, total, Math::max);
             }
         }
+    }
+
+    /** Takes the totals that a finished stage carries, which also show the operators that ran in it. */
+    public void stageEnded(long sqlId, int stageId, LongFunction<@Nullable Long> totals) {
+        Execution execution = running.get(sqlId);
+        if (execution == null) {
+            return;
+        }
+        measured(sqlId, id -> {
+            Long total = totals.apply(id);
+            if (total != null) {
+                Set<Integer> stages = execution.stages.computeIfAbsent(id, first -> new TreeSet<>());
+                if (stages.size() < MAX_STAGES_PER_METRIC) {
+                    stages.add(stageId);
+                }
+            }
+            return total;
+        });
     }
 
     public List<Long> running() {
@@ -86,7 +106,8 @@ public final class CostTracker {
         costs.operators.sort(Comparator.comparingLong(operator -> -operator.timeMs));
         costs.operators = new ArrayList<>(costs.operators.subList(0, Math.min(MAX_OPERATORS, costs.operators.size())));
         new DataFlow(execution.plan, execution.values).describe(costs);
-        return costs.operators.isEmpty() && costs.dataSources.isEmpty() && costs.cpuFallbacks.isEmpty() ? null : costs;
+        FinalPlan.describe(execution.plan, execution.values, execution.stages, costs);
+        return execution.values.isEmpty() && costs.dataSources.isEmpty() && costs.cpuFallbacks.isEmpty() ? null : costs;
     }
 
     /** A block of generated code reaches down to its input adapters. */
@@ -108,6 +129,7 @@ public final class CostTracker {
 
     private static final class Execution {
         final Map<Long, Long> values = new HashMap<>();
+        final Map<Long, Set<Integer>> stages = new HashMap<>();
         List<PlanNode> plan = new ArrayList<>();
         Set<Long> wanted = new HashSet<>();
     }

@@ -16,29 +16,45 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads an operator's time, and the data that it scans or writes, off its metrics and its description. */
 final class NodeCosts {
-    /** Photon's, RAPIDS' and generated code's own totals. */
-    private static final List<String> WHOLE_TIMES = Arrays.asList("exclusive time", "op time", "duration");
+    static final String FETCH_WAIT = "fetch wait time";
+    /** In generated code it includes all that feeds the aggregation. */
+    private static final String AGGREGATION = "time in aggregation build";
+
+    /** Photon's, RAPIDS', Comet's and generated code's own totals. */
+    private static final List<String> WHOLE_TIMES =
+            Arrays.asList("exclusive time", "op time", "total time (in ms) spent in this operator", "duration");
 
     private static final List<String> PART_TIMES = Arrays.asList(
             "scan time",
             "sort time",
-            "time in aggregation build",
+            AGGREGATION,
+            "Total time for collecting build-side of join",
+            "Total time for joining",
+            "time to run Python workers",
             "time to build hash map",
             "time to build",
             "time to broadcast",
             "shuffle write time",
-            "fetch wait time",
+            FETCH_WAIT,
             "task commit time",
             "job commit time");
     private static final List<String> ROWS =
-            Arrays.asList("number of output rows", "output rows", "shuffle records written");
+            Arrays.asList("number of output rows", "output rows", "Number of rows produced", "shuffle records written");
     private static final List<String> BYTES = Arrays.asList("size of files read", "written output");
     private static final List<String> FILES = Arrays.asList("number of files read", "number of written files");
 
     private static final List<String> PARTITIONS = Arrays.asList("number of partitions read", "number of dynamic part");
     private static final List<String> DATA_SIZE = Arrays.asList("data size");
 
-    static final Set<String> METRICS = Stream.of(WHOLE_TIMES, PART_TIMES, ROWS, BYTES, FILES, PARTITIONS, DATA_SIZE)
+    private static final List<String> SHUFFLED = Arrays.asList("shuffle bytes written", "num bytes written");
+    private static final List<String> SPILLED = Arrays.asList(
+            "spill size",
+            "num bytes spilled to disk due to memory pressure",
+            "total spilled bytes",
+            "Total spilled bytes",
+            "disk spilled bytes");
+    static final Set<String> METRICS = Stream.of(
+                    WHOLE_TIMES, PART_TIMES, ROWS, BYTES, FILES, PARTITIONS, DATA_SIZE, SHUFFLED, SPILLED)
             .flatMap(List::stream)
             .collect(Collectors.toSet());
 
@@ -67,16 +83,39 @@ final class NodeCosts {
     SqlCosts.Operator operator() {
         SqlCosts.Operator operator = new SqlCosts.Operator();
         operator.name = Scrubber.operator(node.name);
-        Long whole = first(WHOLE_TIMES);
-        operator.timeMs = whole != null
-                ? whole
-                : PART_TIMES.stream()
-                        .map(this::value)
-                        .filter(Objects::nonNull)
-                        .mapToLong(time -> time)
-                        .sum();
+        Long time = time(true);
+        operator.timeMs = time == null ? 0 : time;
         operator.rows = first(ROWS);
         return operator;
+    }
+
+    SqlCosts.Node node() {
+        SqlCosts.Node operator = new SqlCosts.Node();
+        SqlCosts.DataSource source = dataSource();
+        operator.name = Scrubber.operator(node.name);
+        operator.location = source == null ? null : source.location;
+        operator.functions = PythonFunctions.in(node);
+        operator.timeMs = time(false);
+        operator.rows = rows();
+        operator.bytes = Stream.of(BYTES, SHUFFLED, DATA_SIZE)
+                .map(this::first)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        operator.spillBytes = first(SPILLED);
+        return operator;
+    }
+
+    private @Nullable Long time(boolean withAggregation) {
+        Long whole = first(WHOLE_TIMES);
+        return whole != null
+                ? whole
+                : PART_TIMES.stream()
+                        .filter(name -> withAggregation || !name.equals(AGGREGATION))
+                        .map(this::value)
+                        .filter(Objects::nonNull)
+                        .reduce(Long::sum)
+                        .orElse(null);
     }
 
     SqlCosts.@Nullable DataSource dataSource() {

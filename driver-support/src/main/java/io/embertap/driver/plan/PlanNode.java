@@ -6,6 +6,7 @@ import io.embertap.protocol.Strings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One operator of a physical plan, as Spark describes it to listeners. */
@@ -16,6 +17,8 @@ public final class PlanNode {
     private static final int MAX_SENT = 300;
     private static final int MAX_NAME_LENGTH = 80;
     private static final int MAX_DETAIL_LENGTH = 600;
+    private static final Pattern WRAPPER = Pattern.compile(
+            "AdaptiveSparkPlan|WholeStageCodegen.*|InputAdapter|\\w*QueryStage|Photon(?:Result|ShuffleMap)Stage|CometSinkPlaceHolder");
 
     final String name;
     final String text;
@@ -28,6 +31,11 @@ public final class PlanNode {
         this.text = Strings.clip(text, Scrubber.INPUT_LIMIT);
         this.depth = depth;
         this.location = location == null ? null : Strings.clip(location, MAX_DETAIL_LENGTH);
+    }
+
+    /** Whether a node of this name does no work, and only groups others. */
+    public static boolean isWrapper(String name) {
+        return WRAPPER.matcher(name).matches();
     }
 
     /** Keeps the metric only if it is one that costs are made of. */

@@ -43,6 +43,10 @@ final class EventWeights {
         } else if (event instanceof SqlCosts) {
             SqlCosts costs = (SqlCosts) event;
             return (long) EVENT * (costs.operators.size() + 2L * costs.joins.size() + costs.cpuFallbacks.size())
+                    + costs.plan.stream()
+                            .mapToLong(
+                                    node -> 2L * EVENT + text(node.location) + (long) BOXED_ID * node.stageIds.size())
+                            .sum()
                     + costs.dataSources.stream()
                             .mapToLong(source -> EVENT + text(source.location))
                             .sum();
@@ -70,7 +74,7 @@ final class EventWeights {
             return text(((StageEnd) event).error);
         } else if (event instanceof SqlStart) {
             SqlStart sql = (SqlStart) event;
-            long weight = text(sql.description) + (long) ELEMENT * sql.settings.size();
+            long weight = text(sql.description) + text(sql.callSite) + (long) ELEMENT * sql.settings.size();
             for (SqlStart.Operator operator : sql.plan) {
                 weight += text(operator.name) + text(operator.detail);
             }

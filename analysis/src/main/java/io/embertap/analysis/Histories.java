@@ -78,7 +78,7 @@ final class Histories<T> {
         }
     }
 
-    private void delete(Transaction rows, String key) {
+    void delete(Transaction rows, String key) {
         T history = rows.get(table, key);
         if (history != null) {
             unlist(rows, key, history);

@@ -71,8 +71,8 @@ public final class LogAnalysis {
         TransactionRunner steps = new TransactionRunner(workloads, aboutThisRun, fault -> {
             throw fault;
         });
-        outcome.finishedRuns.forEach(
-                costs -> new WorkloadMonitor(steps, AnalysisSettings.DEFAULTS).accept(costs, last.appTime));
+        outcome.finishedRuns.forEach(costs ->
+                new WorkloadMonitor(steps, AnalysisSettings.DEFAULTS).accept(costs.inheriting(null), last.appTime));
         Map<String, Finding> latest = new LinkedHashMap<>();
         outcome.findings.forEach(finding -> latest.put(finding.id(), finding));
         return new Result(new StoredProfile(store, last), List.copyOf(latest.values()), outcome.faults.all());

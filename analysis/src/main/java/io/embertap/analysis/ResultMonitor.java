@@ -5,7 +5,7 @@ import io.embertap.integrity.ResultHistory;
 import io.embertap.profile.ResultSample;
 
 /** Keeps the results of one partition's queries, and compares each new one with them. */
-public final class ResultMonitor implements HistoryMonitor<ResultSample> {
+public final class ResultMonitor {
     private static final Table<ResultHistory> HISTORY = new Table<>("history", ResultHistory.class);
 
     /** With a few kilobytes to a history, this bounds a partition's store. */
@@ -30,7 +30,6 @@ public final class ResultMonitor implements HistoryMonitor<ResultSample> {
         return sample.result().queryKey + "/" + sample.result().inputKey;
     }
 
-    @Override
     public void accept(ResultSample sample, long now) {
         expire(now);
         transactions.call((rows, outcome) -> {
@@ -40,7 +39,6 @@ public final class ResultMonitor implements HistoryMonitor<ResultSample> {
         });
     }
 
-    @Override
     public void expire(long now) {
         for (Timer timer : Timer.takeDue(transactions.store(), now)) {
             transactions.attempt((rows, outcome) -> histories.expireIfUnused(rows, timer.subject(), now));

@@ -2,6 +2,7 @@ package io.embertap.analysis;
 
 import io.embertap.analysis.aggregate.RunTables;
 import io.embertap.analysis.aggregate.StoredProfile;
+import io.embertap.analysis.aggregate.UsageAggregator;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.driver.app.FindingType;
 import io.embertap.failure.Ending;
@@ -46,6 +47,7 @@ final class RunJudge {
     }
 
     void judge(Transaction rows, RunProfile run, long now, Outcome outcome) {
+        UsageAggregator.migrate(rows, run);
         StoredProfile profile = new StoredProfile(rows, run);
         boolean running = run.state == RunProfile.State.RUNNING;
         RuleFaults faults = outcome.faults;
@@ -70,15 +72,16 @@ final class RunJudge {
             ledger.reconcile(verdicts, why, now, outcome);
             rows.put(RunTables.RUN, run.runId, run).close();
         }
-        faults.guard(() -> conclude(rows, profile, outcome));
+        faults.guard(() -> conclude(rows, profile, now, outcome));
         faults.guard(() -> DemandReporter.report(rows, run, settings, now, outcome));
         outcome.profiles.add(profile);
     }
 
-    private void conclude(Transaction rows, StoredProfile profile, Outcome outcome) {
+    private void conclude(Transaction rows, StoredProfile profile, long now, Outcome outcome) {
         RunProfile run = profile.run();
         Ending ending = Ending.of(profile);
         RunReporter.report(rows, profile, ending, settings.stallAfterMs(run.app), outcome);
+        UsageReporter.report(rows, profile, ending, now, outcome);
         if (run.owesCosts && ending.outcome() != null) {
             rows.put(RunTables.RUN, run.runId, run).owesCosts = false;
             if (ending.fatal() == null) {
@@ -92,6 +95,15 @@ final class RunJudge {
             return Finding.Resolution.EXPIRED;
         }
         return running ? Finding.Resolution.CLEARED : Finding.Resolution.APP_ENDED;
+    }
+
+    /** Books a run that was stored by format version 1, and publishes its summary anew. It raises nothing. */
+    static void migrate(Transaction rows, RunProfile run, long now, Outcome outcome) {
+        if (UsageAggregator.migrate(rows, run)) {
+            StoredProfile profile = new StoredProfile(rows, run);
+            UsageReporter.report(rows, profile, Ending.of(profile), now, outcome);
+            outcome.profiles.add(profile);
+        }
     }
 
     void expire(Transaction rows, RunProfile run, long now, Outcome outcome) {

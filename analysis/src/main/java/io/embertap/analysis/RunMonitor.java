@@ -11,7 +11,9 @@ import io.embertap.analysis.store.Transaction;
 import io.embertap.profile.Comparison;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Batch;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,6 +42,11 @@ public final class RunMonitor {
     /** The runs that are running, or have changed since they were last judged. */
     private static final Table<String> LIVE = new Table<>("live", String.class);
 
+    /** Has a row once every run of format version 1 has been booked. */
+    private static final Table<Long> BOOKED = new Table<>("booked", Long.class);
+
+    private static final int MIGRATIONS_PER_TICK = 50;
+
     private final TransactionRunner transactions;
     private final AnalysisSettings settings;
     private final RunJudge judge;
@@ -49,12 +56,16 @@ public final class RunMonitor {
     private final Set<String> changed = new LinkedHashSet<>();
 
     private final List<Long> lostAt = new ArrayList<>();
+    private final Deque<String> unbooked = new ArrayDeque<>();
     private @Nullable PartitionWatermark watermark;
 
     public RunMonitor(TransactionRunner transactions, AnalysisSettings settings) {
         this.transactions = transactions;
         this.settings = settings;
         judge = new RunJudge(settings);
+        if (transactions.store().get(BOOKED, "") == null) {
+            unbooked.addAll(transactions.store().keys(RunTables.RUN, ""));
+        }
         for (String runId : transactions.store().list(LIVE, "")) {
             transactions.attempt((rows, outcome) -> watch(requireNonNull(rows.get(RunTables.RUN, runId))));
         }
@@ -109,6 +120,7 @@ public final class RunMonitor {
                 (int) live.values().stream().filter(liveness -> !liveness.noted).count();
         PartitionWatermark current = new PartitionWatermark(time, since, heard, silent + lostAt.size());
         watermark = current;
+        migrateSome(time);
         for (Timer timer : Timer.takeDue(transactions.store(), time)) {
             transactions.attempt((rows, outcome) -> fire(timer, rows, time, outcome));
         }
@@ -133,6 +145,21 @@ public final class RunMonitor {
                 RunTables.deleteDigests(rows, runId);
             }
         });
+    }
+
+    private void migrateSome(long now) {
+        for (int count = 0; count < MIGRATIONS_PER_TICK && !unbooked.isEmpty(); count++) {
+            String runId = unbooked.remove();
+            transactions.attempt((rows, outcome) -> {
+                RunProfile run = rows.get(RunTables.RUN, runId);
+                if (run != null) {
+                    RunJudge.migrate(rows, run, now, outcome);
+                }
+                if (unbooked.isEmpty()) {
+                    rows.put(BOOKED, "", now);
+                }
+            });
+        }
     }
 
     static long silentAfterMs(RunProfile run) {

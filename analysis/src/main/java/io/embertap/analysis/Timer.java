@@ -19,7 +19,8 @@ record Timer(long dueAt, Kind kind, String subject) {
         EXPIRE_FINDING,
         EXPIRE_RESULT,
         FORGET_DEMAND,
-        CHECK_DUE
+        CHECK_DUE,
+        EXPIRE_COSTS
     }
 
     void set(Transaction rows) {

@@ -1,17 +1,23 @@
 package io.embertap.analysis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
+import io.embertap.driver.app.FindingType;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Verdict;
+import io.embertap.tuning.history.OutputCollapse;
 import io.embertap.tuning.history.Regression;
 import io.embertap.tuning.history.RunCosts;
 import io.embertap.tuning.history.WorkloadHistory;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Keeps the history of one partition's workloads, and compares each finished run with it. */
-public final class WorkloadMonitor implements HistoryMonitor<RunCosts> {
+public final class WorkloadMonitor {
     private static final Table<WorkloadHistory> WORKLOAD = new Table<>("workload", WorkloadHistory.class);
     private static final int MAX_WORKLOADS = 20_000;
 
@@ -31,53 +37,115 @@ public final class WorkloadMonitor implements HistoryMonitor<RunCosts> {
                 transactions.store(), WORKLOAD, history -> history.lastSeenAt, MAX_WORKLOADS, RETENTION_MS);
     }
 
-    @Override
     public void accept(RunCosts run, long now) {
         transactions.call((rows, outcome) -> {
-            WorkloadHistory history = histories.edit(rows, run.historyKey(), WorkloadHistory::new, now);
-            history.lastSeenAt = now;
-            List<RunCosts> earlier = history.add(run);
-            // An old run that is replayed late must not end the finding about a newer one.
-            if (history.runs.get(history.runs.size() - 1).equals(run)) {
-                // A slow run must not excuse the next. Once too few others are left, slow has become usual.
-                List<RunCosts> slow = history.slowStreak(earlier);
-                boolean accepted = earlier.size() - slow.size() < Regression.MIN_RUNS;
-                List<RunCosts> usual = accepted ? earlier : earlier.subList(0, earlier.size() - slow.size());
-                List<Verdict> verdicts =
-                        Regression.judge(
-                                        run,
-                                        usual,
-                                        slow.stream().map(RunCosts::member).toList())
-                                .stream()
-                                .toList();
-                Finding.Resolution why = accepted ? Finding.Resolution.EXPIRED : Finding.Resolution.CLEARED;
-                ledger(rows, run.historyKey()).reconcile(verdicts, over -> why, now, outcome);
-                if (!verdicts.isEmpty()) {
-                    history.regressed(run, now);
-                    new Timer(now + FIRING_MS, Timer.Kind.JUDGE_RUN, run.historyKey()).set(rows);
-                }
+            if (run.sentWorkload() == null) {
+                add(rows, run, now, outcome);
+            } else {
+                passOn(rows, run, outcome);
             }
             return true;
         });
     }
 
-    @Override
+    /** Format version 1 kept a history under each name that a listener sent. It moves with the next run of that name. */
+    private void passOn(Transaction rows, RunCosts run, Outcome outcome) {
+        WorkloadHistory former = rows.get(WORKLOAD, run.historyKey());
+        List<RunCosts> stored = former == null ? List.of() : former.runs;
+        histories.delete(rows, run.historyKey());
+        outcome.finishedRuns.add(run.inheriting(stored));
+    }
+
+    private void add(Transaction rows, RunCosts arrived, long now, Outcome outcome) {
+        RunCosts run = arrived.inheriting(null);
+        WorkloadHistory history = histories.edit(rows, run.historyKey(), WorkloadHistory::new, now);
+        history.lastSeenAt = now;
+        requireNonNullElse(arrived.inherited(), List.<RunCosts>of()).forEach(history::add);
+        List<RunCosts> earlier = history.add(run);
+        // An old run that is replayed late must not end the finding about a newer one.
+        List<RunCosts> later = history.runs.subList(history.runs.indexOf(run) + 1, history.runs.size());
+        if (!history.runs.contains(run) || !later.stream().allMatch(history::hasCollapsed)) {
+            return;
+        }
+        // A run that did next to nothing says nothing of the workload's speed, now or later.
+        if (later.isEmpty()
+                && judge(
+                        rows,
+                        run,
+                        FindingType.OUTPUT_COLLAPSED,
+                        earlier,
+                        history.collapsedStreak(earlier),
+                        OutputCollapse::judge,
+                        now,
+                        outcome)) {
+            history.collapsed(run, now);
+            return;
+        }
+        List<RunCosts> whole =
+                earlier.stream().filter(other -> !history.hasCollapsed(other)).toList();
+        if (judge(
+                rows,
+                run,
+                FindingType.RUN_REGRESSION,
+                whole,
+                history.slowStreak(whole),
+                Regression::judge,
+                now,
+                outcome)) {
+            history.regressed(run, now);
+        }
+    }
+
+    /** One bad run must not excuse the next. Once too few others are left, the streak has become usual. */
+    private boolean judge(
+            Transaction rows,
+            RunCosts run,
+            FindingType type,
+            List<RunCosts> earlier,
+            List<RunCosts> streak,
+            Rule rule,
+            long now,
+            Outcome outcome) {
+        boolean accepted = earlier.size() - streak.size() < Regression.MIN_RUNS;
+        List<RunCosts> usual = accepted ? earlier : earlier.subList(0, earlier.size() - streak.size());
+        Optional<Verdict> verdict =
+                rule.judge(run, usual, streak.stream().map(RunCosts::member).toList());
+        Finding.Resolution why = accepted ? Finding.Resolution.EXPIRED : Finding.Resolution.CLEARED;
+        ledger(rows, run.historyKey())
+                .reconcile(verdict.stream().toList(), over -> over.is(type) ? why : null, now, outcome);
+        verdict.ifPresent(found -> new Timer(now + FIRING_MS, Timer.Kind.JUDGE_RUN, run.historyKey()).set(rows));
+        return verdict.isPresent();
+    }
+
+    private interface Rule {
+        Optional<Verdict> judge(RunCosts run, List<RunCosts> usual, List<AffectedApp> streak);
+    }
+
     public void expire(long now) {
         for (Timer timer : Timer.takeDue(transactions.store(), now)) {
             transactions.attempt((rows, outcome) -> {
-                FindingLedger ledger = ledger(rows, timer.subject());
-                if (timer.kind() == Timer.Kind.EXPIRE_FINDING) {
-                    outcome.expiredFindingIds.add(timer.subject());
-                } else if (timer.kind() == Timer.Kind.EXPIRE_RESULT) {
-                    histories.expireIfUnused(rows, timer.subject(), now);
-                } else {
-                    WorkloadHistory history = rows.get(WORKLOAD, timer.subject());
-                    if (history == null || history.regressedAt + FIRING_MS <= now) {
-                        ledger.resolveAll(Finding.Resolution.EXPIRED, now, outcome);
-                    }
+                switch (timer.kind()) {
+                    case EXPIRE_FINDING -> outcome.expiredFindingIds.add(timer.subject());
+                    case EXPIRE_RESULT -> histories.expireIfUnused(rows, timer.subject(), now);
+                    case EXPIRE_COSTS -> CostLedger.expire(transactions.store(), rows, timer.subject(), now, outcome);
+                    default -> expireFindings(rows, timer.subject(), now, outcome);
                 }
             });
         }
+    }
+
+    private void expireFindings(Transaction rows, String key, long now, Outcome outcome) {
+        WorkloadHistory history = requireNonNullElse(rows.get(WORKLOAD, key), new WorkloadHistory());
+        ledger(rows, key)
+                .reconcile(
+                        List.of(),
+                        over -> {
+                            long raisedAt =
+                                    over.is(FindingType.OUTPUT_COLLAPSED) ? history.collapsedAt : history.regressedAt;
+                            return raisedAt + FIRING_MS <= now ? Finding.Resolution.EXPIRED : null;
+                        },
+                        now,
+                        outcome);
     }
 
     private FindingLedger ledger(Transaction rows, String key) {

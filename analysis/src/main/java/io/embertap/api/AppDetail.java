@@ -1,5 +1,7 @@
 package io.embertap.api;
 
+import static io.embertap.protocol.TaskColumn.DURATION;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.embertap.analysis.aggregate.RunTables;
 import io.embertap.analysis.aggregate.StoredProfile;
@@ -19,6 +21,7 @@ import io.embertap.protocol.Environment;
 import io.embertap.tuning.rule.TunedRun;
 import io.embertap.tuning.whatif.WhatIf;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +56,7 @@ public record AppDetail(
         List<ExecutorDetail> executors,
         List<JobDetail> jobs,
         List<SqlDetail> sqlExecutions,
+        List<PythonDetail> pythonFunctions,
         List<DataSourceDetail> dataSources,
         List<StreamDetail> streams,
         List<Failures.Group> failures,
@@ -71,14 +75,19 @@ public record AppDetail(
     public record EnvironmentDetail(
             @Nullable String javaVersion, @Nullable String scalaVersion, Map<String, String> settings) {}
 
-    /** During an upgrade, a replica of format version 1 sends no {@code dropped} and no errors. */
+    /** During an upgrade, a replica of format version 1 sends no {@code dropped}, no errors and no functions. */
     public AppDetail {
         dropped = Objects.requireNonNullElse(dropped, new Dropped(0, 0, 0));
         otherErrors = Objects.requireNonNullElse(otherErrors, List.of());
         retriedErrors = Objects.requireNonNullElse(retriedErrors, List.of());
+        pythonFunctions = Objects.requireNonNullElse(pythonFunctions, List.of());
     }
 
     public static AppDetail of(StoredProfile profile, List<Finding> findings, @Nullable String log) {
+        return of(profile, findings, log, null);
+    }
+
+    static AppDetail of(StoredProfile profile, List<Finding> findings, @Nullable String log, @Nullable Long plannedId) {
         Environment environment = profile.environment();
         RunProfile run = profile.run();
         List<StageProfile> stages = profile.stages();
@@ -90,6 +99,7 @@ public record AppDetail(
         TunedRun tuned = environment == null ? null : new TunedRun(profile, environment);
         Map<String, Activity> windows = new LinkedHashMap<>();
         profile.windows(WINDOWS).forEach((length, activity) -> windows.put(length.toMinutes() + "m", activity));
+        Queries queries = new Queries(executions, endings, stages, plannedId);
         Ending ending = Ending.of(profile);
         RootCauses causes = new RootCauses(profile);
         return new AppDetail(
@@ -116,7 +126,8 @@ public record AppDetail(
                 jobs.stream()
                         .map(job -> JobDetail.of(job, endings.of(job), attempts))
                         .toList(),
-                SqlDetail.of(executions, endings, stages),
+                queries.details,
+                queries.functions(),
                 DataSourceDetail.of(executions),
                 profile.streams().stream().map(StreamDetail::of).toList(),
                 List.copyOf(new TreeMap<>(profile.failures().byCause).values()),
@@ -133,6 +144,22 @@ public record AppDetail(
 
     public long durationMs() {
         return Objects.requireNonNullElse(summary.durationMs(), 0L);
+    }
+
+    /** The core time that its tasks took up. A replica of format version 1 sends only their slot time. */
+    public long usedCoreMs() {
+        return summary.usedCoreHours() == null ? summary.totals().get(DURATION) : summary.usedCoreTimeMs();
+    }
+
+    /** The longest first. */
+    public List<SqlDetail> queriesByTime() {
+        return sqlExecutions.stream()
+                .sorted(Comparator.comparingLong(query -> -timeOf(query)))
+                .toList();
+    }
+
+    public long timeOf(SqlDetail query) {
+        return query.timeMs(summary.startTime() + durationMs());
     }
 
     /** The settings that the run sent. */

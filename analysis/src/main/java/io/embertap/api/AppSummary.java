@@ -28,6 +28,7 @@ public record AppSummary(
         String appId,
         @Nullable String attempt,
         @Nullable String launchId,
+        @Nullable String driverId,
         String name,
         String workload,
         String cluster,
@@ -46,6 +47,8 @@ public record AppSummary(
         long heardAt,
         @Nullable Now now,
         int peakCores,
+        @Nullable Double coreHours,
+        @Nullable Double usedCoreHours,
         RunProfile.Counts jobCounts,
         RunProfile.Counts stageCounts,
         TaskFigures totals,
@@ -57,6 +60,8 @@ public record AppSummary(
 
     /** A summary is published with every change, and each device is several series. */
     private static final int MAX_GPU_DEVICES = 16;
+
+    private static final double HOUR_MS = 3_600_000;
 
     /** What a running app held and wanted at its latest heartbeat. */
     public record Now(int executors, int cores, int runningTasks, int pendingTasks, long starvedMs) {}
@@ -80,6 +85,7 @@ public record AppSummary(
                 run.key.appId,
                 run.key.attempt,
                 run.app.launchId,
+                run.app.placement.driverId,
                 run.app.name,
                 run.app.workload,
                 run.key.cluster,
@@ -98,6 +104,8 @@ public record AppSummary(
                 run.heardAt,
                 now(run),
                 run.peakCores,
+                (run.held == null ? profile.timeline().coreTimeMs() : run.held.coreMs) / HOUR_MS,
+                run.usedCoreMs() / HOUR_MS,
                 run.jobs,
                 run.stages,
                 TaskFigures.of(run.totals),
@@ -106,6 +114,23 @@ public record AppSummary(
                 Checks.ofShuffles(profile),
                 Checks.ofResults(profile),
                 profile.advice().recommendations().size());
+    }
+
+    /** What it is called, for an app that has no name too. */
+    public String title() {
+        return name.isBlank() ? appId : name;
+    }
+
+    public long coreTimeMs() {
+        return Math.round(HOUR_MS * requireNonNullElse(coreHours, 0.0));
+    }
+
+    public long usedCoreTimeMs() {
+        return Math.round(HOUR_MS * requireNonNullElse(usedCoreHours, 0.0));
+    }
+
+    public long timeMs() {
+        return requireNonNullElse(durationMs, requireNonNullElse(endTime, startTime) - startTime);
     }
 
     private static @Nullable Now now(RunProfile run) {

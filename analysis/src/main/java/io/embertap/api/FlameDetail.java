@@ -10,7 +10,8 @@ public record FlameDetail(
         String name,
         long samples,
         @Nullable String hottestFrame,
-        @Nullable Long hottestSamples) {
+        @Nullable Long hottestSamples,
+        @Nullable Long pythonSamples) {
     /** The heaviest stage first, and the driver last. */
     static List<FlameDetail> of(Flames flames) {
         return flames.graphs.stream()
@@ -21,7 +22,8 @@ public record FlameDetail(
                         graph.name(),
                         graph.samples(),
                         graph.hottest(),
-                        graph.hottest() == null ? null : graph.hottestSamples()))
+                        graph.hottest() == null ? null : graph.hottestSamples(),
+                        graph.pythonSamples() == 0 ? null : graph.pythonSamples()))
                 .toList();
     }
 }

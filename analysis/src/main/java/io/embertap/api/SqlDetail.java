@@ -1,24 +1,37 @@
 package io.embertap.api;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.embertap.driver.plan.PlanNode;
+import io.embertap.profile.ErrorText;
 import io.embertap.profile.SqlProfile;
 import io.embertap.profile.StageProfile;
 import io.embertap.profile.Status;
 import io.embertap.profile.TaskTotals;
 import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlStart;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One SQL or DataFrame execution. Its operators, sources and plan have the shapes of the event format. */
+/**
+ * One SQL or DataFrame execution. Its operators, sources and first plan have the shapes of the event format.
+ *
+ * @param location the line of the job's code that started it
+ * @param shape the same for executions whose first plans have the same operators, in any run
+ */
 public record SqlDetail(
         long sqlId,
         Status status,
         @Nullable String description,
+        ErrorText.@Nullable Location location,
         Map<String, String> settings,
         long submissionTime,
         @Nullable Long completionTime,
@@ -28,36 +41,78 @@ public record SqlDetail(
         List<SqlCosts.DataSource> dataSources,
         @Nullable List<SqlStart.Operator> plan,
         @Nullable Boolean planTruncated,
+        @Nullable String shape,
+        @Nullable OperatorDetail costliest,
+        @Nullable List<OperatorDetail> finalPlan,
+        @Nullable Boolean finalPlanTruncated,
         @JsonUnwrapped TaskFigures totals,
         @Nullable GpuFigures gpu) {
+    /** PySpark tells the JVM its line for only a few actions. The others are named after the bridge between the two. */
+    private static final Pattern NAMELESS =
+            Pattern.compile("(?:(\\S+) at (?:\\w*Accessor\\w*\\.java|<unknown>|Unknown Source):\\d+)?");
 
-    /** Plans are the bulk of a long-lived app's answer. */
-    private static final int PLANS_SHOWN = 20;
+    static SqlDetail of(
+            SqlProfile sql,
+            Endings.Ending end,
+            List<StageProfile> stages,
+            List<OperatorDetail> measured,
+            boolean withPlan,
+            boolean withFinalPlan) {
+        TaskTotals totals = Work.sum(stages.stream());
+        boolean showsFinal = withFinalPlan && !measured.isEmpty();
+        return new SqlDetail(
+                sql.sqlId,
+                end.status(),
+                sql.description,
+                Stream.concat(
+                                Stream.of(sql.callSite, sql.description),
+                                stages.stream().map(stage -> stage.name))
+                        .map(ErrorText.Location::ofCallSite)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null),
+                sql.settings,
+                sql.submissionTime,
+                end.time(),
+                Work.between(sql.submissionTime, end.time()),
+                end.error(),
+                sql.operators,
+                sql.dataSources,
+                withPlan ? sql.plan : null,
+                withPlan ? sql.planTruncated : null,
+                Integer.toHexString(sql.plan.stream()
+                        .map(operator -> operator.name)
+                        .filter(name -> !PlanNode.isWrapper(name))
+                        .toList()
+                        .hashCode()),
+                measured.stream()
+                        .filter(operator -> operator.costMs() > 0)
+                        .max(Comparator.comparingLong(OperatorDetail::costMs))
+                        .orElse(null),
+                showsFinal ? measured : null,
+                showsFinal ? sql.finalPlanTruncated : null,
+                TaskFigures.of(totals),
+                GpuFigures.ifAny(totals, null));
+    }
 
-    static List<SqlDetail> of(List<SqlProfile> executions, Endings endings, List<StageProfile> stages) {
-        Map<Long, List<StageProfile>> byExecution =
-                stages.stream().collect(Collectors.groupingBy(stage -> Objects.requireNonNullElse(stage.sqlId, -1L)));
-        List<SqlDetail> shown = new ArrayList<>();
-        for (SqlProfile sql : executions) {
-            Endings.Ending end = endings.of(sql);
-            boolean withPlan = executions.size() - shown.size() <= PLANS_SHOWN;
-            TaskTotals totals = Work.sum(byExecution.getOrDefault(sql.sqlId, List.of()).stream());
-            shown.add(new SqlDetail(
-                    sql.sqlId,
-                    end.status(),
-                    sql.description,
-                    sql.settings,
-                    sql.submissionTime,
-                    end.time(),
-                    Work.between(sql.submissionTime, end.time()),
-                    end.error(),
-                    sql.operators,
-                    sql.dataSources,
-                    withPlan ? sql.plan : null,
-                    withPlan ? sql.planTruncated : null,
-                    TaskFigures.of(totals),
-                    GpuFigures.ifAny(totals, null)));
+    /** Its description, or where that says nothing, what it wrote or read. */
+    public String title() {
+        Matcher nameless = NAMELESS.matcher(requireNonNullElse(description, ""));
+        if (!nameless.matches()) {
+            return requireNonNull(description);
         }
-        return shown;
+        String action = requireNonNullElse(nameless.group(1), "query");
+        return dataSources.stream()
+                .filter(source -> source.location != null)
+                .max(Comparator.comparing((SqlCosts.DataSource source) -> source.written)
+                        .thenComparingLong(source -> requireNonNullElse(source.bytes, 0L)))
+                .map(source -> (source.written ? "write to " : action + " of ")
+                        + OperatorDetail.shortPath(requireNonNull(source.location)))
+                .orElse(action);
+    }
+
+    /** For one that still runs, up to the given time. */
+    public long timeMs(long now) {
+        return requireNonNullElse(durationMs, Math.max(0, now - submissionTime));
     }
 }

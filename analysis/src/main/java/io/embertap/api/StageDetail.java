@@ -10,7 +10,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt of a stage. */
+/**
+ * One attempt of a stage.
+ *
+ * @param shape the same for stages that are made of the same parts, in any run
+ */
 public record StageDetail(
         int stageId,
         int attemptId,
@@ -26,7 +30,8 @@ public record StageDetail(
         @JsonUnwrapped TaskFigures totals,
         @Nullable GpuFigures gpu,
         Map<String, Sketch.Quantiles> quantiles,
-        StageProfile.@Nullable SlowTask slowestTask) {
+        StageProfile.@Nullable SlowTask slowestTask,
+        @Nullable String shape) {
 
     static StageDetail of(StageProfile stage) {
         Map<String, Sketch.Quantiles> quantiles = new LinkedHashMap<>();
@@ -50,7 +55,8 @@ public record StageDetail(
                 TaskFigures.of(stage.totals),
                 GpuFigures.ifAny(stage.totals, stage.gpuReadings),
                 quantiles,
-                stage.slowTasks.isEmpty() ? null : stage.slowTasks.get(0));
+                stage.slowTasks.isEmpty() ? null : stage.slowTasks.get(0),
+                Integer.toHexString(stage.signature().hashCode()));
     }
 
     /** Null until a task has succeeded. */

@@ -3,6 +3,7 @@ package io.embertap.api;
 import io.embertap.profile.Status;
 import io.embertap.profile.StreamProfile;
 import io.embertap.protocol.StreamProgress;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One structured streaming query, across its restarts. Its progress has the shape of the event format. */
@@ -13,7 +14,8 @@ public record StreamDetail(
         long batches,
         long inputRows,
         @Nullable StreamProgress lastProgress,
-        @Nullable String error) {
+        @Nullable String error,
+        @Nullable List<StreamProfile.MicroBatch> recentBatches) {
 
     static StreamDetail of(StreamProfile stream) {
         return new StreamDetail(
@@ -23,6 +25,7 @@ public record StreamDetail(
                 stream.batches,
                 stream.inputRows,
                 stream.lastProgress,
-                stream.error);
+                stream.error,
+                stream.recent.isEmpty() ? null : stream.recent);
     }
 }

@@ -23,7 +23,7 @@ public final class TaskFigures {
     private static final List<TaskColumn> COLUMNS = TaskColumn.ALL.stream()
             .filter(column -> column.fold != TaskColumn.Fold.NONE && !column.gpu)
             .toList();
-    private static final List<String> NAMES = Stream.concat(
+    public static final List<String> NAMES = Stream.concat(
                     COUNTS.stream(), COLUMNS.stream().map(TaskFigures::nameOf))
             .toList();
     private static final Map<String, Integer> POSITIONS = IntStream.range(0, NAMES.size())

@@ -24,8 +24,13 @@ public record AffectedApp(String runId, String appId, String cluster, Map<String
 
     /** One workload in two clusters or namespaces runs on other machines and data. */
     public String workloadKey(String workload) {
-        return Stream.of(cluster, labels.getOrDefault("namespace", labels.getOrDefault("queue", "")), workload)
+        return Stream.of(cluster, scopeOf(labels), workload)
                 .map(part -> URLEncoder.encode(part, UTF_8))
                 .collect(Collectors.joining(":"));
+    }
+
+    /** The namespace or queue, or nothing. */
+    public static String scopeOf(Map<String, String> labels) {
+        return labels.getOrDefault("namespace", labels.getOrDefault("queue", ""));
     }
 }

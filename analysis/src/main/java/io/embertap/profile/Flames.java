@@ -16,6 +16,7 @@ public final class Flames {
      *
      * @param name the stage's id, or {@link #DRIVER}
      * @param hottest the frame that most samples were in, not counting what it calls
+     * @param pythonSamples those in which the task only waited for a Python worker
      */
-    public record Graph(String name, long samples, @Nullable String hottest, long hottestSamples) {}
+    public record Graph(String name, long samples, @Nullable String hottest, long hottestSamples, long pythonSamples) {}
 }

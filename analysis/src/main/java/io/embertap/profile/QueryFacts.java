@@ -35,10 +35,13 @@ public final class QueryFacts {
     /** The number of queries in which each kind of operator fell back to the CPU. */
     public Map<String, Long> cpuFallbacks = new TreeMap<>();
 
+    public Repeats repeats = new Repeats();
+
     /** A fact, and the SQL execution that it is of. */
     public record In<T>(long sqlId, T fact) {}
 
     public void add(SqlCosts costs) {
+        repeats.add(costs);
         for (SqlCosts.Join join : costs.joins) {
             keep(largestJoins, new In<>(costs.sqlId, join), each -> each.rows);
             if (join.name.matches(".*(SortMerge|Shuffled).*")) {

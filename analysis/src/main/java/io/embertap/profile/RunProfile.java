@@ -1,10 +1,14 @@
 package io.embertap.profile;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.driver.app.Workloads;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.RunKey;
 import io.embertap.protocol.RunOutcome;
+import io.embertap.protocol.TaskColumn;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -54,6 +58,7 @@ public final class RunProfile {
     public Counts stages = new Counts();
     public int executors;
     public int cores;
+    public int gpus;
     public int peakCores;
     public int peakExecutors;
     public int runningStreams;
@@ -96,6 +101,21 @@ public final class RunProfile {
     /** How many of its results have been sent off to be compared, and not come back. */
     public long awaitedComparisons;
 
+    /** Absent in a run of format version 1, until its timeline has been read for it. */
+    public @Nullable Held held;
+    /** The slot time that its heartbeats have shown, which also covers the tasks that have yet to end. */
+    public long busyMs;
+    /** The memory that one executor holds, and the cores that one task does. */
+    public long executorMemoryBytes;
+
+    public int taskCpus = 1;
+    /** When its usage was last sent to be booked, and a digest of what was sent. */
+    public long bookedAt;
+
+    public int booked;
+    /** The workload as its listener names it, where that differs from {@code app.workload}. */
+    public @Nullable String sentWorkload;
+
     /** What its cluster was last told of it. */
     public @Nullable String reported;
 
@@ -104,7 +124,22 @@ public final class RunProfile {
         run.key = key;
         run.runId = key.runId();
         run.appTime = Timeline.plausible(key.startTime);
+        run.held = new Held();
         return run;
+    }
+
+    /** Takes the app's description, and files it under its workload. */
+    public void describe(AppInfo sent) {
+        String sentName = sent.workload;
+        boolean known = sent.name.equals(app.name) && sentName.equals(requireNonNullElse(sentWorkload, app.workload));
+        sent.workload = known ? app.workload : Workloads.of(sent);
+        sentWorkload = sent.workload.equals(sentName) ? null : sentName;
+        app = sent;
+    }
+
+    /** The core time that its tasks have taken up. */
+    public long usedCoreMs() {
+        return taskCpus * Math.max(totals.get(TaskColumn.DURATION), state == State.RUNNING ? busyMs : 0);
     }
 
     /** A batch has come, so a lost run runs again. */

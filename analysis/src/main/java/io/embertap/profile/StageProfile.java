@@ -1,10 +1,14 @@
 package io.embertap.profile;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.embertap.protocol.Strings;
 import io.embertap.protocol.TaskColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt of a stage. */
@@ -23,6 +27,7 @@ public final class StageProfile {
             TaskColumn.SHUFFLE_WRITE_BYTES);
 
     public static final int SLOW_TASKS_KEPT = 5;
+    private static final int MAX_SIGNATURE_LENGTH = 400;
 
     public int stageId;
     public int attemptId;
@@ -51,6 +56,19 @@ public final class StageProfile {
 
     /** Whether it has left the window of recent stages, and is kept only as a heavy or running one. */
     public boolean old;
+
+    /** What it is made of, which stays the same from run to run where its id does not. */
+    public String signature() {
+        // A line number moves with any edit above it.
+        String site = requireNonNullElse(name, "").replaceAll(":\\d+$", "");
+        return Strings.clip(
+                parts.stream()
+                                .filter(part -> !part.startsWith("WholeStageCodegen"))
+                                .sorted()
+                                .collect(Collectors.joining(","))
+                        + " " + site,
+                MAX_SIGNATURE_LENGTH);
+    }
 
     public Sketch.Quantiles quantiles(TaskColumn column) {
         return sketches.getOrDefault(column.wireName, new Sketch()).quantiles();

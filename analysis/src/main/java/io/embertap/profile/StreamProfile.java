@@ -1,10 +1,14 @@
 package io.embertap.profile;
 
 import io.embertap.protocol.StreamProgress;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One structured streaming query, across its restarts. */
 public final class StreamProfile {
+    private static final int RECENT_BATCHES = 60;
+
     public String queryId = "";
     public @Nullable String name;
     public Status status = Status.RUNNING;
@@ -23,4 +27,29 @@ public final class StreamProfile {
     public long firstOrder;
 
     public StreamTrend trend = new StreamTrend();
+
+    /** The latest batches, oldest first. */
+    public List<MicroBatch> recent = new ArrayList<>();
+
+    /** What one batch did. */
+    public record MicroBatch(
+            long time,
+            long durationMs,
+            @Nullable Double inputRowsPerSecond,
+            @Nullable Double processedRowsPerSecond,
+            @Nullable Long backlog,
+            long stateRows) {}
+
+    public void remember(StreamProgress batch, long time) {
+        recent.add(new MicroBatch(
+                time,
+                batch.durationMs,
+                batch.inputRowsPerSecond,
+                batch.processedRowsPerSecond,
+                batch.backlog,
+                batch.stateRows));
+        if (recent.size() > RECENT_BATCHES) {
+            recent.remove(0);
+        }
+    }
 }

@@ -25,6 +25,7 @@ import io.embertap.tuning.query.ExplodingJoin;
 import io.embertap.tuning.query.LongFilter;
 import io.embertap.tuning.query.MissedBroadcast;
 import io.embertap.tuning.query.OversizedBroadcast;
+import io.embertap.tuning.query.RepeatedWork;
 import io.embertap.tuning.query.SmallFiles;
 import io.embertap.tuning.query.UnfilteredScan;
 import io.embertap.tuning.rule.Advice;
@@ -75,6 +76,7 @@ public final class Advisor {
             Map.entry("small_files", new SmallFiles()),
             Map.entry("unfiltered_scan", new UnfilteredScan()),
             Map.entry("long_filter", new LongFilter()),
+            Map.entry("repeated_work", new RepeatedWork()),
             Map.entry("gpu_fallback", new GpuFallback()),
             Map.entry("gpu_idle", new IdleGpu()),
             Map.entry("gpu_throttled", new ThrottledGpu()),

@@ -29,8 +29,11 @@ import io.embertap.protocol.ExecutorMemory;
 import io.embertap.protocol.ExecutorRemoved;
 import io.embertap.protocol.GpuSample;
 import io.embertap.protocol.JobEnd;
+import io.embertap.protocol.JobStart;
 import io.embertap.protocol.RunKey;
 import io.embertap.protocol.SqlCosts;
+import io.embertap.protocol.SqlEnd;
+import io.embertap.protocol.SqlStart;
 import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskColumn;
@@ -65,6 +68,7 @@ public final class ScriptedRun {
     private long start = SampleLog.START;
     private long now = start;
     private int stages;
+    private long sqlId;
 
     public ScriptedRun set(String... keysAndValues) {
         for (int index = 0; index < keysAndValues.length; index += 2) {
@@ -122,7 +126,7 @@ public final class ScriptedRun {
     public ScriptedRun stage(int tasks, List<String> parts, IntFunction<Map<TaskColumn, Long>> values) {
         FakeDriver driver = new FakeDriver(RunKey.of("prod", "app", null, start), () -> now, (key, batch) -> {});
         StageStart begin = driver.stageStart(stages, tasks, parts);
-        begin.sqlId = 0L;
+        begin.sqlId = sqlId;
         TaskEnds ends = new TaskEnds(
                 tasks, IntStream.range(0, executors).mapToObj(String::valueOf).toList());
         PriorityQueue<Long> freeAt = new PriorityQueue<>(Collections.nCopies(executors * cores, now));
@@ -203,6 +207,60 @@ public final class ScriptedRun {
         SqlCosts costs = new SqlCosts();
         facts.accept(costs);
         return add(costs);
+    }
+
+    /** A query of one stage, whose plan is a chain of operators from its result down to its input. */
+    public ScriptedRun sql(String description, long runMs, Map<TaskColumn, Long> values, SqlCosts.Node... chain) {
+        SqlStart begin = new SqlStart();
+        SqlCosts costs = new SqlCosts();
+        SqlEnd end = new SqlEnd();
+        begin.sqlId = ++sqlId;
+        costs.sqlId = sqlId;
+        end.sqlId = sqlId;
+        begin.time = now;
+        begin.description = description;
+        for (SqlCosts.Node node : chain) {
+            SqlStart.Operator planned = new SqlStart.Operator();
+            planned.name = node.name;
+            planned.depth = begin.plan.size();
+            node.depth = planned.depth;
+            node.stageIds = List.of(stages);
+            begin.plan.add(planned);
+            costs.plan.add(node);
+        }
+        JobStart job = new JobStart();
+        JobEnd done = new JobEnd();
+        job.time = now;
+        job.jobId = (int) sqlId;
+        job.sqlId = sqlId;
+        job.stageIds = List.of(stages);
+        add(begin, job).stage(executors * cores, SCAN, runMs, values);
+        done.jobId = job.jobId;
+        done.time = now;
+        end.time = now;
+        end.failed = false;
+        return add(done, end, costs);
+    }
+
+    public static SqlCosts.Node operator(String name, long rows) {
+        SqlCosts.Node node = new SqlCosts.Node();
+        node.name = name;
+        node.rows = rows;
+        return node;
+    }
+
+    public static SqlCosts.Node python(String function, long rows) {
+        SqlCosts.Node node = operator("BatchEvalPython", rows);
+        node.functions = List.of(function);
+        return node;
+    }
+
+    public static SqlCosts.Node scan(String path, long rows, long timeMs) {
+        SqlCosts.Node node = operator("Scan parquet", rows);
+        node.location = path;
+        node.bytes = 100 * rows;
+        node.timeMs = timeMs;
+        return node;
     }
 
     /** Samples of one GPU, of 5 s each, while the latest stage ran. */

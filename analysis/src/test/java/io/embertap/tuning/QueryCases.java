@@ -103,7 +103,45 @@ final class QueryCases {
                         "a list of values",
                         run().work().query(costs -> costs.filterLength = 3000),
                         "long_filter"),
+                says(
+                        "repeated_work",
+                        "a function over the same rows",
+                        calling("parse", 1000, "parse", 1000),
+                        "repeated_work"),
+                silent("repeated_work", "over other rows", calling("parse", 1000, "parse", 900)),
+                silent("repeated_work", "another function", calling("parse", 1000, "score", 1000)),
+                silent(
+                        "repeated_work",
+                        "lambdas, which all have one name",
+                        calling("<lambda>", 1000, "<lambda>", 1000)),
+                says("repeated_work", "a slow scan", scanning("lake/a", "lake/a", 150_000), "repeated_work"),
+                silent("repeated_work", "a quick scan", scanning("lake/a", "lake/a", 5000)),
+                silent("repeated_work", "another table", scanning("lake/a", "lake/b", 150_000)),
+                silent(
+                        "repeated_work",
+                        "little beside the rest",
+                        scanning("lake/a", "lake/a", 150_000).work().work()),
                 silent("long_filter", "a few conditions", run().work().query(costs -> costs.filterLength = 300)));
+    }
+
+    private static ScriptedRun calling(String first, long firstRows, String second, long secondRows) {
+        return run().sql(
+                        "count",
+                        10_000,
+                        Map.of(),
+                        ScriptedRun.python(first, firstRows),
+                        ScriptedRun.scan("lake/a", firstRows, 10))
+                .sql(
+                        "save",
+                        10_000,
+                        Map.of(),
+                        ScriptedRun.python(second, secondRows),
+                        ScriptedRun.scan("lake/a", secondRows, 10));
+    }
+
+    private static ScriptedRun scanning(String first, String second, long timeMs) {
+        return run().sql("count", 10_000, Map.of(), ScriptedRun.scan(first, 1000, timeMs))
+                .sql("save", 10_000, Map.of(), ScriptedRun.scan(second, 1000, timeMs));
     }
 
     private static ScriptedRun joining() {

@@ -50,6 +50,7 @@ public final class BatchAggregator {
     private final Transaction rows;
     private final RunProfile run;
     private final long receivedAt;
+    private final UsageAggregator usage;
     private final TimelineAggregator timeline;
     private final StageAggregator stages;
     private final ExecutorAggregator executors;
@@ -66,12 +67,13 @@ public final class BatchAggregator {
         this.rows = rows;
         this.run = run;
         this.receivedAt = receivedAt;
-        timeline = new TimelineAggregator(rows, run);
+        usage = new UsageAggregator(rows, run);
+        timeline = new TimelineAggregator(rows, run, usage);
         stages = new StageAggregator(rows, run);
-        executors = new ExecutorAggregator(rows, run);
+        executors = new ExecutorAggregator(rows, run, timeline);
         work = new WorkAggregator(rows, run);
         reruns = new RerunAggregator(rows, run);
-        tasks = new TaskAggregator(run, stages, executors, timeline, reruns);
+        tasks = new TaskAggregator(run, stages, executors, timeline, reruns, usage);
         shuffles = new ShuffleAggregator(rows, run, executors, reruns);
         faults = new FaultAggregator(rows, run);
         errors = new ErrorAggregator(rows, run);
@@ -84,6 +86,7 @@ public final class BatchAggregator {
             return new Receipt(RunProfile.of(batch.run), true, 0, List.of());
         }
         RunProfile run = rows.edit(RunTables.RUN, runId, () -> RunProfile.of(batch.run));
+        UsageAggregator.migrate(rows, run);
         run.replayed = Boolean.TRUE.equals(batch.replay);
         long missed = batch.sequence - run.nextSequence.getOrDefault(batch.producer, 0L);
         if (missed < 0) {
@@ -173,9 +176,11 @@ public final class BatchAggregator {
             errors.executor(removed);
         } else if (event instanceof Environment environment) {
             rows.put(RunTables.ENVIRONMENT, run.runId, environment);
+            UsageAggregator.size(run, environment);
             run.usesGpu |= RapidsPlugin.isEnabled(new SparkSettings(environment.settings));
         } else if (event instanceof ApplicationStart start) {
-            run.app = start.app;
+            run.describe(start.app);
+            UsageAggregator.size(run, rows.get(RunTables.ENVIRONMENT, run.runId));
         } else if (event instanceof ApplicationEnd end) {
             timeline.advanceTo(end.time);
             end(end);
@@ -188,6 +193,7 @@ public final class BatchAggregator {
     }
 
     private void end(ApplicationEnd end) {
+        executors.endingAt(end.time);
         run.end(end.time);
         run.endAssumed = Boolean.TRUE.equals(end.assumed);
         run.awaitsExit = Boolean.TRUE.equals(end.exitFollows) && run.exits.isEmpty();
@@ -214,9 +220,10 @@ public final class BatchAggregator {
         timeline.advanceTo(heartbeat.time);
         // The app's description is stored once, in the run.
         if (!heartbeat.app.name.isEmpty()) {
-            run.app = heartbeat.app;
+            run.describe(heartbeat.app);
             heartbeat.app = new AppInfo();
         }
+        usage.heartbeat(heartbeat);
         run.heartbeat = heartbeat;
         run.heartbeatAt = receivedAt;
         run.losses.inListener = heartbeat.droppedTasks + heartbeat.droppedEvents + heartbeat.listenerErrors;

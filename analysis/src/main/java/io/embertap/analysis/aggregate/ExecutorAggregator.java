@@ -1,5 +1,7 @@
 package io.embertap.analysis.aggregate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.profile.ExecutorProfile;
@@ -15,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class ExecutorAggregator {
     private final Transaction rows;
     private final RunProfile run;
+    private final TimelineAggregator timeline;
 
-    ExecutorAggregator(Transaction rows, RunProfile run) {
+    ExecutorAggregator(Transaction rows, RunProfile run, TimelineAggregator timeline) {
+        this.timeline = timeline;
         this.rows = rows;
         this.run = run;
     }
@@ -31,6 +35,8 @@ final class ExecutorAggregator {
         executor.cores = event.cores;
         executor.gpus = event.gpus == 0 ? null : event.gpus;
         hold(run.executors + 1, run.cores + event.cores);
+        run.gpus += event.gpus;
+        timeline.holdSince(event.time, 1, event.cores, event.gpus);
     }
 
     void removed(ExecutorRemoved event) {
@@ -41,11 +47,32 @@ final class ExecutorAggregator {
         executor.removeTime = executor.addTime == null ? event.time : Math.max(executor.addTime, event.time);
         executor.removeReason = event.reason;
         if (executor.cores != null) {
+            int gpus = requireNonNullElse(executor.gpus, 0);
+            // After a loss of events, a heartbeat may have taken it off already.
+            if (run.losses.none() || run.heartbeat == null) {
+                timeline.holdSince(executor.removeTime, -1, -executor.cores, -gpus);
+            }
             hold(run.executors - 1, run.cores - executor.cores);
+            run.gpus = Math.max(0, run.gpus - gpus);
         }
         String displaced = RecentRows.admit(rows, run, RunTables.EXECUTOR, key(event.executorId));
         if (displaced != null && !displaced.equals(key(event.executorId)) && !run.keepsAll) {
             forget(displaced);
+        }
+    }
+
+    /** Tasks and heartbeats from after the app's end can come before word of that end. What was held since does not count. */
+    void endingAt(long end) {
+        if (run.endTime != null || run.appTime <= end || (!run.losses.none() && run.heartbeat != null)) {
+            return;
+        }
+        for (ExecutorProfile executor : rows.list(RunTables.EXECUTOR, run.runId + "/")) {
+            if (executor.addTime != null && executor.cores != null) {
+                int gpus = requireNonNullElse(executor.gpus, 0);
+                timeline.holdSince(Math.max(end, executor.addTime), -1, -executor.cores, -gpus);
+                timeline.holdSince(
+                        Math.max(end, requireNonNullElse(executor.removeTime, run.appTime)), 1, executor.cores, gpus);
+            }
         }
     }
 

@@ -10,11 +10,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** Keeps a run's flame graphs: the driver's, the latest stages' and the heaviest. */
 final class FlameAggregator {
     private static final int MAX_GRAPHS = 50;
     private static final int LATEST = 20;
+    private static final Pattern PYTHON_RUNNER =
+            Pattern.compile("org\\.apache\\.spark\\.(?:api|sql\\.execution)\\.python\\..*");
+    private static final Pattern NEUTRAL = Pattern.compile("(?:java|jdk|sun|scala|org\\.apache\\.arrow)\\..*");
+    private static final Pattern SOCKET = Pattern.compile("(?:sun\\.nio\\.ch|java\\.net)\\..*");
 
     private FlameAggregator() {}
 
@@ -50,7 +55,22 @@ final class FlameAggregator {
         long samples = Arrays.stream(stacks.samples).sum();
         return own.entrySet().stream()
                 .max(Map.Entry.comparingByValue())
-                .map(hottest -> new Flames.Graph(name, samples, hottest.getKey(), hottest.getValue()))
-                .orElseGet(() -> new Flames.Graph(name, samples, null, 0));
+                .map(hottest ->
+                        new Flames.Graph(name, samples, hottest.getKey(), hottest.getValue(), waitingForPython(stacks)))
+                .orElseGet(() -> new Flames.Graph(name, samples, null, 0, 0));
+    }
+
+    /** Counts the stacks that end in a socket, with only the runtime between it and Spark's Python runner. */
+    private static long waitingForPython(StackSamples stacks) {
+        boolean[] underRunner = new boolean[StackTree.MAX_DEPTH + 2];
+        long waiting = 0;
+        for (int node = 0; node < stacks.names.length; node++) {
+            String frame = stacks.frames.get(stacks.names[node]);
+            int depth = stacks.depths[node];
+            underRunner[depth + 1] = PYTHON_RUNNER.matcher(frame).matches()
+                    || (underRunner[depth] && NEUTRAL.matcher(frame).matches());
+            waiting += underRunner[depth + 1] && SOCKET.matcher(frame).matches() ? stacks.samples[node] : 0;
+        }
+        return waiting;
     }
 }

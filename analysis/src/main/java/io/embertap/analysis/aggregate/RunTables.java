@@ -10,6 +10,7 @@ import io.embertap.profile.ExecutorProfile;
 import io.embertap.profile.Failures;
 import io.embertap.profile.Flames;
 import io.embertap.profile.GpuUsage;
+import io.embertap.profile.HeldByDay;
 import io.embertap.profile.JobProfile;
 import io.embertap.profile.MemoryFaults;
 import io.embertap.profile.Minute;
@@ -50,6 +51,7 @@ public final class RunTables {
     static final Table<Failures> FAILURES = one(PROFILE, "failures", Failures.class);
     static final Table<Errors> ERRORS = one(PROFILE, "errors", Errors.class);
     static final Table<Timeline> TIMELINE = one(PROFILE, "timeline", Timeline.class);
+    static final Table<HeldByDay> DAYS = one(PROFILE, "days", HeldByDay.class);
     static final Table<KeptStages> KEPT_STAGES = one(PROFILE, "kept-stages", KeptStages.class);
     static final Table<StageProfile> STAGE = many(PROFILE, "stage", StageProfile.class);
     static final Table<ExecutorProfile> EXECUTOR = many(PROFILE, "executor", ExecutorProfile.class);

@@ -10,6 +10,7 @@ import io.embertap.profile.ExecutorProfile;
 import io.embertap.profile.Failures;
 import io.embertap.profile.Flames;
 import io.embertap.profile.GpuUsage;
+import io.embertap.profile.HeldByDay;
 import io.embertap.profile.JobProfile;
 import io.embertap.profile.MemoryFaults;
 import io.embertap.profile.Minute;
@@ -151,6 +152,11 @@ public final class StoredProfile implements Profile {
     /** Of the findings about this run alone. They reach their topic a moment later. */
     public List<String> firingIds() {
         return rows.list(RunTables.FIRING, prefix).stream().map(Finding::id).toList();
+    }
+
+    /** Its days before the latest. */
+    public HeldByDay days() {
+        return orElse(RunTables.DAYS, new HeldByDay());
     }
 
     public Flames flames() {

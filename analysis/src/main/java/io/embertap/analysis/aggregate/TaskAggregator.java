@@ -3,6 +3,7 @@ package io.embertap.analysis.aggregate;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.Sketch;
 import io.embertap.profile.StageProfile;
+import io.embertap.profile.Status;
 import io.embertap.profile.TaskTotals;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
@@ -22,13 +23,16 @@ final class TaskAggregator {
     private final ExecutorAggregator executors;
     private final TimelineAggregator timeline;
     private final RerunAggregator reruns;
+    private final UsageAggregator usage;
 
     TaskAggregator(
             RunProfile run,
             StageAggregator stages,
             ExecutorAggregator executors,
             TimelineAggregator timeline,
-            RerunAggregator reruns) {
+            RerunAggregator reruns,
+            UsageAggregator usage) {
+        this.usage = usage;
         this.run = run;
         this.stages = stages;
         this.executors = executors;
@@ -40,17 +44,29 @@ final class TaskAggregator {
         Map<Attempt, Integer> attempts = new LinkedHashMap<>();
         int[] byAttempt = groupByAttempt(tasks, attempts);
         addToStages(tasks, byAttempt, List.copyOf(attempts.keySet()));
+        List<Boolean> redone =
+                attempts.keySet().stream().map(this::redoesLostWork).toList();
         addToExecutors(tasks, byAttempt);
         for (int task = 0; task < byAttempt.length; task++) {
             if (byAttempt[task] == GroupSums.NONE) {
                 run.losses.tasks++;
             } else {
                 timeline.addTask(tasks, task);
+                long outcome = tasks.get(TaskColumn.OUTCOME, task);
+                usage.task(
+                        Math.max(0, tasks.get(TaskColumn.DURATION, task)),
+                        outcome == TaskOutcome.FAILED.code || redone.get(byAttempt[task]));
             }
         }
         for (TaskColumn column : TaskColumn.ALL) {
             run.usesGpu |= column.gpu && tasks.column(column) != null;
         }
+    }
+
+    /** A stage that had succeeded runs again only because its output was lost. */
+    private boolean redoesLostWork(Attempt attempt) {
+        StageProfile first = attempt.attemptId == 0 ? null : stages.find(attempt.stageId, 0);
+        return first != null && first.status == Status.SUCCEEDED;
     }
 
     /** Numbers the attempts as they appear. A task with no stage or outcome is in no group. */

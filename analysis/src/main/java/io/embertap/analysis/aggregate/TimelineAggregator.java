@@ -23,12 +23,14 @@ final class TimelineAggregator {
 
     private final Transaction rows;
     private final RunProfile run;
+    private final UsageAggregator usage;
 
     // Each task asks for several steps, and mostly for those of the task before.
     private final @Nullable Activity[] atHand = new Activity[STEPS_AT_HAND];
     private final long[] stepsAtHand = new long[STEPS_AT_HAND];
 
-    TimelineAggregator(Transaction rows, RunProfile run) {
+    TimelineAggregator(Transaction rows, RunProfile run, UsageAggregator usage) {
+        this.usage = usage;
         this.rows = rows;
         this.run = run;
     }
@@ -40,7 +42,18 @@ final class TimelineAggregator {
             if (run.cores > 0) {
                 spread(run.appTime, until, (activity, millis) -> activity.coreTimeMs += millis * run.cores);
             }
+            usage.advance(run.appTime, until);
             run.appTime = until;
+        }
+    }
+
+    /** An executor's event can come after later ones. This counts it, or with negative counts discounts it, since its time. */
+    void holdSince(long time, int executors, int cores, int gpus) {
+        long from = Math.max(Timeline.plausible(time), Timeline.plausible(run.key.startTime));
+        long until = run.endTime == null ? run.appTime : Math.min(run.appTime, run.endTime);
+        if (from < until) {
+            spread(from, until, (activity, millis) -> activity.coreTimeMs += millis * cores);
+            usage.hold(until - from, executors, cores, gpus);
         }
     }
 

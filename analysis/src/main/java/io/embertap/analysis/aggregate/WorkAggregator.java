@@ -53,6 +53,7 @@ final class WorkAggregator {
         SqlProfile sql = open(RunTables.SQL, Table.sortable(event.sqlId), SqlProfile::new);
         sql.sqlId = event.sqlId;
         sql.description = event.description;
+        sql.callSite = event.callSite;
         sql.settings = event.settings;
         sql.plan = event.plan;
         sql.planTruncated = event.planTruncated;
@@ -72,6 +73,8 @@ final class WorkAggregator {
         run.changedSinceAdvice = true;
         update(RunTables.SQL, Table.sortable(event.sqlId), sql -> {
             sql.operators = event.operators;
+            sql.finalPlan = event.plan;
+            sql.finalPlanTruncated = event.planTruncated;
             sql.dataSources = event.dataSources;
         });
     }
@@ -98,6 +101,7 @@ final class WorkAggregator {
         stream.inputRows += event.inputRows;
         stream.trend.add(event, stream.lastProgress, event.time == null ? run.appTime : event.time);
         stream.lastProgress = event;
+        stream.remember(event, event.time == null ? run.appTime : event.time);
     }
 
     void streamEnd(StreamEnd event) {

@@ -2,6 +2,7 @@ package io.embertap.tuning.history;
 
 import static io.embertap.protocol.TaskColumn.DURATION;
 import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
+import static io.embertap.protocol.TaskColumn.OUTPUT_RECORDS;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.driver.app.Workloads;
@@ -11,17 +12,19 @@ import io.embertap.profile.Profile;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.StageProfile;
 import io.embertap.protocol.Environment;
-import io.embertap.protocol.Strings;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one finished run took.
  *
  * @param stages its heaviest kinds of stage, by what they are made of, since stage ids shift between runs
+ * @param outputRecords absent in format version 1
+ * @param sentWorkload its listener's name for the workload, if that is another, under which older runs may be stored
+ * @param inherited the runs that were found there, on their way to the workload's history
  */
 public record RunCosts(
         AffectedApp member,
@@ -31,9 +34,11 @@ public record RunCosts(
         long coreTimeMs,
         long inputBytes,
         Map<String, Stage> stages,
-        Map<String, String> settings) {
+        Map<String, String> settings,
+        @Nullable Long outputRecords,
+        @Nullable String sentWorkload,
+        @Nullable List<RunCosts> inherited) {
     private static final int MAX_STAGES = 20;
-    private static final int MAX_SIGNATURE_LENGTH = 400;
 
     /** The stages of one kind. The id is that of the heaviest. */
     public record Stage(int stageId, @Nullable String name, long taskTimeMs) {}
@@ -53,7 +58,7 @@ public record RunCosts(
         }
         Map<String, Stage> stages = new TreeMap<>();
         for (StageProfile stage : profile.heaviestStages()) {
-            String signature = signatureOf(stage);
+            String signature = stage.signature();
             if (stages.size() < MAX_STAGES || stages.containsKey(signature)) {
                 stages.merge(
                         signature,
@@ -69,23 +74,30 @@ public record RunCosts(
                 profile.timeline().coreTimeMs(),
                 run.totals.get(INPUT_BYTES),
                 stages,
-                settingsOf(environment, run)));
+                settingsOf(environment, run),
+                run.totals.get(OUTPUT_RECORDS),
+                run.sentWorkload,
+                null));
+    }
+
+    /** The same run, bound for its own workload's history. */
+    public RunCosts inheriting(@Nullable List<RunCosts> others) {
+        return new RunCosts(
+                member,
+                workload,
+                startTime,
+                durationMs,
+                coreTimeMs,
+                inputBytes,
+                stages,
+                settings,
+                outputRecords,
+                null,
+                others);
     }
 
     public String historyKey() {
-        return member.workloadKey(workload);
-    }
-
-    private static String signatureOf(StageProfile stage) {
-        // A line number moves with any edit above it.
-        String site = requireNonNullElse(stage.name, "").replaceAll(":\\d+$", "");
-        return Strings.clip(
-                stage.parts.stream()
-                                .filter(part -> !part.startsWith("WholeStageCodegen"))
-                                .sorted()
-                                .collect(Collectors.joining(","))
-                        + " " + site,
-                MAX_SIGNATURE_LENGTH);
+        return member.workloadKey(requireNonNullElse(sentWorkload, workload));
     }
 
     private static Map<String, String> settingsOf(Environment environment, RunProfile run) {

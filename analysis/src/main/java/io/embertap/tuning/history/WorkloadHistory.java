@@ -19,6 +19,11 @@ public final class WorkloadHistory {
 
     private Set<String> regressed = new TreeSet<>();
 
+    /** The same for runs whose output collapsed. */
+    public long collapsedAt;
+
+    private Set<String> collapsed = new TreeSet<>();
+
     /** By run id, for drivers whose clock is ahead. Left as the newest, one would keep all others unjudged. */
     private Map<String, Long> correctedStarts = new TreeMap<>();
 
@@ -40,6 +45,7 @@ public final class WorkloadHistory {
             String oldest = runs.remove(0).member().runId();
             correctedStarts.remove(oldest);
             regressed.remove(oldest);
+            collapsed.remove(oldest);
         }
         return earlier;
     }
@@ -49,10 +55,27 @@ public final class WorkloadHistory {
         regressedAt = now;
     }
 
+    public void collapsed(RunCosts run, long now) {
+        collapsed.add(run.member().runId());
+        collapsedAt = now;
+    }
+
+    public boolean hasCollapsed(RunCosts run) {
+        return collapsed.contains(run.member().runId());
+    }
+
     /** Those of the earlier runs that have been slow since the last usual one. */
     public List<RunCosts> slowStreak(List<RunCosts> earlier) {
+        return streak(earlier, regressed);
+    }
+
+    public List<RunCosts> collapsedStreak(List<RunCosts> earlier) {
+        return streak(earlier, collapsed);
+    }
+
+    private static List<RunCosts> streak(List<RunCosts> earlier, Set<String> marked) {
         int from = earlier.size();
-        while (from > 0 && regressed.contains(earlier.get(from - 1).member().runId())) {
+        while (from > 0 && marked.contains(earlier.get(from - 1).member().runId())) {
             from--;
         }
         return earlier.subList(from, earlier.size());

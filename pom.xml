@@ -48,6 +48,7 @@
     <commons-text.version>1.15.0</commons-text.version>
     <fabric8.version>7.9.0</fabric8.version>
     <jackson.version>2.21.7</jackson.version>
+    <jspecify.version>1.0.1</jspecify.version>
     <!-- The embedded broker uses classes that are not public API: retest it on any change here. -->
     <kafka.version>4.4.0</kafka.version>
     <!-- The last line of clients that runs on Java 8. -->
@@ -73,7 +74,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -1,11 +1,11 @@
 @import io.embertap.finding.*
-@import io.embertap.api.Json
+@import io.embertap.api.*
 @import io.embertap.page.*
 @import io.embertap.protocol.RunOutcome
 @param Frame frame
 @param AppPage page
 !{var app = page.app; var run = app.summary();}
-@template.layout(frame = frame, title = page.name(), live = true, content = @`
+@template.layout(frame = frame, title = page.name(), section = "Fleet", live = true, content = @`
   <div id="page" data-part>
     <header class="heading">
       <h1><bdi>${page.name()}</bdi> <span class="badge ${FleetPage.status(run)}">${FleetPage.status(run)}</span></h1>
@@ -16,7 +16,15 @@
         · started ${PageFormat.time(run.startTime())}
         @template.parts.labels(frame, FleetFilter.ALL, run.labels())
       </p>
-      @if(!page.links.isEmpty())<p>@template.parts.links(page.links)</p>@endif
+      @if(frame.served())
+        <p class="actions">
+          @if(page.hasUsualRun)<a class="button" id="compare" href="${frame.comparison(run.runId())}">Compare with its usual run</a>@endif
+          <a class="button" id="workload" href="${frame.workload(WorkloadKey.of(run).id())}">All runs of its workload</a>
+          @template.parts.links(page.links)
+          <a class="button" id="save" href="${frame.app(run.runId())}/profile.html" download>Save as a file</a>
+          <a class="button" href="${frame.root()}api/v1/apps/${run.runId()}">JSON</a>
+        </p>
+      @endif
       @if(!run.complete())<p class="notice">Some of this run's events are missing, so its figures are too low.</p>@endif
       @if(!page.dropped().isEmpty())<p class="notice">Dropped from the lists, though counted in the totals: ${page.dropped()}. <code>embertap profile</code> shows them all from the event log.</p>@endif
       @if(app.setup() != null)@for(String warning : app.setup().warnings())<p class="notice"><bdi>${warning}</bdi></p>@endfor@endif
@@ -57,6 +65,22 @@
         @for(var error : app.retriedErrors())<div class="change">@template.parts.failure(error, false)</div>@endfor
       </section>
     @endif
+    @for(StreamFigures stream : page.streams())@template.parts.stream(stream)@endfor
+    @if(app.streams().size() > page.streams().size())<p class="note">${app.streams().size() - page.streams().size()} more streams are in its JSON.</p>@endif
+
+    @if(!app.sqlExecutions().isEmpty())
+      <section class="card" id="queries">
+        <h2>Queries</h2>
+        @template.parts.table(WorkTables.queries(frame, app), "")
+      </section>
+    @endif
+    @if(!app.pythonFunctions().isEmpty())
+      <section class="card" id="python">
+        <h2>Python functions</h2>
+        @template.parts.table(WorkTables.functions(frame, app), "")
+      </section>
+    @endif
+
     @template.parts.advice(frame, page)
     <section class="card" id="stages">
       <h2>Stages</h2>
@@ -90,8 +114,22 @@
       @template.parts.table(StageTables.skew(app), "No stage has finished more than one task.")
     </section>
   </div>
-  @if(frame.served())@template.parts.flames(frame, page)@endif
+  @if(frame.served() || !page.savedStacks.isEmpty())@template.parts.flames(frame, page)@endif
   <div id="below" data-part>
+    @if(!app.dataSources().isEmpty())
+      <section class="card" id="data">
+        <h2>Data read and written</h2>
+        @template.parts.table(WorkTables.data(app), "")
+      </section>
+    @endif
+    !{DataTable removed = WorkTables.removedExecutors(app);}
+    @if(!removed.rows().isEmpty())
+      <section class="card" id="lost-executors">
+        <h2>Executors lost or released</h2>
+        @template.parts.table(removed, "")
+      </section>
+    @endif
+
     <section class="card" id="memory">
       <h2>Memory</h2>
       @template.parts.table(ResourceTables.memory(app), "No process has reported its memory.")
@@ -128,6 +166,20 @@
         @template.parts.stats(SetupFigures.of(app.setup()))
       </section>
     @endif
-    @if(frame.served())<p class="note">Jobs, queries, streams and settings are in <a href="${frame.root()}api/v1/apps/${run.runId()}">its JSON</a>.</p>@endif
+    @if(!app.settings().isEmpty())
+      <section class="card" id="settings">
+        <h2>Settings</h2>
+        <details id="all-settings"><summary>The ${Words.count(app.settings().size(), "setting")} that it sent</summary>@template.parts.settings(app.settings())</details>
+      </section>
+    @endif
+
+    @if(!frame.served())
+      !{var saved = page.savedQueries();}
+      @if(saved.size() < app.sqlExecutions().size())<p class="note">The ${saved.size()} longest queries follow.</p>@endif
+      @for(QueryPage query : saved)
+        <header class="heading saved" id="query-${query.query.sqlId()}"><h2>Query ${query.query.sqlId()}: ${query.title()} <a class="button" href="#queries">All queries</a></h2></header>
+        @template.parts.query(frame, query)
+      @endfor
+    @endif
   </div>
 `)

@@ -4,7 +4,7 @@
 @param Frame frame
 @param FindingPage page
 !{Finding finding = page.finding;}
-@template.layout(frame = frame, title = PageFormat.title(finding.type()), live = true, content = @`
+@template.layout(frame = frame, title = PageFormat.title(finding.type()), section = "Findings", live = true, content = @`
   <div id="page" data-part>
     <header class="heading">
       <h1>${PageFormat.title(finding.type())} @template.parts.severity(finding) <span class="badge">${PageFormat.word(finding.confidence())}</span></h1>
@@ -17,7 +17,7 @@
       </p>
     </header>
     <section class="card" id="remedy">
-      <h2>What to do @if(Runbooks.covers(finding.type()))<a class="button" href="${frame.root()}runbooks/${finding.type()}.md">Runbook</a>@endif</h2>
+      <h2>What to do @if(Runbooks.covers(finding.type()))<a class="button" href="${frame.root()}runbooks/${finding.type()}.md?finding=${finding.id()}">Runbook</a>@endif</h2>
       @if(finding.resolvedAt() != null && !finding.leftAsItWas())<p class="note">It no longer fires. This was the remedy while it did:</p>@endif
       @template.parts.remedy(finding.remedy())
     </section>
@@ -36,6 +36,7 @@
             @template.parts.labels(frame, FleetFilter.ALL, app.summary().labels())
           @endif
           @if(app.victim() && finding.resolvedAt() == null)<span class="badge critical">stop this one</span>@endif
+          @if(app.summary() != null && page.compares())<a class="button" href="${frame.comparison(app.summary().runId())}">Compare with its usual run</a>@endif
           @template.parts.links(app.links())
         </div>
       @endfor

@@ -1,7 +1,9 @@
 @import gg.jte.Content
 @import io.embertap.page.*
+@import java.util.Locale
 @param Frame frame
 @param String title
+@param String section = ""
 @param boolean live = false
 @param Content content
 <!doctype html>
@@ -19,6 +21,9 @@
 <header class="top">
   @if(frame.served())
     <a class="brand" href="${frame.root()}">Embertap</a>
+    <nav aria-label="Pages">
+      @for(String name : Pages.SECTIONS)<a href="${frame.root()}${name.equals("Fleet") ? "" : name.toLowerCase(Locale.ROOT)}" aria-current="${name.equals(section) ? "page" : null}">${name}</a>@endfor
+    </nav>
     @if(live)<span id="pulse" role="status"></span>@endif
   @else
     <span class="brand">Embertap</span>
@@ -29,6 +34,9 @@
     @if(frame.trouble() != null)
       <p class="notice">Embertap is not processing events, so this may be out of date: ${frame.trouble()}</p>
     @endif
+    @for(var watch : frame.failingWatches().entrySet())
+      <p class="notice">The watch of cluster <bdi>${watch.getKey()}</bdi> is failing (${watch.getValue()}), so stalls there can only be suspected. <a href="${frame.root()}runbooks/embertap_watch_failing.md">What to do</a></p>
+    @endfor
   </div>
   ${content}
 </main>

@@ -4,7 +4,7 @@
 <div class="boxes">
   @for(DeadlockDrawing.Box box : boxes)
     <div class="box ${box.victim() ? "victim" : ""}">
-      <strong title="${box.name()}"><bdi>${box.name()}</bdi></strong>
+      <strong title="${box.fullName()}"><bdi>${box.name()}</bdi></strong>
       <span>${box.first()}</span>
       <span>${box.second()}</span>
       @if(box.victim())<em>The one to stop</em>@endif

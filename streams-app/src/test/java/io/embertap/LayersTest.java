@@ -18,20 +18,24 @@ class LayersTest {
     /** From the top. A package may use only those of the rows below it. */
     private static final List<List<String>> LAYERS = List.of(
             List.of("cli"),
+            List.of("mcp"),
             List.of("service", "launch"),
             List.of("config"),
-            List.of("topology", "web", "report", "install"),
+            List.of("topology", "web", "install"),
+            List.of("report"),
             List.of("page"),
             List.of("fleet", "eventlog", "cluster", "broker"),
+            List.of("compare"),
             List.of("api"),
             List.of("analysis"),
             List.of("failure", "stall", "integrity", "tuning"),
+            List.of("cost"),
             List.of("profile", "capacity", "finding"),
             List.of("startup", "driver"),
             List.of("protocol"));
 
-    private static final int ANALYSIS = 6;
-    private static final int MODEL = 9;
+    private static final int ANALYSIS = 8;
+    private static final int MODEL = 13;
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location -> !location.contains("-tests.jar"))

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags of {@code check}, which {@code run --gate} shares. */
@@ -20,11 +21,8 @@ final class GateOptions {
     /** A run that is over has reached Kafka, so a service that is well knows it by then. */
     private static final long ABSENT_MS = 20_000;
 
-    @Option(
-            names = "--url",
-            paramLabel = "URL",
-            description = "The service (default http://localhost:8470). Its token comes from EMBERTAP_HTTP_TOKEN.")
-    private String url = "http://localhost:8470";
+    @Mixin
+    private ServiceOption service = new ServiceOption();
 
     @Option(
             names = "--timeout",
@@ -49,7 +47,7 @@ final class GateOptions {
     ServiceClient service() {
         gate();
         timeoutMs();
-        return new ServiceClient(url, System.getenv(ServiceClient.TOKEN_VARIABLE));
+        return service.client();
     }
 
     long timeoutMs() {

@@ -21,7 +21,9 @@ import picocli.CommandLine.ScopeType;
             CheckCommand.class,
             DemoCommand.class,
             ProfileCommand.class,
+            CompareCommand.class,
             ReplayCommand.class,
+            McpCommand.class,
             ConfCommand.class,
             FullDoctorCommand.class,
             TopicsCommand.class

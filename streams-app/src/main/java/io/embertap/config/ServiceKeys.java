@@ -19,6 +19,9 @@ public final class ServiceKeys {
 
     private static final String SERVER = "(\\w+://)?(\\[[\\w:.%]+]|[\\w.-]+):\\d{1,5}";
     private static final ValueType<Path> PATH = new ValueType<>("a path", ServiceKeys::path);
+    private static final ValueType<Double> PRICE = ValueType.matching(
+                    "a number with a point and no currency, such as 0.04", "\\d{0,9}\\.?\\d{1,12}")
+            .map(Double::valueOf);
     private static final ValueType<Integer> PORT = ValueType.number(0, Ports.HIGHEST);
     private static final ValueType<String> HOST = ValueType.matching(
             "a host name or address, without a port", "[\\w.-]+|[\\da-fA-F]*:[\\da-fA-F]*:[\\da-fA-F:]*");
@@ -100,6 +103,22 @@ public final class ServiceKeys {
             ALL.declare("links.NAME.title", ValueType.TEXT, "", "The link's text. By default, its `NAME`.");
     static final Setting<String> LINK_CLUSTER =
             ALL.declare("links.NAME.cluster", ValueType.TEXT, "", "The only cluster whose apps get the link.");
+    static final Setting<Double> CORE_PRICE = ALL.declare(
+            "prices.core.hour", PRICE, "", "What a core costs for an hour. With no price, costs are in hours alone.");
+    static final Setting<Double> MEMORY_PRICE =
+            ALL.declare("prices.gib.hour", PRICE, "", "What a GiB of memory costs for an hour.");
+    static final Setting<Double> GPU_PRICE = ALL.declare("prices.gpu.hour", PRICE, "", "What a GPU costs for an hour.");
+    static final Setting<Double> CLUSTER_CORE_PRICE = ALL.declare(
+            "prices.NAME.core.hour", PRICE, "", "The price of a core in the cluster `NAME`, where it differs.");
+    static final Setting<Double> CLUSTER_MEMORY_PRICE =
+            ALL.declare("prices.NAME.gib.hour", PRICE, "", "The same for memory.");
+    static final Setting<Double> CLUSTER_GPU_PRICE =
+            ALL.declare("prices.NAME.gpu.hour", PRICE, "", "The same for a GPU.");
+    static final Setting<String> CURRENCY = ALL.declare(
+            "prices.currency",
+            ValueType.matching("up to 10 letters or currency signs", "[\\p{L}\\p{Sc}]{1,10}"),
+            "USD",
+            "What prices are in.");
     static final Setting<List<URI>> MASTERS = ALL.declare(
             "clusters.NAME.standalone.url",
             new ValueType<>("the master's web address, such as http://master:8080", ClusterSettings::addresses),

@@ -2,6 +2,7 @@ package io.embertap.config;
 
 import io.embertap.analysis.AnalysisSettings;
 import io.embertap.cluster.WatchedCluster;
+import io.embertap.cost.Prices;
 import io.embertap.topology.Topics;
 import io.embertap.web.WebSettings;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ public record ServiceSettings(
         int maxListed,
         int maxAppsInMetrics,
         long metricsLingerMs,
+        Prices prices,
         Map<String, WatchedCluster> clusters) {
 
     private static final int BUILT_IN_PARTITIONS = 2;
@@ -51,6 +53,7 @@ public record ServiceSettings(
                 raw.get(ServiceKeys.LIST_MAX),
                 raw.get(ServiceKeys.METRICS_MAX_APPS),
                 raw.get(ServiceKeys.METRICS_LINGER),
+                PriceSettings.from(raw),
                 ClusterSettings.from(raw));
         raw.refuseUnknown(KafkaKeys.KNOWN);
         KafkaKeys.check(raw);

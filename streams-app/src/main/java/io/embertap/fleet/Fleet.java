@@ -1,6 +1,7 @@
 package io.embertap.fleet;
 
 import io.embertap.api.AppSummary;
+import io.embertap.cost.Prices;
 import io.embertap.finding.Finding;
 import io.embertap.profile.RunProfile;
 import java.util.HashMap;
@@ -9,24 +10,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** The runs' summaries and the findings, from the compacted topics. Each replica has its own copy in its heap. */
+/** The runs' summaries, the findings and the costs, from the compacted topics. Each replica has its own copy in its heap. */
 public final class Fleet {
-    private static final int TIME_DIGITS = 19;
 
     private final Listing<AppSummary> apps;
     private final Listing<Finding> findings;
+    private final Accounts accounts;
+    private final Watches watches = new Watches();
     private volatile boolean loaded;
 
     /** Keeps so many runs that no longer run, and as many resolved findings. */
-    public Fleet(int maxFinished) {
+    public Fleet(int maxFinished, Prices prices) {
+        accounts = new Accounts(prices);
         apps = new Listing<>(
                 // A driver's clock may be far ahead, and its run must not stay the newest.
-                app -> newestFirst(Math.min(app.startTime(), app.heardAt())) + "-" + app.runId(),
+                app -> Slice.greatestFirst(Math.min(app.startTime(), app.heardAt())) + "-" + app.runId(),
                 app -> app.state() == RunProfile.State.RUNNING ? null : app.heardAt(),
                 maxFinished);
         findings = new Listing<>(
-                finding -> (finding.state() == Finding.State.FIRING ? "0" : "1") + newestFirst(finding.firedAt()) + "-"
-                        + finding.id(),
+                finding -> (finding.state() == Finding.State.FIRING ? "0" : "1")
+                        + Slice.greatestFirst(finding.firedAt()) + "-" + finding.id(),
                 Finding::resolvedAt,
                 maxFinished);
     }
@@ -41,6 +44,14 @@ public final class Fleet {
         return findings;
     }
 
+    public Accounts accounts() {
+        return accounts;
+    }
+
+    public Watches watches() {
+        return watches;
+    }
+
     /** Until the topics have been read through, a finding that was resolved long ago may show as firing. */
     public boolean loaded() {
         return loaded;
@@ -53,8 +64,7 @@ public final class Fleet {
     /** The run with this run id, or else the latest run with this app id. */
     public Optional<AppSummary> find(String id) {
         return apps.get(id)
-                .or(() -> apps.page(app -> app.appId().equals(id), "", 1).items().stream()
-                        .findFirst());
+                .or(() -> apps.all(app -> app.appId().equals(id)).stream().findFirst());
     }
 
     public List<Finding> findingsOf(String runId) {
@@ -78,10 +88,5 @@ public final class Fleet {
                         .map(id -> names.getOrDefault(id, id))
                         .collect(Collectors.joining(", "))
                 + (rest > 0 ? " and " + rest + " more" : "");
-    }
-
-    private static String newestFirst(long time) {
-        String digits = Long.toString(Long.MAX_VALUE - Math.max(0, time));
-        return "0".repeat(TIME_DIGITS - digits.length()) + digits;
     }
 }

@@ -1,6 +1,5 @@
 package io.embertap.fleet;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -33,9 +32,6 @@ public final class Listing<T> {
         this.maxFinished = maxFinished;
     }
 
-    /** Some items, and the cursor of the page after them if there is one. */
-    public record Page<T>(List<T> items, @Nullable String next) {}
-
     /** Replaces an item, or removes it if it is null. */
     public synchronized void set(String id, @Nullable T item) {
         String key = item == null ? "" : order.apply(item);
@@ -62,20 +58,11 @@ public final class Listing<T> {
         return Optional.ofNullable(byId.get(id));
     }
 
-    public List<T> all(Predicate<T> filter) {
-        return page(filter, "", Integer.MAX_VALUE).items();
+    public synchronized List<T> all(Predicate<T> filter) {
+        return ordered.values().stream().filter(filter).toList();
     }
 
-    public synchronized Page<T> page(Predicate<T> filter, String cursor, int limit) {
-        List<T> items = new ArrayList<>();
-        for (Map.Entry<String, T> entry : ordered.tailMap(cursor, true).entrySet()) {
-            if (filter.test(entry.getValue())) {
-                if (items.size() == limit) {
-                    return new Page<>(items, entry.getKey());
-                }
-                items.add(entry.getValue());
-            }
-        }
-        return new Page<>(items, null);
+    public Slice<T> page(Predicate<T> filter, String cursor, int limit) {
+        return Slice.of(all(filter), order, cursor, limit);
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.embertap.api.AppDetail;
 import io.embertap.api.AppSummary;
 import io.embertap.api.Json;
+import io.embertap.api.Lists;
 import io.embertap.config.SettingException;
 import io.embertap.startup.SetupException;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +27,6 @@ public final class ServiceClient {
     private final @Nullable String token;
     private @Nullable HttpClient http;
 
-    private record Apps(List<AppSummary> apps) {}
-
     public ServiceClient(String url, @Nullable String token) {
         String whole = (url.contains("://") ? url : "http://" + url).replaceFirst("/+$", "");
         if (!whole.matches("https?://(?:[A-Za-z0-9.-]+|\\[[0-9a-fA-F:]+])(?::\\d{1,5})?(?:/[\\w./~-]*)?")) {
@@ -38,6 +36,10 @@ public final class ServiceClient {
         }
         this.url = whole;
         this.token = token == null || token.isBlank() ? null : token.strip();
+    }
+
+    public String url() {
+        return url;
     }
 
     public String pageOf(String runId) {
@@ -51,15 +53,16 @@ public final class ServiceClient {
 
     /** The latest run of a launch. */
     public Optional<String> runOf(String launchId) throws IOException, InterruptedException {
-        return get("/api/v1/apps?limit=1&launchId=" + launchId, Apps.class).stream()
-                .flatMap(page -> page.apps.stream())
+        return get("/api/v1/apps?limit=1&launchId=" + launchId, Lists.Apps.class).stream()
+                .flatMap(page -> page.apps().stream())
                 // An older service ignores the filter.
                 .filter(app -> launchId.equals(app.launchId()))
                 .map(AppSummary::runId)
                 .findFirst();
     }
 
-    private <T> Optional<T> get(String route, Class<T> type) throws IOException, InterruptedException {
+    /** Empty if the service has no such thing. */
+    public synchronized <T> Optional<T> get(String route, Class<T> type) throws IOException, InterruptedException {
         if (token != null && !token.matches("[\\x20-\\x7e]+")) {
             throw new SetupException(TOKEN_VARIABLE + " must be one line of ASCII");
         }
@@ -85,6 +88,9 @@ public final class ServiceClient {
                     "the service at " + url + " refuses the login. Set " + TOKEN_VARIABLE + " to its token");
         } else if (answer.statusCode() == 404) {
             return Optional.empty();
+        } else if (answer.statusCode() == 400) {
+            throw new IOException("the service refuses that: "
+                    + Json.parse(answer.body()).path("error").asText());
         } else if (answer.statusCode() != 200) {
             throw new IOException("the service at " + url + " answers " + answer.statusCode());
         }

@@ -1,7 +1,6 @@
 package io.embertap.page;
 
 import static io.embertap.protocol.TaskColumn.DISK_BYTES_SPILLED;
-import static io.embertap.protocol.TaskColumn.DURATION;
 import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
 import static io.embertap.protocol.TaskColumn.OUTPUT_BYTES;
 import static io.embertap.protocol.TaskColumn.SHUFFLE_WRITE_BYTES;
@@ -10,14 +9,19 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.api.AppDetail;
 import io.embertap.api.AppSummary;
 import io.embertap.api.Checks;
+import io.embertap.api.QueryDetail;
+import io.embertap.api.SqlDetail;
 import io.embertap.api.TaskFigures;
 import io.embertap.driver.app.CheckStates;
 import io.embertap.driver.config.SparkSettings;
 import io.embertap.finding.Recommendation;
 import io.embertap.finding.Words;
 import io.embertap.profile.RunProfile;
+import io.embertap.profile.Status;
 import io.embertap.tuning.rule.Keys;
 import io.embertap.tuning.whatif.WhatIf;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -25,21 +29,57 @@ import java.util.stream.Stream;
 
 /** An app's page, whichever replica or log the app came from. */
 public final class AppPage {
+    private static final int MAX_STREAMS = 10;
+    /** Keeps a saved page well under a megabyte, whatever its plans. */
+    private static final int MAX_SAVED_BOXES = 700;
+
     public final AppDetail app;
     public final List<LinkTemplate.Link> links;
+    public final boolean hasUsualRun;
+    /** See {@link SavedFlames}. */
+    public final Map<String, String> savedStacks;
 
     /** How much of the run one of the checks covered. */
     public record Coverage(String name, String verdict, String note, boolean counted, List<DataTable.Bar> bars) {}
 
     public AppPage(AppDetail app, List<LinkTemplate> templates) {
+        this(app, templates, false, Map.of());
+    }
+
+    public AppPage(AppDetail app, List<LinkTemplate> templates, boolean hasUsualRun, Map<String, String> savedStacks) {
         this.app = app;
+        this.hasUsualRun = hasUsualRun;
+        this.savedStacks = savedStacks;
         links = LinkTemplate.of(templates, app.summary());
     }
 
     public String name() {
-        return app.summary().name().isBlank()
-                ? app.summary().appId()
-                : app.summary().name();
+        return app.summary().title();
+    }
+
+    /** The queries that a saved page holds in place of links to their pages. */
+    public List<QueryPage> savedQueries() {
+        List<QueryPage> pages = new ArrayList<>();
+        int boxes = 0;
+        for (SqlDetail query :
+                app.queriesByTime().stream().limit(WorkTables.MAX_QUERIES).toList()) {
+            QueryPage page = new QueryPage(QueryDetail.of(app, query), false);
+            boxes += page.drawing == null ? 0 : page.drawing.boxes.size();
+            if (boxes > MAX_SAVED_BOXES) {
+                break;
+            }
+            pages.add(page);
+        }
+        return pages;
+    }
+
+    /** The running ones first. */
+    public List<StreamFigures> streams() {
+        return app.streams().stream()
+                .sorted(Comparator.comparing(stream -> stream.status() != Status.RUNNING))
+                .limit(MAX_STREAMS)
+                .map(StreamFigures::new)
+                .toList();
     }
 
     /** Empty if every stage, job and query is still listed. */
@@ -78,7 +118,7 @@ public final class AppPage {
                 new Stat(
                         "Core time held",
                         PageFormat.coreTime(heldMs),
-                        Words.percent(totals.get(DURATION) * taskCpus(app), heldMs) + " of it used"),
+                        Words.percent(app.usedCoreMs(), heldMs) + " of it used"),
                 new Stat(
                         "Read",
                         Words.bytes(totals.get(INPUT_BYTES)),

@@ -11,9 +11,11 @@ import io.embertap.finding.DeadlockEvidence.Waiter;
 import io.embertap.finding.DeadlockEvidence.Watched;
 import io.embertap.finding.Words;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +31,16 @@ public record DeadlockDrawing(List<Box> apps, List<Box> places, List<Arrow> arro
 
     private static final int MAX_ROWS = 6;
     private static final int APART = 9;
+    /** How much of a name fits a box on a phone. */
+    private static final int SURELY_SHOWN = 10;
+
     private static final String UNKNOWN = "an unknown amount";
 
-    public record Box(String name, String first, String second, boolean victim) {}
+    public record Box(String name, String first, String second, boolean victim, String fullName) {
+        Box(String name, String first, String second, boolean victim) {
+            this(name, first, second, victim, name);
+        }
+    }
 
     /** From an app at one height to a place at another. */
     public record Arrow(int appY, int placeY, boolean holds) {}
@@ -66,10 +75,12 @@ public record DeadlockDrawing(List<Box> apps, List<Box> places, List<Arrow> arro
             }
         }
         return new DeadlockDrawing(
-                apps.stream().map(app -> app(app, victims)).toList(),
+                toldApart(apps.stream().map(app -> app(app, apps, victims)).toList()),
                 places.isEmpty()
                         ? List.of(new Box("Cluster " + cluster, "Its free room is not known", "", false))
-                        : places.stream().map(place -> place(place, byQuota)).toList(),
+                        : toldApart(places.stream()
+                                .map(place -> place(place, byQuota))
+                                .toList()),
                 arrows,
                 evidence.apps().size() - apps.size() + known.size() - places.size());
     }
@@ -83,9 +94,33 @@ public record DeadlockDrawing(List<Box> apps, List<Box> places, List<Arrow> arro
                 || (app instanceof Watched watched && watched.holdsOn().contains(place.name()));
     }
 
-    private static Box app(Waiter app, List<String> victims) {
+    /** A box cuts off the end of a long name, which is where those of one job differ. So a start that they share goes first. */
+    private static List<Box> toldApart(List<Box> boxes) {
+        return boxes.stream()
+                .map(box -> {
+                    int shared = boxes.stream()
+                            .filter(other -> !other.name.equals(box.name))
+                            .mapToInt(other -> Arrays.mismatch(box.name.toCharArray(), other.name.toCharArray()))
+                            .max()
+                            .orElse(0);
+                    int from = shared < SURELY_SHOWN ? 0 : box.name.offsetByCodePoints(shared, -3);
+                    return new Box(
+                            from == 0 ? box.name : "…" + box.name.substring(from),
+                            box.first,
+                            box.second,
+                            box.victim,
+                            box.name);
+                })
+                .toList();
+    }
+
+    private static Box app(Waiter app, List<Waiter> all, List<String> victims) {
+        boolean namesake = all.stream()
+                        .filter(other -> Objects.equals(other.name(), app.name()))
+                        .count()
+                > 1;
         return new Box(
-                requireNonNullElse(app.name(), app.appId()),
+                app.name() == null ? app.appId() : app.name() + (namesake ? " " + app.appId() : ""),
                 "Holds "
                         + (app instanceof Watched watched
                                 ? amounts(watched.holds())

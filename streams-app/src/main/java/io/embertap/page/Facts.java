@@ -27,6 +27,9 @@ public final class Facts {
         } else if (value.isBoolean()) {
             return value.asBoolean() ? "yes" : "no";
         }
+        if (value.isFloatingPointNumber()) {
+            return PageFormat.amount(value.asDouble()) + (Unit.of(name) == Unit.PERCENT ? "%" : "");
+        }
         return value.isIntegralNumber() ? number(name, value.asLong()) : value.asText();
     }
 

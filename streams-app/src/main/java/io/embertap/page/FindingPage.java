@@ -45,6 +45,11 @@ public final class FindingPage {
                 : null;
     }
 
+    /** Whether it sets a run against its history. */
+    public boolean compares() {
+        return finding.is(FindingType.RUN_REGRESSION) || finding.is(FindingType.OUTPUT_COLLAPSED);
+    }
+
     /** Says how a resolved finding ended. */
     public String ending() {
         String after = PageFormat.duration(

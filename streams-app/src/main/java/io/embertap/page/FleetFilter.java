@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.api.AppSummary;
 import io.embertap.finding.Finding;
 import io.embertap.fleet.Fleet;
+import io.embertap.fleet.FleetWorkloads;
+import io.embertap.fleet.Owners;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -18,6 +20,8 @@ import java.util.stream.Stream;
  */
 public record FleetFilter(String search, String cluster, String state, String outcome, List<String> labels) {
     public static final FleetFilter ALL = new FleetFilter("", "", "", "", List.of());
+
+    private static final Pattern BLANKS = Pattern.compile("(?U)\\s+");
 
     public FleetFilter {
         search = search.strip();
@@ -30,7 +34,7 @@ public record FleetFilter(String search, String cluster, String state, String ou
                 cluster,
                 state,
                 outcome,
-                Stream.concat(labels.stream(), Stream.of(text(label))).toList());
+                Stream.concat(labels.stream(), Stream.of(Owners.text(label))).toList());
     }
 
     public FleetFilter without(String label) {
@@ -46,10 +50,6 @@ public record FleetFilter(String search, String cluster, String state, String ou
         return !equals(ALL);
     }
 
-    public static String text(Map.Entry<String, String> label) {
-        return label.getKey() + "=" + label.getValue();
-    }
-
     boolean admits(AppSummary app) {
         return (state.isEmpty() || state.equals(PageFormat.word(app.state())))
                 && (outcome.isEmpty()
@@ -59,7 +59,7 @@ public record FleetFilter(String search, String cluster, String state, String ou
     }
 
     /** A deadlock across teams has neither team's label, and each of them must still see it. */
-    boolean admits(Finding finding, Fleet fleet) {
+    public boolean admits(Finding finding, Fleet fleet) {
         return matches(
                         finding.cluster(),
                         finding.labels(),
@@ -69,18 +69,18 @@ public record FleetFilter(String search, String cluster, String state, String ou
                 || fleet.appsOf(finding).stream().anyMatch(this::concerns);
     }
 
-    String query() {
-        String query = Stream.concat(
-                        Stream.of(
-                                Map.entry("q", search),
-                                Map.entry("cluster", cluster),
-                                Map.entry("state", state),
-                                Map.entry("outcome", outcome)),
-                        labels.stream().map(label -> Map.entry("label", label)))
-                .filter(part -> !part.getValue().isEmpty())
-                .map(part -> part.getKey() + "=" + PageFormat.inUrl(part.getValue()))
-                .collect(Collectors.joining("&"));
-        return query.isEmpty() ? "" : "?" + query;
+    public Address at(String page) {
+        return new Address(page)
+                .with("q", search)
+                .with("cluster", cluster)
+                .with("state", state)
+                .with("outcome", outcome)
+                .with("label", labels);
+    }
+
+    public boolean admits(FleetWorkloads.Workload workload) {
+        return matches(
+                workload.key().cluster(), workload.labels(), workload.key().name());
     }
 
     private boolean concerns(AppSummary app) {
@@ -94,16 +94,24 @@ public record FleetFilter(String search, String cluster, String state, String ou
                 requireNonNullElse(app.cause(), ""));
     }
 
+    /** A word such as {@code team=ads} finds that very label, and not one that only starts so. */
     private boolean matches(String itsCluster, Map<String, String> itsLabels, String... texts) {
-        List<String> owned =
-                itsLabels.entrySet().stream().map(FleetFilter::text).toList();
-        if ((!cluster.isEmpty() && !cluster.equals(itsCluster)) || !owned.containsAll(labels)) {
+        if ((!cluster.isEmpty() && !cluster.equals(itsCluster)) || !Owners.hasAll(itsLabels, labels)) {
             return false;
+        } else if (search.isEmpty()) {
+            return true;
         }
-        String all = search.isEmpty()
-                ? ""
-                : String.join(" ", String.join(" ", texts), itsCluster, String.join(" ", owned))
-                        .toLowerCase(Locale.ROOT);
-        return Stream.of(search.toLowerCase(Locale.ROOT).split("(?U)\\s+", -1)).allMatch(all::contains);
+        List<String> owned = itsLabels.entrySet().stream()
+                .map(label -> Owners.text(label).toLowerCase(Locale.ROOT))
+                .toList();
+        String names = (String.join(" ", texts) + " " + itsCluster).toLowerCase(Locale.ROOT);
+        String whole = search.toLowerCase(Locale.ROOT);
+        return owned.contains(whole)
+                || BLANKS.splitAsStream(whole)
+                        .allMatch(word -> names.contains(word)
+                                || owned.stream()
+                                        .anyMatch(label -> (word.contains("=") && !word.endsWith("="))
+                                                ? label.equals(word)
+                                                : label.contains(word)));
     }
 }

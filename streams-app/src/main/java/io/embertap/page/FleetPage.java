@@ -4,7 +4,8 @@ import io.embertap.api.AppSummary;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.fleet.Fleet;
-import io.embertap.fleet.Listing;
+import io.embertap.fleet.RunOrder;
+import io.embertap.fleet.Slice;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.RunOutcome;
 import java.util.Comparator;
@@ -14,49 +15,45 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Firing findings, the gravest first, and then a page of apps. */
 public final class FleetPage {
     private static final int APPS = 50;
     private static final int MAX_FINDINGS = 50;
+    private static final int MIN_UNFOLDED = 8;
     private static final int MAX_RESOLVED = 10;
-    private static final int MAX_CHOICES = 200;
     private static final int MAX_NAMES = 4;
 
     public final FleetFilter filter;
-    public final List<AppSummary> apps;
+    public final RunOrder order;
+    public final Slice<AppSummary> apps;
     public final List<Stat> stats;
     public final List<Finding> problems;
     public final List<Finding> notes;
-    public final List<Finding> resolved;
+    public final Slice<Finding> resolved;
     public final long unlisted;
-    public final List<String> clusters;
-    public final List<String> labels;
+    public final Choices choices;
     public final boolean empty;
 
     private final Fleet fleet;
-    private final @Nullable String nextCursor;
+
     private final Map<String, Finding> gravestByRun = new HashMap<>();
 
-    public FleetPage(Fleet fleet, FleetFilter filter, String cursor) {
+    public FleetPage(Fleet fleet, FleetFilter filter, RunOrder order, String cursor) {
+        this.order = order;
         this.fleet = fleet;
         this.filter = filter;
         List<AppSummary> all = fleet.apps().all(any -> true);
-        Listing.Page<AppSummary> page = fleet.apps().page(filter::admits, cursor, APPS);
-        apps = page.items();
-        nextCursor = page.next();
+        apps = order.page(fleet, filter::admits, cursor, APPS);
         empty = all.isEmpty();
-        clusters = choices(Stream.concat(all.stream().map(AppSummary::cluster), Stream.of(filter.cluster())));
-        labels = choices(
-                all.stream().flatMap(app -> app.labels().entrySet().stream()).map(FleetFilter::text));
+        choices = Choices.of(all, filter);
 
         List<Finding> firing = fleet.findings().all(finding -> finding.state() == Finding.State.FIRING).stream()
                 .sorted(Comparator.comparing(Finding::severity))
                 .toList();
         firing.forEach(finding -> finding.runIds().forEach(runId -> gravestByRun.putIfAbsent(runId, finding)));
-        Set<String> listed = apps.stream().map(AppSummary::runId).collect(Collectors.toSet());
+        Set<String> listed = apps.items().stream().map(AppSummary::runId).collect(Collectors.toSet());
         fleet
                 .findings()
                 .all(finding ->
@@ -82,13 +79,20 @@ public final class FleetPage {
                                 && finding.severity() != Severity.INFO
                                 && filter.admits(finding, fleet),
                         "",
-                        MAX_RESOLVED)
-                .items();
+                        MAX_RESOLVED);
         stats = stats(
                 shown,
                 all.stream()
                         .filter(app -> app.state() == RunProfile.State.RUNNING && filter.admits(app))
                         .toList());
+    }
+
+    /** How many problems show at once: all that are critical, and so few others that the apps stay in sight. */
+    public int unfolded() {
+        long critical = problems.stream()
+                .filter(finding -> finding.severity() == Severity.CRITICAL)
+                .count();
+        return (int) Math.min(problems.size(), Math.max(critical, MIN_UNFOLDED));
     }
 
     public String names(Finding finding) {
@@ -99,17 +103,27 @@ public final class FleetPage {
         return gravestByRun.get(app.runId());
     }
 
-    public @Nullable String older(Frame frame) {
-        return nextCursor == null
-                ? null
-                : frame.fleet(filter) + (filter.narrows() ? "&" : "?") + "cursor=" + PageFormat.inUrl(nextCursor);
+    public Address address(Frame frame, RunOrder sorted) {
+        return filter.at(frame.root() + "").with("sort", sorted == RunOrder.START ? "" : PageFormat.word(sorted));
+    }
+
+    public String allFindings(Frame frame, String state) {
+        return new FleetFilter(filter.search(), filter.cluster(), state, "", filter.labels())
+                .at(frame.root() + "findings")
+                .toString();
+    }
+
+    public static String coreTime(AppSummary app) {
+        return app.coreHours() == null ? "–" : PageFormat.coreTime(app.coreTimeMs());
     }
 
     /** The outcome where it is known, and otherwise the state. */
     public static String status(AppSummary app) {
-        return app.outcome() == null || app.outcome() == RunOutcome.UNKNOWN
-                ? PageFormat.word(app.state())
-                : app.outcome().id();
+        return status(app.state(), app.outcome());
+    }
+
+    public static String status(RunProfile.State state, @Nullable RunOutcome outcome) {
+        return outcome == null || outcome == RunOutcome.UNKNOWN ? PageFormat.word(state) : outcome.id();
     }
 
     public static String duration(AppSummary app) {
@@ -142,13 +156,5 @@ public final class FleetPage {
                 new Stat("Warnings", PageFormat.count(warnings), "", warnings > 0 ? "warning" : ""),
                 new Stat("Running apps", PageFormat.count(running.size()), ""),
                 new Stat("Cores held", PageFormat.count(cores), ""));
-    }
-
-    private static List<String> choices(Stream<String> values) {
-        return values.filter(value -> !value.isEmpty())
-                .distinct()
-                .sorted()
-                .limit(MAX_CHOICES)
-                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package io.embertap.page;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,10 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param root the relative address of the fleet's page, or null in a file that has no service behind it
  * @param trouble why the service is not processing, if it is not
+ * @param failingWatches their states, by cluster
  */
 public record Frame(
-        @Nullable String root, long now, @Nullable String trouble) {
-    public static final Frame FILE = new Frame(null, 0, null);
+        @Nullable String root, long now, @Nullable String trouble, Map<String, String> failingWatches) {
+    public static final Frame FILE = new Frame(null, 0, null, Map.of());
 
     public boolean served() {
         return root != null;
@@ -24,8 +26,21 @@ public record Frame(
         return root + "findings/" + PageFormat.inUrl(id);
     }
 
+    /** In a file, the query's section. */
+    public String query(String runId, long sqlId) {
+        return served() ? app(runId) + "/queries/" + sqlId : "#query-" + sqlId;
+    }
+
+    public String workload(String id) {
+        return root + "workloads/" + PageFormat.inUrl(id);
+    }
+
+    public String comparison(String runId) {
+        return new Address(root + "compare").with("b", runId).toString();
+    }
+
     public String fleet(FleetFilter filter) {
-        return root + filter.query();
+        return filter.at(root + "").toString();
     }
 
     public String ago(long time) {

@@ -8,6 +8,8 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Values as a page shows them. */
 public final class PageFormat {
@@ -76,5 +78,23 @@ public final class PageFormat {
 
     private static String two(long large, String largeUnit, long small, String smallUnit) {
         return large + " " + largeUnit + (small == 0 ? "" : " " + small + " " + smallUnit);
+    }
+
+    /** Three figures at most, for where there is little room. */
+    public static String brief(long count) {
+        List<String> units = List.of("", " k", " M", " bn", " tn");
+        int unit = count < 10_000 ? 0 : Math.min(units.size() - 1, (int) Math.log10((double) count) / 3);
+        return unit == 0 ? count(count) : decimal(count / Math.pow(1000, unit)) + units.get(unit);
+    }
+
+    /** For hours and prices, which run from hundredths to millions. */
+    public static String amount(double value) {
+        return value == 0
+                ? "0"
+                : value < 0.005 ? "< 0.01" : String.format(Locale.ROOT, value < 100 ? "%,.2f" : "%,.0f", value);
+    }
+
+    static <T> String orDash(@Nullable T value, Function<T, String> format) {
+        return value == null ? "–" : format.apply(value);
     }
 }

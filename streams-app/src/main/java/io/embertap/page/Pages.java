@@ -8,6 +8,7 @@ import gg.jte.output.StringOutput;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 
 /** Renders the templates, which escape all text. Each page carries its style and script, and so needs no other file. */
@@ -19,6 +20,8 @@ public final class Pages {
     /** Should an app's text ever get through as markup, a browser would still run and load none of it. */
     public static final String CONTENT_POLICY = "default-src 'none'; style-src " + hash(STYLE) + "; script-src "
             + hash(SCRIPT) + "; img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'";
+
+    public static final List<String> SECTIONS = List.of("Fleet", "Findings", "Workloads", "Costs", "Compare");
 
     private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(ContentType.Html);
 
@@ -34,6 +37,30 @@ public final class Pages {
 
     public static String finding(Frame frame, FindingPage page) {
         return render("finding.jte", Map.of("frame", frame, "page", page));
+    }
+
+    public static String query(Frame frame, QueryPage page) {
+        return render("query.jte", Map.of("frame", frame, "page", page));
+    }
+
+    public static String compare(Frame frame, ComparePage page) {
+        return render("compare.jte", Map.of("frame", frame, "page", page));
+    }
+
+    public static String findings(Frame frame, FindingsPage page) {
+        return render("findings.jte", Map.of("frame", frame, "page", page));
+    }
+
+    public static String workloads(Frame frame, WorkloadsPage page) {
+        return render("workloads.jte", Map.of("frame", frame, "page", page));
+    }
+
+    public static String workload(Frame frame, WorkloadPage page) {
+        return render("workload.jte", Map.of("frame", frame, "page", page));
+    }
+
+    public static String costs(Frame frame, CostsPage page) {
+        return render("costs.jte", Map.of("frame", frame, "page", page));
     }
 
     public static String runbook(Frame frame, Runbooks.Runbook runbook) {

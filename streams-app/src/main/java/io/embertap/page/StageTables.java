@@ -14,6 +14,7 @@ import io.embertap.protocol.TaskColumn;
 import io.embertap.tuning.tasks.Skew;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 
 /** What an app's page shows of its stages. */
 public final class StageTables {
@@ -68,7 +69,7 @@ public final class StageTables {
         String status = PageFormat.word(stage.status());
         return new DataTable.Entry(
                 name(stage) + (stage.status() == Status.SUCCEEDED ? "" : ", " + status),
-                requireNonNullElse(stage.name(), ""),
+                about(app, stage),
                 List.of(new DataTable.Bar((from - start) / whole, (to - start) / whole, status)),
                 List.of(
                         PageFormat.duration(to - from),
@@ -96,7 +97,16 @@ public final class StageTables {
         return requireNonNullElse(stage.quantilesOf(column), NONE);
     }
 
-    private static String name(StageDetail stage) {
+    /** Spark names a query's stages after its own threads, so the query says more. */
+    static String about(AppDetail app, StageDetail stage) {
+        return app.sqlExecutions().stream()
+                .filter(query -> Objects.equals(stage.sqlId(), query.sqlId()))
+                .findFirst()
+                .map(query -> "query " + query.sqlId() + ": " + SafeText.line(query.title(), 200))
+                .orElse(SafeText.line(stage.name(), 200));
+    }
+
+    static String name(StageDetail stage) {
         return "Stage " + stage.stageId() + (stage.attemptId() == 0 ? "" : "." + stage.attemptId());
     }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.api.Json;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,14 +19,18 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
 /** Writes records as the rows of a table. A nested field's column is named by its path. */
-final class Csv {
+public final class Csv {
     /** A spreadsheet runs a cell that starts so as a formula. */
     private static final Pattern FORMULA = Pattern.compile("(?s)(?!-?\\d+(\\.\\d+)?$)\\s*[=+@-].*");
 
     private Csv() {}
 
-    /** The leading columns are there even if no row has them. */
     static void write(Path file, List<String> leadingColumns, List<?> objects) throws IOException {
+        Files.write(file, of(leadingColumns, objects));
+    }
+
+    /** The leading columns are there even if no row has them. */
+    public static byte[] of(List<String> leadingColumns, List<?> objects) throws IOException {
         Set<String> columns = new LinkedHashSet<>(leadingColumns);
         List<Map<String, String>> rows = new ArrayList<>();
         for (Object object : objects) {
@@ -36,14 +39,15 @@ final class Csv {
             columns.addAll(row.keySet());
             rows.add(row);
         }
+        StringBuilder text = new StringBuilder();
         try (CSVPrinter out = new CSVPrinter(
-                new OutputStreamWriter(Files.newOutputStream(file), UTF_8),
-                CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get())) {
+                text, CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get())) {
             out.printRecord(columns);
             for (Map<String, String> row : rows) {
                 out.printRecord(columns.stream().map(row::get));
             }
         }
+        return text.toString().getBytes(UTF_8);
     }
 
     private static void flatten(String column, JsonNode value, Map<String, String> row) {
@@ -55,7 +59,7 @@ final class Csv {
                 row.put(column, cell(value.valueStream().map(JsonNode::asText).collect(Collectors.joining(" "))));
             }
         } else if (!value.isNull()) {
-            row.put(column, cell(value.asText()));
+            row.put(column, cell(value.isDouble() ? value.decimalValue().toPlainString() : value.asText()));
         }
     }
 

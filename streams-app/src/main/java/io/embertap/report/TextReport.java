@@ -1,7 +1,6 @@
 package io.embertap.report;
 
 import static io.embertap.protocol.TaskColumn.DISK_BYTES_SPILLED;
-import static io.embertap.protocol.TaskColumn.DURATION;
 import static io.embertap.protocol.TaskColumn.EXECUTOR_CPU_TIME;
 import static io.embertap.protocol.TaskColumn.EXECUTOR_RUN_TIME;
 import static io.embertap.protocol.TaskColumn.GPU_RETRY_COUNT;
@@ -16,6 +15,7 @@ import io.embertap.api.AppDetail;
 import io.embertap.api.AppSummary;
 import io.embertap.api.DataSourceDetail;
 import io.embertap.api.GpuFigures;
+import io.embertap.api.PythonDetail;
 import io.embertap.api.SqlDetail;
 import io.embertap.api.StageDetail;
 import io.embertap.api.StreamDetail;
@@ -30,7 +30,6 @@ import io.embertap.page.SafeText;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.Sketch;
 import io.embertap.profile.Status;
-import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.Strings;
 import io.embertap.tuning.whatif.WhatIf;
 import java.time.Instant;
@@ -66,6 +65,12 @@ public final class TextReport {
         return report.overview() + report.analysis() + report.health() + report.whatIf() + report.advice();
     }
 
+    /** Only where its time went, and what to change. */
+    public static String ofTime(AppDetail app) {
+        TextReport report = new TextReport(app);
+        return report.overview() + report.analysis() + report.findings() + report.advice();
+    }
+
     String overview() {
         TaskFigures totals = summary.totals();
         line(SafeText.line(summary.name(), 60) + " (" + SafeText.line(summary.appId(), 70)
@@ -93,7 +98,7 @@ public final class TextReport {
             row(
                     "Cores",
                     "up to " + summary.peakCores() + " on " + Words.count(executors, "executor") + ", "
-                            + Words.percent(totals.get(DURATION), coreMs) + " busy");
+                            + Words.percent(app.usedCoreMs(), coreMs) + " busy");
         }
         long runMs = totals.get(EXECUTOR_RUN_TIME);
         if (runMs > 0) {
@@ -131,6 +136,17 @@ public final class TextReport {
                 top(app.sqlExecutions(), sql -> requireNonNullElse(sql.durationMs(), 0L))
                         .map(TextReport::query));
         section(
+                "Python functions",
+                top(app.pythonFunctions(), PythonDetail::timeMs)
+                        .map(function -> format(
+                                "%15s  %s, over %s in %s",
+                                Words.duration(function.timeMs()),
+                                SafeText.line(function.name(), 50),
+                                Words.count(function.rows(), "row"),
+                                function.sqlIds().size() == 1
+                                        ? "1 query"
+                                        : function.sqlIds().size() + " queries")));
+        section(
                 "Data sources, by the size of their files over all scans",
                 app.dataSources().stream().limit(TOP).map(TextReport::source));
         return take();
@@ -155,6 +171,10 @@ public final class TextReport {
                         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                         .limit(2)
                         .map(removal -> format("%6d  %s", removal.getValue(), Strings.clip(removal.getKey(), 100))));
+        return take() + findings();
+    }
+
+    private String findings() {
         section(
                 "Findings",
                 app.findings().stream()
@@ -251,18 +271,11 @@ public final class TextReport {
                 "%-7d %7s  %s%s",
                 sql.sqlId(),
                 Words.duration(requireNonNullElse(sql.durationMs(), 0L)),
-                SafeText.line(sql.description(), 40) + failedMark(sql.status()),
-                sql.operators().isEmpty()
+                SafeText.line(sql.title(), 40) + failedMark(sql.status()),
+                sql.costliest() == null
                         ? ""
-                        : "; costliest: " + operator(sql.operators().get(0)));
-    }
-
-    private static String operator(SqlCosts.Operator operator) {
-        String parts = requireNonNullElse(operator.includes, List.<String>of()).stream()
-                .filter(part -> !part.matches("Project|ColumnarToRow"))
-                .limit(TOP)
-                .collect(Collectors.joining("+"));
-        return SafeText.line(parts.isEmpty() ? operator.name : parts) + ", " + Words.duration(operator.timeMs);
+                        : "; costliest: " + SafeText.line(sql.costliest().inWords(), 50) + ", "
+                                + Words.duration(sql.costliest().costMs()));
     }
 
     private static <T> Stream<T> top(List<T> items, ToLongFunction<T> weight) {

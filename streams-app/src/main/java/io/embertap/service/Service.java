@@ -76,7 +76,7 @@ public final class Service implements AutoCloseable {
         }
         KafkaAccess access = new KafkaAccess(client, settings.topics(), settings.partitions(), settings.replicas());
 
-        Fleet fleet = new Fleet(settings.maxListed());
+        Fleet fleet = new Fleet(settings.maxListed(), settings.prices());
         PrometheusMeterRegistry health = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         Replica replica = new Replica(
                 requireNonNullElse(settings.replicaId(), data.replicaId()),

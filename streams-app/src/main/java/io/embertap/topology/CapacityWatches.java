@@ -9,6 +9,7 @@ import io.embertap.cluster.CapacitySource;
 import io.embertap.cluster.DriverExit;
 import io.embertap.cluster.WatchException;
 import io.embertap.cluster.WatchedCluster;
+import io.embertap.fleet.Watches;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.ProgramExit;
@@ -32,13 +33,14 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Sends each watched cluster's snapshots to its partition of the demand topic, while this replica owns that. */
 final class CapacityWatches implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CapacityWatches.class);
-    private static final String OK = "ok";
+    private static final String OK = Watches.OK;
 
     private final KafkaAccess access;
     private final WatchAssignment duty;
@@ -83,11 +85,14 @@ final class CapacityWatches implements AutoCloseable {
         try (CapacitySource source = cluster.source();
                 Producer<byte[], byte[]> producer =
                         new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
+            String announced = null;
             while (true) {
                 Thread.sleep(intervalMs);
                 if (duty.owns(partition)) {
                     publish(name, source, driverPods, partition, producer);
+                    announced = announce(name, announced, producer);
                 } else {
+                    announced = null;
                     source.close();
                     states.remove(name);
                 }
@@ -128,6 +133,22 @@ final class CapacityWatches implements AutoCloseable {
                         state,
                         SetupException.rootMessage(e));
             }
+        }
+    }
+
+    /** Tells every replica of a change in the watch's state, and returns the state that they now know. */
+    private @Nullable String announce(String name, @Nullable String known, Producer<byte[], byte[]> producer)
+            throws InterruptedException {
+        String state = states.get(name);
+        try {
+            if (state != null && !state.equals(known)) {
+                producer.send(new ProducerRecord<>(
+                                access.topics().watches(), name.getBytes(UTF_8), state.getBytes(UTF_8)))
+                        .get();
+            }
+            return state;
+        } catch (ExecutionException away) {
+            return null;
         }
     }
 

@@ -1,7 +1,10 @@
 package io.embertap.topology;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.embertap.api.AppSummary;
 import io.embertap.api.Json;
+import io.embertap.cost.Account;
 import io.embertap.finding.Finding;
 import io.embertap.fleet.Fleet;
 import io.embertap.startup.SetupException;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the fleet in step with the profiles and findings topics, reading only what was committed. */
+/** Keeps the fleet in step with the compacted topics, reading only what was committed. */
 final class FleetReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(FleetReader.class);
     private static final Duration POLL = Duration.ofMillis(200);
@@ -79,7 +82,8 @@ final class FleetReader implements AutoCloseable {
     }
 
     private void follow() {
-        List<TopicPartition> partitions = Stream.of(topics.profiles(), topics.findings())
+        List<TopicPartition> partitions = Stream.of(
+                        topics.profiles(), topics.findings(), topics.costs(), topics.watches())
                 .flatMap(topic -> consumer.partitionsFor(topic).stream())
                 .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
                 .toList();
@@ -100,6 +104,10 @@ final class FleetReader implements AutoCloseable {
         try {
             if (record.topic().equals(topics.profiles())) {
                 fleet.apps().set(record.key(), value == null ? null : Json.readRecord(value, AppSummary.class));
+            } else if (record.topic().equals(topics.costs())) {
+                fleet.accounts().set(record.key(), value == null ? null : Json.readRecord(value, Account.class));
+            } else if (record.topic().equals(topics.watches())) {
+                fleet.watches().set(record.key(), value == null ? null : new String(value, UTF_8));
             } else {
                 fleet.findings().set(record.key(), value == null ? null : Json.readRecord(value, Finding.class));
             }

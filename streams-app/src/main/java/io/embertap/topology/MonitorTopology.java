@@ -1,11 +1,7 @@
 package io.embertap.topology;
 
 import io.embertap.analysis.AnalysisSettings;
-import io.embertap.analysis.ResultMonitor;
-import io.embertap.analysis.WorkloadMonitor;
-import io.embertap.profile.ResultSample;
 import io.embertap.topology.Outputs.Sink;
-import io.embertap.tuning.history.RunCosts;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.state.KeyValueStore;
@@ -24,8 +20,8 @@ final class MonitorTopology {
             PipelineMeters meters) {
         String runs = RunProcessor.NAME;
         String clusters = ClusterProcessor.NAME;
-        String results = "results";
-        String workloads = "workloads";
+        String results = HistoryProcessor.RESULTS;
+        String workloads = HistoryProcessor.WORKLOADS;
         return new Topology()
                 .addSource("events", topics.events())
                 .addSource("comparisons", topics.comparisons())
@@ -44,30 +40,16 @@ final class MonitorTopology {
                 .addSink(Sink.FINDINGS.of(clusters), topics.findings(), clusters)
                 .addSink(Sink.DEAD_LETTERS.of(clusters), topics.deadLetters(), clusters)
                 .addSource("sightings", topics.results())
-                .addProcessor(
-                        results,
-                        () -> new HistoryProcessor<>(
-                                results,
-                                Topics.RESULT_STORE,
-                                ResultSample.class,
-                                runner -> new ResultMonitor(runner, settings),
-                                meters),
-                        "sightings")
+                .addProcessor(results, () -> HistoryProcessor.ofResults(settings, meters), "sightings")
                 .addStateStore(store(Topics.RESULT_STORE), results)
                 .addSink(Sink.COMPARISONS.of(results), topics.comparisons(), results)
                 .addSink(Sink.DEAD_LETTERS.of(results), topics.deadLetters(), results)
                 .addSource("finished", topics.workloads())
-                .addProcessor(
-                        workloads,
-                        () -> new HistoryProcessor<>(
-                                workloads,
-                                Topics.WORKLOAD_STORE,
-                                RunCosts.class,
-                                runner -> new WorkloadMonitor(runner, settings),
-                                meters),
-                        "finished")
+                .addProcessor(workloads, () -> HistoryProcessor.ofWorkloads(settings, meters), "finished")
                 .addStateStore(store(Topics.WORKLOAD_STORE), workloads)
                 .addSink(Sink.FINDINGS.of(workloads), topics.findings(), workloads)
+                .addSink(Sink.COSTS.of(workloads), topics.costs(), workloads)
+                .addSink(Sink.WORKLOADS.of(workloads), topics.workloads(), workloads)
                 .addSink(Sink.DEAD_LETTERS.of(workloads), topics.deadLetters(), workloads);
     }
 

@@ -34,6 +34,7 @@ final class Outputs {
         PROFILES,
         RECOMMENDATIONS,
         FINDINGS,
+        COSTS,
         DEMAND,
         RESULTS,
         COMPARISONS,
@@ -76,6 +77,11 @@ final class Outputs {
         outcome.comparisons.forEach(
                 comparison -> send(Sink.COMPARISONS, comparison.runId(), RowCodec.encode(comparison)));
         outcome.finishedRuns.forEach(run -> send(Sink.WORKLOADS, run.historyKey(), RowCodec.encode(run)));
+        outcome.usages.forEach(
+                usage -> send(Sink.WORKLOADS, HistoryProcessor.USAGE + usage.cluster(), RowCodec.encode(usage)));
+        outcome.accounts.forEach(
+                (id, account) -> send(Sink.COSTS, id, account.days().isEmpty() ? null : Json.record(account)));
+        outcome.expiredAccountIds.forEach(id -> send(Sink.COSTS, id, null));
         outcome.expiredFindingIds.forEach(id -> send(Sink.FINDINGS, id, null));
         for (String runId : outcome.expiredRunIds) {
             send(Sink.PROFILES, runId, null);

@@ -86,6 +86,7 @@ public final class Pipeline implements Processing, AutoCloseable {
                     new FleetReader(access, fleet, meters),
                     new CapacityWatches(access, duty, settings),
                     replica);
+            fleet.watches().expect(clusters.keySet());
             pipeline.watches.start(clusters, layout.eventPartitions(), registry);
             streams.start();
             pipeline.ticker.start();

@@ -45,6 +45,15 @@ public record Topics(String prefix) {
         return prefix + ".findings";
     }
 
+    public String costs() {
+        return prefix + ".costs";
+    }
+
+    /** The state of each cluster's watch, which only the replica that runs it knows. */
+    String watches() {
+        return applicationId() + "-watches-v1";
+    }
+
     public String deadLetters() {
         return prefix + ".dead-letters";
     }
@@ -68,7 +77,7 @@ public record Topics(String prefix) {
         return applicationId() + "-comparisons-v1";
     }
 
-    /** The costs of finished runs, on their way to the partition of their workload. */
+    /** Finished runs on their way to the partition of their workload, and runs' usage to that of their cluster. */
     String workloads() {
         return applicationId() + "-workloads-v1";
     }
@@ -88,6 +97,8 @@ public record Topics(String prefix) {
                 new Spec(profiles(), few, compacted()),
                 new Spec(recommendations(), few, compacted()),
                 new Spec(findings(), few, compacted()),
+                new Spec(costs(), few, compacted()),
+                new Spec(watches(), 1, compacted()),
                 new Spec(deadLetters(), 1, keptFor(Duration.ofDays(14))),
                 new Spec(demand(), few, keptFor(Duration.ofDays(3))),
                 new Spec(results(), few, keptFor(Duration.ofDays(3))),

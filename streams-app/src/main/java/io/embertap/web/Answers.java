@@ -2,12 +2,10 @@ package io.embertap.web;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.embertap.page.Gzip;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.util.zip.GZIPOutputStream;
 
 /** Makes and sends answers within a {@link ReadBudget}. Compressing counts as making, and sending holds no worker. */
 final class Answers {
@@ -29,7 +27,8 @@ final class Answers {
             throws IOException, InterruptedException {
         boolean gzip = requireNonNullElse(context.header("Accept-Encoding"), "").contains("gzip");
         byte[] body = budget.make(
-                gzip + " " + context.path() + "?" + context.queryString(), () -> gzip ? gzip(work.run()) : work.run());
+                gzip + " " + context.path() + "?" + context.queryString(),
+                () -> gzip ? Gzip.of(work.run()) : work.run());
         context.contentType(contentType).header("Vary", "Accept-Encoding");
         if (gzip) {
             context.header("Content-Encoding", "gzip");
@@ -37,13 +36,5 @@ final class Answers {
         context.res().setContentLength(body.length);
         context.res().getOutputStream().write(body);
         return context;
-    }
-
-    private static byte[] gzip(byte[] plain) throws IOException {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream out = new GZIPOutputStream(packed)) {
-            out.write(plain);
-        }
-        return packed.toByteArray();
     }
 }

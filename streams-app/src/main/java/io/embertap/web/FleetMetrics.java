@@ -50,6 +50,7 @@ public final class FleetMetrics implements MultiCollector {
         if (fleet.loaded()) {
             List<Finding> firing = fleet.findings().all(finding -> finding.state() == Finding.State.FIRING);
             addFindings(series, firing);
+            CostSeries.add(series, fleet.accounts(), now);
             addOutcomes(series, fleet.apps().all(app -> app.outcome() != null && now - app.heardAt() < RECENT_MS));
             addApps(series, fleet.apps().all(app -> isRunning(app) || now - app.heardAt() < lingerMs), firing);
         }

@@ -1,5 +1,6 @@
 package io.embertap.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.api.Json;
@@ -12,6 +13,7 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
+import io.javalin.http.Handler;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.javalin.http.UnauthorizedResponse;
@@ -22,6 +24,7 @@ import java.io.OutputStream;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.eclipse.jetty.io.EofException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,6 +55,7 @@ public final class WebServer implements AutoCloseable {
 
     private WebServer(
             WebSettings settings,
+            String url,
             Fleet fleet,
             Processing processing,
             FleetMetrics metrics,
@@ -63,7 +67,7 @@ public final class WebServer implements AutoCloseable {
         this.processing = processing;
         login = settings.login();
         api = new ApiRoutes(fleet);
-        pages = new PageRoutes(fleet, processing, details, settings.links());
+        pages = new PageRoutes(fleet, processing, details, settings.links(), url);
         server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
@@ -81,7 +85,7 @@ public final class WebServer implements AutoCloseable {
             FleetMetrics metrics,
             PrometheusMeterRegistry health) {
         ReplicaMeters.register(health, processing, url, requireNonNullElse(settings.runbooksUrl(), url + "/runbooks"));
-        WebServer web = new WebServer(settings, fleet, processing, metrics, health);
+        WebServer web = new WebServer(settings, url, fleet, processing, metrics, health);
         try {
             web.server.start(settings.host(), port);
             return web;
@@ -99,15 +103,24 @@ public final class WebServer implements AutoCloseable {
                         probe(context, processing.alive() ? Optional.empty() : Optional.of("processing has stopped")));
         routes.get("/readyz", context -> probe(context, processing.trouble()));
         routes.get("/metrics", context -> scrapes.admit(() -> scrape(context)));
-        routes.get("/api/v1/apps", lists.of(Answers.JSON, context -> () -> api.apps(context)));
-        routes.get("/api/v1/apps/{id}", runs.of(Answers.JSON, details::json));
-        routes.get("/api/v1/apps/{id}/flames/{graph}", runs.of(Answers.TEXT, details::stacks));
-        routes.get("/api/v1/findings", lists.of(Answers.JSON, context -> () -> api.findings(context)));
-        routes.get("/api/v1/findings/{id}", lists.of(Answers.JSON, context -> () -> api.finding(context)));
-        routes.get("/", lists.of(PageRoutes.HTML, context -> () -> pages.fleet(context)));
+        for (ApiRoute route : ApiRoute.values()) {
+            Handler answer = answer(route);
+            routes.get(route.path, context -> {
+                route.check(context);
+                answer.handle(context);
+            });
+        }
+        routes.get("/", listPage(pages::fleet));
         routes.get("/apps/{id}", runs.of(PageRoutes.HTML, pages::app));
-        routes.get("/findings/{id}", lists.of(PageRoutes.HTML, context -> () -> pages.finding(context)));
-        routes.get("/runbooks/{name}", lists.of(PageRoutes.HTML, context -> () -> pages.runbook(context)));
+        routes.get("/apps/{id}/profile.html", runs.of(PageRoutes.HTML, pages::savedApp));
+        routes.get("/apps/{id}/queries/{sqlId}", runs.of(PageRoutes.HTML, pages::query));
+        routes.get("/compare", runs.of(PageRoutes.HTML, pages::compare));
+        routes.get("/findings", listPage(pages::findings));
+        routes.get("/findings/{id}", listPage(pages::finding));
+        routes.get("/workloads", listPage(pages::workloads));
+        routes.get("/workloads/{id}", listPage(pages::workload));
+        routes.get("/costs", listPage(pages::costs));
+        routes.get("/runbooks/{name}", listPage(pages::runbook));
         routes.exception(
                 HttpResponseException.class,
                 (refusal, context) -> error(context, refusal.getStatus(), String.valueOf(refusal.getMessage())));
@@ -119,6 +132,32 @@ public final class WebServer implements AutoCloseable {
                     HttpStatus.INTERNAL_SERVER_ERROR.getCode(),
                     "the request failed; the service's log has the cause");
         });
+    }
+
+    private Handler answer(ApiRoute route) {
+        String type = route.contentType();
+        return switch (route) {
+            case APPS -> lists.of(type, context -> () -> api.apps(context));
+            case APP -> runs.of(type, details::json);
+            case QUERY -> runs.of(type, context -> asJson(details.query(context)));
+            case FLAME -> runs.of(type, context -> details.stacks(context, context.pathParam("name")));
+            case FINDINGS -> lists.of(type, context -> () -> api.findings(context));
+            case FINDING -> lists.of(type, context -> () -> api.finding(context));
+            case WORKLOADS -> lists.of(type, context -> () -> api.workloads(context));
+            case WORKLOAD -> lists.of(type, context -> () -> api.workload(context));
+            case COSTS -> lists.of(type, context -> () -> api.costs(context));
+            case COSTS_CSV -> lists.of(type, context -> () -> api.costsAsCsv(context));
+            case COMPARE -> runs.of(type, context -> asJson(details.comparison(context)));
+            case OPENAPI -> lists.of(type, context -> OpenApi::json);
+        };
+    }
+
+    private static ReadBudget.Work<byte[]> asJson(ReadBudget.Work<?> work) {
+        return () -> Json.bytes(work.run());
+    }
+
+    private Handler listPage(Function<Context, String> page) {
+        return lists.of(PageRoutes.HTML, context -> () -> page.apply(context).getBytes(UTF_8));
     }
 
     private Context scrape(Context context) throws IOException {

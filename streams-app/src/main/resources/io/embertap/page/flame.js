@@ -2,7 +2,7 @@ function flameGraphs(section) {
   const ROW_PX = 19;
   const THINNEST = 0.002;
   const NARROWEST_NAMED = 0.025;
-  const [choice, search, reset, link, status, graph] = ["-choice", "-search", "-reset", "-folded", "-status", ""].map((id) =>
+  const [choice, search, reset, link, note, status, graph] = ["-choice", "-search", "-reset", "-folded", "-note", "-status", ""].map((id) =>
     document.getElementById("flame" + id),
   );
   const frame = (name, parent) => ({ name, parent, samples: 0, children: new Map() });
@@ -78,14 +78,25 @@ function flameGraphs(section) {
     graph.children[zoom.length ? 1 : 0]?.focus();
   }
 
+  function fetchStacks(name) {
+    link.href = new URL(section.dataset.stacks + name, location.origin + location.pathname);
+    return fetch(link.href);
+  }
+
+  // A saved page carries its stacks.
+  function unpack(text) {
+    const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+  }
+
   async function load() {
     const option = choice.selectedOptions[0];
     const wanted = option && `${option.value} ${option.dataset.samples}`;
     if (!option || wanted === loaded) return;
     loaded = wanted;
-    link.href = new URL(section.dataset.stacks + option.value, location.origin + location.pathname);
+    Object.assign(note, { textContent: option.dataset.note, hidden: !option.dataset.note });
     try {
-      const answer = await fetch(link.href);
+      const answer = option.dataset.packed ? unpack(option.dataset.packed) : await fetchStacks(option.value);
       if (!answer.ok) throw new Error(answer.statusText);
       const tree = parse(await answer.text());
       if (loaded !== wanted) return;

@@ -1,6 +1,7 @@
 "use strict";
 
 const REFRESH_MS = 5000;
+const FILTERS = "form.filters select";
 const FOCUSABLE = "a, button, summary";
 
 async function copy(button) {
@@ -70,7 +71,32 @@ function follow() {
 document.addEventListener("click", (event) => {
   if (event.target.matches("[data-copy]")) copy(event.target);
 });
+// An arrow key changes a closed drop-down at once, so with the keyboard only Enter submits.
+let byKey = false;
+for (const type of ["keydown", "keyup", "pointerdown"]) {
+  document.addEventListener(type, (event) => {
+    byKey = type === "keydown";
+    if (byKey && event.key === "Enter" && event.target.matches(FILTERS)) event.target.form.submit();
+  });
+}
 document.addEventListener("change", (event) => {
-  if (event.target.matches("form.filters select")) event.target.form.submit();
+  if (event.target.matches(FILTERS) && !byKey) event.target.form.submit();
 });
+// Back brings a page as it was left, with the choice that led away from it.
+addEventListener("pageshow", () => document.querySelector("form.filters")?.reset());
+document.addEventListener("refreshed", ({ detail: page }) => {
+  for (const list of document.querySelectorAll(FILTERS)) {
+    const fresh = page.querySelector(`${FILTERS}[name=${list.name}]`);
+    if (list !== document.activeElement && fresh.innerHTML !== list.innerHTML) {
+      const chosen = list.value;
+      list.replaceChildren(...fresh.children);
+      list.value = chosen;
+    }
+  }
+});
+// A wide plan opens at its costliest operator.
+for (const plan of document.querySelectorAll(".plan")) {
+  const box = plan.querySelector(".costliest") ?? plan.querySelector("svg svg");
+  plan.scrollLeft = box.x.baseVal.value + (box.width.baseVal.value - plan.clientWidth) / 2;
+}
 if (document.body.dataset.live === "true") follow();

@@ -94,6 +94,26 @@ class GoldenStateIT {
     }
 
     @Test
+    @Order(1)
+    void everyStoredRunIsBookedWithWhatItsTimelineHeld() throws Exception {
+        double heldMs = 0;
+        for (JsonNode shown : Golden.lines("shown.jsonl")) {
+            heldMs += shown.path("state").asText().equals("running")
+                    ? 0
+                    : shown.at("/timeline/steps")
+                            .valueStream()
+                            .mapToLong(step -> step.path("coreTimeMs").asLong())
+                            .sum();
+        }
+        double coreHours = heldMs / 3_600_000;
+        assertThat(coreHours).isPositive();
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(
+                                json("/api/v1/costs").at("/total/coreHours").asDouble())
+                        .isEqualTo(coreHours));
+    }
+
+    @Test
     @Order(2)
     void thePublicSurfaceIsAsPinned() throws Exception {
         Surface surface = new Surface().addDeclared();
@@ -118,7 +138,20 @@ class GoldenStateIT {
                 "/api/v1/apps/{app}",
                 "/api/v1/apps/{app}/flames/0",
                 "/api/v1/findings?cluster=prod&state=firing&type=driver_lost",
-                "/api/v1/findings/{finding}")) {
+                "/api/v1/findings/{finding}",
+                "/findings",
+                "/workloads",
+                "/workloads/{app}",
+                "/costs",
+                "/compare?a={app}&b={app}",
+                "/apps/{app}/profile.html",
+                "/api/v1/apps?workload=x&label=team=ads&sort=cost",
+                "/api/v1/workloads",
+                "/api/v1/workloads/{app}",
+                "/api/v1/costs?by=label.team&from=0&to=1",
+                "/api/v1/costs.csv",
+                "/api/v1/compare?a={app}&b={app}",
+                "/api/v1/openapi.json")) {
             get(route.replace("{app}", "train")
                     .replace("{finding}", findings.at("/findings/0/id").asText()));
             surface.add("route", Stream.of(route));

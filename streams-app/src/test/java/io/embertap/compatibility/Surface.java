@@ -10,6 +10,7 @@ import io.embertap.api.GpuFigures;
 import io.embertap.api.TaskFigures;
 import io.embertap.cli.Main;
 import io.embertap.config.ServiceKeys;
+import io.embertap.cost.Account;
 import io.embertap.driver.app.FindingType;
 import io.embertap.driver.app.Platform;
 import io.embertap.driver.config.ListenerKeys;
@@ -89,6 +90,7 @@ final class Surface {
         addFields("batch", Batch.class);
         addFields("record profiles", AppSummary.class);
         addFields("record findings", Finding.class);
+        addFields("record costs", Account.class);
         addFields("record recommendations", AppAdvice.class);
         return this;
     }

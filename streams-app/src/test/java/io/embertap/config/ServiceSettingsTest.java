@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.embertap.analysis.AnalysisSettings;
 import io.embertap.cluster.WatchedCluster;
+import io.embertap.cost.Prices;
 import io.embertap.page.LinkTemplate;
 import io.embertap.topology.Topics;
 import io.embertap.web.Login;
@@ -51,6 +52,7 @@ class ServiceSettingsTest {
                         50_000,
                         2000,
                         300_000,
+                        new Prices("USD", null, Map.of()),
                         Map.of()));
     }
 
@@ -88,6 +90,13 @@ class ServiceSettingsTest {
                 list.max=77
                 metrics.max.apps=10
                 metrics.linger=11s
+                prices.core.hour=0.04
+                prices.gib.hour=.005
+                prices.gpu.hour=2
+                prices.currency=€
+                prices.eu.west.core.hour=0.05
+                prices.prod.gib.hour=0
+                prices.prod.gpu.hour=3
                 clusters.eu.west.standalone.url=a:8080, https://b/spark
                 clusters.prod.kubernetes.kubeconfig=pom.xml
                 clusters.prod.kubernetes.context=reader
@@ -116,6 +125,14 @@ class ServiceSettingsTest {
                         77,
                         10,
                         11_000,
+                        new Prices(
+                                "€",
+                                new Prices.Rates(0.04, 0.005, 2),
+                                Map.of(
+                                        "eu.west",
+                                        new Prices.Rates(0.05, 0.005, 2),
+                                        "prod",
+                                        new Prices.Rates(0.04, 0, 3))),
                         Map.of(
                                 "eu.west",
                                 new WatchedCluster.Standalone(

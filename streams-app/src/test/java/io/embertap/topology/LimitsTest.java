@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.api.AppDetail;
 import io.embertap.api.AppSummary;
 import io.embertap.api.Json;
+import io.embertap.cost.Prices;
 import io.embertap.fleet.Fleet;
 import io.embertap.page.AppPage;
 import io.embertap.protocol.ApplicationStart;
@@ -57,7 +58,7 @@ class LimitsTest {
             cluster.end(cluster.driver(name).start(Map.of()));
         }
 
-        Fleet small = new Fleet(2);
+        Fleet small = new Fleet(2, Prices.NONE);
         cluster.fleet().apps().all(any -> true).forEach(app -> small.apps().set(app.runId(), app));
 
         assertThat(small.apps().all(any -> true))

@@ -2,6 +2,7 @@ package io.embertap.topology;
 
 import static io.embertap.driver.config.Sizes.MIB;
 import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
+import static io.embertap.protocol.TaskColumn.OUTPUT_RECORDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.embertap.finding.Finding;
@@ -14,8 +15,11 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RegressionTest {
     private static final String THRESHOLD = "spark.sql.autoBroadcastJoinThreshold";
@@ -161,6 +165,77 @@ class RegressionTest {
         assertThat(cluster.firing()).hasSize(1);
         history(10);
         assertThat(cluster.firing()).isEmpty();
+    }
+
+    @Test
+    void outputThatCollapsesFiresUntilARunWritesAgain() {
+        writing(1000, 1200, 900, 0, 3);
+        assertThat(cluster.firing()).singleElement().satisfies(finding -> {
+            assertThat(finding.type()).isEqualTo("output_collapsed");
+            assertThat(finding.summary())
+                    .contains("wrote 3 rows, where it usually writes 1000", "2 such runs in a row");
+        });
+        writing(1100);
+        assertThat(cluster.fleet().findings().all(any -> true))
+                .extracting(Finding::resolution)
+                .containsExactly(Finding.Resolution.CLEARED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1000 0", "1000 1000 1000 400", "0 1000 1000 1000 0", "50 1000 1000 1000 40", "0 0 0 0"})
+    void aShortHistoryASmallerDayOrAWorkloadWithQuietDaysIsNoCollapse(String rows) {
+        writing(Stream.of(rows.split(" ")).mapToLong(Long::parseLong).toArray());
+        assertThat(cluster.findingRecords).isEmpty();
+    }
+
+    @Test
+    void anEmptyRunDoesNotClearASlowOne() {
+        writing(1000, 1000, 1000);
+        run(next().stage(1, List.of(), 1, Map.of(OUTPUT_RECORDS, 1000L)), 40, 100);
+        run(next(), 1, 0);
+        assertThat(cluster.firing())
+                .extracting(Finding::type)
+                .containsExactlyInAnyOrder("run_regression", "output_collapsed");
+    }
+
+    @Test
+    void aSlowRunIsJudgedThoughTheEmptyOneAfterItWasToldFirst() {
+        writing(1000, 1000, 1000);
+        ScriptedRun slow = next().stage(1, List.of(), 1, Map.of(OUTPUT_RECORDS, 1000L));
+        run(next(), 1, 0);
+        run(slow, 40, 100);
+        assertThat(cluster.firing())
+                .extracting(Finding::type)
+                .containsExactlyInAnyOrder("run_regression", "output_collapsed");
+    }
+
+    @Test
+    void hoursInANameDoNotSplitAHistory() {
+        for (int hour = 0; hour < 4; hour++) {
+            run(next().set("spark.app.name", "orders dt=2026-12-28 hour=0" + hour), hour == 3 ? 40 : 10, 100);
+        }
+        assertThat(cluster.firing())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.summary()).startsWith("This run of orders took"));
+    }
+
+    @Test
+    void aHistoryThatWasStoredUnderTheListenersNameGoesOn() {
+        // As format version 1 filed runs of these names.
+        for (int earlier = 0; earlier < 3; earlier++) {
+            run(next().set("spark.embertap.workload", "juno-21"), 10, 100);
+        }
+        run(next().set("spark.app.name", "juno-2016-10-05:21"), 10, 100);
+        run(next().set("spark.app.name", "juno-2016-10-05:22"), 40, 100);
+        assertThat(cluster.firing())
+                .singleElement()
+                .satisfies(finding ->
+                        assertThat(finding.evidence().get("earlierRuns")).hasToString("4"));
+    }
+
+    private void writing(long... rows) {
+        Arrays.stream(rows)
+                .forEach(count -> run(next().stage(1, List.of(), 1, Map.of(OUTPUT_RECORDS, count)), 10, 100));
     }
 
     private int today() {

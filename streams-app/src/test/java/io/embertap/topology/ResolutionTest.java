@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.embertap.driver.app.RapidsPlugin;
 import io.embertap.finding.Finding;
+import io.embertap.fleet.RunOrder;
 import io.embertap.page.FleetFilter;
 import io.embertap.page.FleetPage;
 import io.embertap.page.Frame;
@@ -108,6 +109,8 @@ class ResolutionTest {
     }
 
     private String fleetPage() {
-        return Pages.fleet(new Frame("./", cluster.now(), null), new FleetPage(cluster.fleet(), FleetFilter.ALL, ""));
+        return Pages.fleet(
+                new Frame("./", cluster.now(), null, Map.of()),
+                new FleetPage(cluster.fleet(), FleetFilter.ALL, RunOrder.START, ""));
     }
 }

@@ -13,6 +13,8 @@ import io.embertap.capacity.Capacity;
 import io.embertap.capacity.CapacityPart;
 import io.embertap.config.RawSettings;
 import io.embertap.config.ServiceSettings;
+import io.embertap.cost.Account;
+import io.embertap.cost.Prices;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.fleet.Fleet;
@@ -47,6 +49,7 @@ import org.apache.kafka.streams.TestInputTopic;
 import org.apache.kafka.streams.TestOutputTopic;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.test.TestRecord;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -64,7 +67,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
 
     final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-    private final Fleet fleet = new Fleet(50_000);
+    private final Fleet fleet = new Fleet(50_000, new Prices("EUR", new Prices.Rates(0.5, 0.25, 2), Map.of()));
     private final Topics topics = new Topics("embertap");
     private final Set<FakeDriver> beating = new LinkedHashSet<>();
     private final Map<String, TestOutputTopic<String, byte[]>> outputs = new HashMap<>();
@@ -95,7 +98,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
         assertThat(Scrape.samples(meters.scrape())).containsEntry("embertap_errors_total", expectedErrors);
         // So every detector's test also shows that its findings have a page, and a runbook if they can alert.
         for (Finding finding : findingRecords) {
-            assertThat(Pages.finding(new Frame("../", now, null), new FindingPage(finding, fleet, List.of())))
+            assertThat(Pages.finding(new Frame("../", now, null, Map.of()), new FindingPage(finding, fleet, List.of())))
                     .contains(finding.id());
             assertThat(finding.severity() == Severity.INFO || Runbooks.covers(finding.type()))
                     .as("a runbook for " + finding.type())
@@ -208,6 +211,9 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
         for (TestRecord<String, byte[]> record : read(topics.profiles())) {
             fleet.apps().set(record.key(), parse(record, AppSummary.class));
         }
+        for (TestRecord<String, byte[]> record : read(topics.costs())) {
+            fleet.accounts().set(record.key(), parse(record, Account.class));
+        }
         for (TestRecord<String, byte[]> record : read(topics.findings())) {
             Finding finding = parse(record, Finding.class);
             fleet.findings().set(record.key(), finding);
@@ -238,6 +244,10 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
                         new KeyValueRows(driver.getKeyValueStore(Topics.RUN_STORE)), fake.runId())
                 .orElseThrow();
         return Json.object(AppDetail.of(profile, fleet.findingsOf(fake.runId()), null));
+    }
+
+    KeyValueStore<String, byte[]> store(String name) {
+        return driver.getKeyValueStore(name);
     }
 
     List<String> storedKeys() {

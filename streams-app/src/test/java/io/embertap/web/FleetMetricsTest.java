@@ -47,7 +47,9 @@ class FleetMetricsTest {
         assertThat(scrape(10)).contains("app_id=\"etl\"");
 
         cluster.pass(300);
-        assertThat(scrape(10)).doesNotContain("etl");
+        assertThat(scrape(10))
+                .doesNotContain("app_id=")
+                .contains("embertap_week_core_seconds{cluster=\"prod\",team=\"\",workload=\"etl\"}");
     }
 
     @Test

@@ -1,0 +1,33 @@
+package io.embertap.fleet;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The state of each cluster's watch, whichever replica runs it. */
+public final class Watches {
+    public static final String OK = "ok";
+
+    private final Map<String, String> states = new ConcurrentHashMap<>();
+    private volatile Set<String> configured = Set.of();
+
+    /** The topic also holds the last state of watches that have since been removed. */
+    public void expect(Set<String> clusters) {
+        configured = Set.copyOf(clusters);
+    }
+
+    public void set(String cluster, @Nullable String state) {
+        states.put(cluster, requireNonNullElse(state, OK));
+    }
+
+    /** The states of those that fail, by cluster. */
+    public Map<String, String> failing() {
+        Map<String, String> failing = new TreeMap<>(states);
+        failing.entrySet().removeIf(watch -> watch.getValue().equals(OK) || !configured.contains(watch.getKey()));
+        return failing;
+    }
+}

@@ -41,6 +41,8 @@ tests:
         values: _ 1x4
       - series: embertap_finding_firing{id="a", type="run_regression", severity="warning", cluster="prod", team="ads"}
         values: _ 1x4
+      - series: embertap_finding_firing{id="a", type="output_collapsed", severity="warning", cluster="prod", team="ads"}
+        values: _ 1x4
     alert_rule_test:
       - eval_time: 0m
         alertname: SparkDriverLost
@@ -52,7 +54,7 @@ tests:
               summary: Spark apps hold the room that each other's executors need
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/scheduling_deadlock.md
+              runbook_url: https://example.com/runbooks/scheduling_deadlock.md?finding=a
       - eval_time: 1m
         alertname: SparkExecutorStarvation
         exp_alerts:
@@ -61,7 +63,7 @@ tests:
               summary: A Spark app gets no executor
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/executor_starvation.md
+              runbook_url: https://example.com/runbooks/executor_starvation.md?finding=a
       - eval_time: 1m
         alertname: SparkJobStalled
         exp_alerts:
@@ -70,7 +72,7 @@ tests:
               summary: A Spark app stands still
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/job_stalled.md
+              runbook_url: https://example.com/runbooks/job_stalled.md?finding=a
       - eval_time: 1m
         alertname: SparkDriverLost
         exp_alerts:
@@ -79,7 +81,7 @@ tests:
               summary: A Spark driver fell silent without ending
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/driver_lost.md
+              runbook_url: https://example.com/runbooks/driver_lost.md?finding=a
       - eval_time: 1m
         alertname: SparkTelemetryLost
         exp_alerts:
@@ -88,7 +90,7 @@ tests:
               summary: Many Spark apps of one cluster fell silent together
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/telemetry_lost.md
+              runbook_url: https://example.com/runbooks/telemetry_lost.md?finding=a
       - eval_time: 1m
         alertname: SparkStreamingQueryFailed
         exp_alerts:
@@ -97,7 +99,7 @@ tests:
               summary: A streaming query failed and was not restarted
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/streaming_query_failed.md
+              runbook_url: https://example.com/runbooks/streaming_query_failed.md?finding=a
       - eval_time: 1m
         alertname: SparkStreamingFallingBehind
         exp_alerts:
@@ -106,7 +108,7 @@ tests:
               summary: A streaming query falls behind its input
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/streaming_falling_behind.md
+              runbook_url: https://example.com/runbooks/streaming_falling_behind.md?finding=a
       - eval_time: 1m
         alertname: SparkStreamingWatermarkStuck
         exp_alerts:
@@ -115,7 +117,7 @@ tests:
               summary: A streaming query's watermark does not move
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/streaming_watermark_stuck.md
+              runbook_url: https://example.com/runbooks/streaming_watermark_stuck.md?finding=a
       - eval_time: 1m
         alertname: SparkShuffleCorruption
         exp_alerts:
@@ -124,7 +126,7 @@ tests:
               summary: A Spark task read other rows than were written
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/shuffle_corruption.md
+              runbook_url: https://example.com/runbooks/shuffle_corruption.md?finding=a
       - eval_time: 1m
         alertname: SparkShuffleNondeterminism
         exp_alerts:
@@ -133,7 +135,7 @@ tests:
               summary: A retried Spark task wrote other rows than before
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/shuffle_nondeterminism.md
+              runbook_url: https://example.com/runbooks/shuffle_nondeterminism.md?finding=a
       - eval_time: 1m
         alertname: SparkResultDivergence
         exp_alerts:
@@ -142,7 +144,7 @@ tests:
               summary: The same query over the same input gave another result
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/result_divergence.md
+              runbook_url: https://example.com/runbooks/result_divergence.md?finding=a
       - eval_time: 1m
         alertname: SparkRunRegression
         exp_alerts:
@@ -151,7 +153,16 @@ tests:
               summary: A Spark run was much slower or costlier than usual
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/run_regression.md
+              runbook_url: https://example.com/runbooks/run_regression.md?finding=a
+      - eval_time: 1m
+        alertname: SparkOutputCollapsed
+        exp_alerts:
+          - exp_labels: {id: a, type: output_collapsed, severity: warning, cluster: prod, team: ads}
+            exp_annotations:
+              summary: A Spark run wrote far less than usual
+              description: "In cluster prod: orders"
+              finding_url: https://example.com/findings/a
+              runbook_url: https://example.com/runbooks/output_collapsed.md?finding=a
       - eval_time: 1m
         alertname: SparkRunFailed
         exp_alerts:
@@ -160,7 +171,7 @@ tests:
               summary: A Spark run failed
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/run_failed.md
+              runbook_url: https://example.com/runbooks/run_failed.md?finding=a
       - eval_time: 1m
         alertname: SparkRunLate
         exp_alerts:
@@ -169,7 +180,7 @@ tests:
               summary: A Spark workload was due, and has not succeeded
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/run_late.md
+              runbook_url: https://example.com/runbooks/run_late.md?finding=a
 
   - name: a finding is one alert across replicas, new members and an outage, until it is known to have resolved
     interval: 1m
@@ -196,7 +207,7 @@ tests:
               summary: Spark apps hold the room that each other's executors need
               description: 'In cluster prod: a <b> "c" 报表'
               finding_url: https://example.com/findings/a
-              runbook_url: https://example.com/runbooks/scheduling_deadlock.md
+              runbook_url: https://example.com/runbooks/scheduling_deadlock.md?finding=a
       - {eval_time: 3m, alertname: SparkSchedulingDeadlock, exp_alerts: *deadlock}
       - {eval_time: 29m, alertname: SparkSchedulingDeadlock, exp_alerts: *deadlock}
       - {eval_time: 30m, alertname: SparkSchedulingDeadlock, exp_alerts: *deadlock}

@@ -32,7 +32,7 @@ groups:
           finding_url: &page >-
             {{ with printf "id:embertap_finding_info:max{id='%s'}" $labels.id | query }}{{ . | first | label "url" }}{{ end }}
           runbook_url: &runbook >-
-            {{ with query "runbooks:embertap_service_info:max" }}{{ . | first | label "runbooks" }}{{ else }}docs/runbooks{{ end }}/{{ $labels.type }}.md
+            {{ with query "runbooks:embertap_service_info:max" }}{{ . | first | label "runbooks" }}{{ else }}docs/runbooks{{ end }}/{{ $labels.type }}.md{{ with $labels.id }}?finding={{ . }}{{ end }}
       - alert: SparkRunFailed
         expr: id:embertap_finding_firing:max{type="run_failed", severity!="info"}
         annotations:
@@ -131,6 +131,13 @@ groups:
         expr: id:embertap_finding_firing:max{type="run_regression", severity!="info"}
         annotations:
           summary: A Spark run was much slower or costlier than usual
+          description: *apps
+          finding_url: *page
+          runbook_url: *runbook
+      - alert: SparkOutputCollapsed
+        expr: id:embertap_finding_firing:max{type="output_collapsed", severity!="info"}
+        annotations:
+          summary: A Spark run wrote far less than usual
           description: *apps
           finding_url: *page
           runbook_url: *runbook

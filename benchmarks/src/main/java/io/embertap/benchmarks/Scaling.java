@@ -6,6 +6,7 @@ import io.embertap.api.AppSummary;
 import io.embertap.api.Json;
 import io.embertap.benchmarks.FullTopology.Work;
 import io.embertap.benchmarks.load.BrokerProcess;
+import io.embertap.cost.Prices;
 import io.embertap.fleet.Fleet;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -96,7 +97,7 @@ public final class Scaling {
 
     private static void printListedSize(AppSummary summary) throws IOException {
         byte[] record = Json.record(summary);
-        Fleet fleet = new Fleet(LISTED);
+        Fleet fleet = new Fleet(LISTED, Prices.NONE);
         long before = liveHeap();
         for (int copy = 0; copy < LISTED; copy++) {
             String runId = summary.runId() + copy;

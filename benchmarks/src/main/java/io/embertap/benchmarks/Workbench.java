@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 
 /** A benchmark's directory and child processes, none of which outlives it. It is run from the project's root. */
@@ -33,7 +35,7 @@ final class Workbench implements AutoCloseable {
     }
 
     /** One replica with a 1 GB heap, once it is ready. */
-    Children.Child serve(BrokerProcess broker, int port) throws IOException, InterruptedException {
+    Children.Child serve(BrokerProcess broker, int port, String... settings) throws IOException, InterruptedException {
         ProcessBuilder serve = new ProcessBuilder(
                 "bin/embertap",
                 "serve",
@@ -45,6 +47,7 @@ final class Workbench implements AutoCloseable {
                 directory.resolve("service").toString(),
                 "--set",
                 "metrics.max.apps=100000");
+        Stream.of(settings).forEach(setting -> serve.command().addAll(List.of("--set", setting)));
         serve.environment().merge("JAVA_OPTS", "-Xmx1g", (own, ours) -> own + " " + ours);
         Children.Child service = children.start("serve", serve);
         service.awaitOutput("ready");

@@ -30,7 +30,7 @@ class AlertRulesIT {
         try (Stream<Path> runbooks = Files.list(bench.project.root().resolve("docs/runbooks"))) {
             assertThat(fired.stream()
                             .flatMap(test -> test.findValuesAsText("runbook_url").stream())
-                            .map(url -> url.replaceAll(".*/", ""))
+                            .map(url -> url.replaceAll(".*/|\\?.*", ""))
                             .distinct())
                     .containsExactlyInAnyOrderElementsOf(
                             runbooks.map(file -> file.getFileName().toString()).toList())

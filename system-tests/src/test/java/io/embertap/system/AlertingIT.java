@@ -126,7 +126,7 @@ class AlertingIT {
             await().atMost(RunningService.PATIENCE).until(() -> !chat.posts.isEmpty());
             JsonNode message = chat.posts.get(0).at("/attachments/0");
             assertThat(message.path("text").asText())
-                    .contains("&lt;!channel&gt; 報表", "<" + service.url + "/runbooks/shuffle_corruption.md|Runbook>");
+                    .contains("&lt;!channel&gt; 報表", "<" + service.url + "/runbooks/shuffle_corruption.md?finding=");
             assertThat(Http.text(message.path("title_link").asText(), null)).contains("muted this type");
             assertThat(pager.posts).isEmpty();
         }

@@ -137,7 +137,7 @@ class PagesIT {
                     .toString());
         }
         assertThat(browser.text("main")).contains(HOSTILE, "Stage 0");
-        assertThat(browser.text("a")).isEmpty();
+        assertThat(browser.text("a:not([href^='#'])")).isEmpty();
         browser.check("file");
     }
 }

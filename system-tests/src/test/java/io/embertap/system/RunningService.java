@@ -140,6 +140,14 @@ final class RunningService {
         String runId = app.path("runId").asText();
         List<String> routes = new ArrayList<>(List.of(
                 "/", "/metrics", "/api/v1/apps", "/api/v1/findings", "/api/v1/apps/" + runId, "/apps/" + runId));
+        routes.addAll(List.of(
+                "/findings",
+                "/workloads",
+                "/costs",
+                "/api/v1/costs.csv",
+                "/apps/" + runId + "/profile.html",
+                "/compare?a=" + runId + "&b=" + runId));
+        app.path("sqlExecutions").forEach(query -> routes.add("/apps/" + runId + "/queries/" + query.path("sqlId")));
         app.path("findings")
                 .forEach(finding -> routes.add("/findings/" + finding.path("id").asText()));
         StringBuilder text = new StringBuilder();

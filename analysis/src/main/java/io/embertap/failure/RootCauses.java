@@ -104,11 +104,12 @@ public final class RootCauses {
                     .min(Comparator.comparing(RootCauses::vagueness))
                     .orElse(work);
         } else if (work.kind() == FailureCause.UNKNOWN) {
-            root = tasks.stream()
-                    .filter(task -> task.suspectId != null && task.signature().equals(work.signature()))
-                    .map(this::rootOf)
-                    .findFirst()
-                    .orElse(work);
+            // It is a symptom only if no executor that lived on has thrown such an error.
+            List<Errors.Incident> unknown = tasks.stream()
+                    .filter(task -> task.kind() == FailureCause.UNKNOWN)
+                    .toList();
+            boolean ofTheDying = !unknown.isEmpty() && unknown.stream().allMatch(task -> task.suspectId != null);
+            root = ofTheDying ? rootOf(unknown.get(0)) : work;
         } else if (work.kind() == FailureCause.OUTPUT_EXISTS && !tasks.isEmpty()) {
             // A retry finds what the first attempt left.
             root = rootOf(tasks.get(0));

@@ -10,6 +10,7 @@ import com.github.victools.jsonschema.generator.SchemaGenerator;
 import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
 import com.github.victools.jsonschema.module.jackson.JacksonModule;
+import com.github.victools.jsonschema.module.jackson.JacksonOption;
 import io.embertap.api.GpuFigures;
 import io.embertap.api.Json;
 import io.embertap.api.TaskFigures;
@@ -114,7 +115,9 @@ final class OpenApi {
                                 && !field.getRawMember().getAnnotatedType().isAnnotationPresent(Nullable.class)))
                 .withNullableCheck(field -> field.getRawMember().getDeclaringClass() == Recommendation.class
                         && field.getName().equals("current"));
-        return new SchemaGenerator(config.with(new JacksonModule()).build());
+        return new SchemaGenerator(config.with(
+                        new JacksonModule(JacksonOption.IGNORE_TYPE_INFO_TRANSFORM, JacksonOption.SKIP_SUBTYPE_LOOKUP))
+                .build());
     }
 
     /** The types whose JSON is not their fields. */

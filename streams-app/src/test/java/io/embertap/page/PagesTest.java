@@ -12,6 +12,7 @@ import io.embertap.finding.Finding;
 import io.embertap.finding.Recommendation;
 import io.embertap.fleet.RunOrder;
 import io.embertap.fleet.Slice;
+import io.embertap.protocol.StreamProgress;
 import io.embertap.testing.FakeDriver;
 import io.embertap.topology.Simulation;
 import java.io.IOException;
@@ -193,6 +194,29 @@ class PagesTest {
                         .filteredOn(other -> Math.abs(other.x() - box.x()) < PlanDrawing.BOX_WIDTH
                                 && Math.abs(other.y() - box.y()) < PlanDrawing.BOX_HEIGHT)
                         .hasSize(1));
+    }
+
+    @Test
+    void aStreamHasChartsOfItsLatestBatches() {
+        FakeDriver driver = driver("clicks", "ads").start(Map.of());
+        for (int batch = 0; batch < 70; batch++) {
+            StreamProgress progress = new StreamProgress();
+            progress.queryId = "q";
+            progress.batchId = batch;
+            progress.durationMs = 1000L + batch;
+            progress.backlog = 5L * batch;
+            driver.send(progress);
+        }
+        cluster.pass(5);
+
+        List<ColumnChart> charts =
+                new AppPage(cluster.app(driver), List.of()).streams().get(0).charts();
+        assertThat(charts).extracting(ColumnChart::description).containsExactly("Batch time", "Backlog");
+        assertThat(charts.get(1).columns())
+                .hasSize(60)
+                .extracting(ColumnChart.Column::label)
+                .startsWith("50")
+                .endsWith("345");
     }
 
     @Test

@@ -240,10 +240,14 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
     }
 
     JsonNode detail(FakeDriver fake) {
+        return Json.object(app(fake));
+    }
+
+    public AppDetail app(FakeDriver fake) {
         StoredProfile profile = StoredProfile.load(
                         new KeyValueRows(driver.getKeyValueStore(Topics.RUN_STORE)), fake.runId())
                 .orElseThrow();
-        return Json.object(AppDetail.of(profile, fleet.findingsOf(fake.runId()), null));
+        return AppDetail.of(profile, fleet.findingsOf(fake.runId()), null);
     }
 
     KeyValueStore<String, byte[]> store(String name) {

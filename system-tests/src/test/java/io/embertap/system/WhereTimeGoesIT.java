@@ -69,7 +69,7 @@ class WhereTimeGoesIT {
 
         follow("nav", "Fleet");
         follow("#apps", "Spark shell");
-        browser.awaitText(".stream", "Batches", "Arriving", "State", "Batch time");
+        browser.awaitText(".stream", "Batches", "Arriving", "Backlog", "94 M", "State");
         browser.check("stream");
         theFiltersWorkWithTheKeyboardAndWithBack();
     }
@@ -81,6 +81,7 @@ class WhereTimeGoesIT {
         run(
                 "etl.py",
                 job("etl", "data")
+                        .arguments("v2")
                         .set("spark.plugins", "io.embertap.EmbertapPlugin")
                         .set("spark.embertap.flame.enabled", "true"));
         run("six_nights.py", job("nights", "finance"));

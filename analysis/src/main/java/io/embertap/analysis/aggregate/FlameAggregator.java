@@ -60,16 +60,20 @@ final class FlameAggregator {
                 .orElseGet(() -> new Flames.Graph(name, samples, null, 0, 0));
     }
 
-    /** Counts the stacks that end in a socket, with only the runtime between it and Spark's Python runner. */
+    /** Counts the stacks that start a worker, or end in a socket with only the runtime between it and Spark's Python runner. */
     private static long waitingForPython(StackSamples stacks) {
         boolean[] underRunner = new boolean[StackTree.MAX_DEPTH + 2];
+        boolean[] starting = new boolean[underRunner.length];
         long waiting = 0;
         for (int node = 0; node < stacks.names.length; node++) {
             String frame = stacks.frames.get(stacks.names[node]);
             int depth = stacks.depths[node];
             underRunner[depth + 1] = PYTHON_RUNNER.matcher(frame).matches()
                     || (underRunner[depth] && NEUTRAL.matcher(frame).matches());
-            waiting += underRunner[depth + 1] && SOCKET.matcher(frame).matches() ? stacks.samples[node] : 0;
+            starting[depth + 1] = starting[depth] || frame.equals("org.apache.spark.SparkEnv.createPythonWorker");
+            boolean waits = starting[depth + 1]
+                    || (underRunner[depth + 1] && SOCKET.matcher(frame).matches());
+            waiting += waits ? stacks.samples[node] : 0;
         }
         return waiting;
     }

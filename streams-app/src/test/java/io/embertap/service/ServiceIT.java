@@ -12,6 +12,7 @@ import io.embertap.config.RawSettings;
 import io.embertap.config.ServiceSettings;
 import io.embertap.config.SettingException;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.SqlStart;
 import io.embertap.startup.SetupException;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.Scrape;
@@ -222,6 +223,21 @@ class ServiceIT {
                         .getClass()
                         .getSimpleName())
                 .contains("Here", "Elsewhere");
+        for (int app = 1; app <= 12; app++) {
+            assertThat(json(second, "/api/v1/apps/app-" + app + "/queries/7")
+                            .at("/query/description")
+                            .asText())
+                    .isEqualTo("query " + app);
+            assertThat(json(second, "/api/v1/compare?a=app-1&b=app-" + app)
+                            .at("/stages/0/b/tasks")
+                            .asInt())
+                    .isEqualTo(app);
+        }
+        for (Service replica : List.of(first, second)) {
+            await().atMost(PATIENCE)
+                    .until(() ->
+                            json(replica, "/api/v1/costs").at("/total/runs").asInt() == 12);
+        }
 
         first.close();
         assertEveryApp(second, 12);
@@ -334,6 +350,10 @@ class ServiceIT {
 
     private void runApp(int number) {
         FakeDriver driver = driver(number).start(Map.of());
+        SqlStart query = new SqlStart();
+        query.sqlId = 7;
+        query.description = "query " + number;
+        driver.send(query);
         driver.stage(0, number, 100);
         driver.end();
     }

@@ -119,8 +119,9 @@ final class CapacityWatches implements AutoCloseable {
                         .get();
             }
             publishExits(source.exits(), duty.drivers(name), producer);
-            if (!OK.equals(states.put(name, OK))) {
-                LOG.info("Watching the capacity of cluster {}", name);
+            String before = states.put(name, OK);
+            if (before != null && !before.equals(OK)) {
+                LOG.info("Watching the capacity of cluster {} again", name);
             }
         } catch (InterruptException closing) {
             throw closing;

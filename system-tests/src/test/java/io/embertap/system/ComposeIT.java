@@ -92,7 +92,8 @@ class ComposeIT {
         service.awaitFinding("demo", "scheduling_deadlock", "state", "resolved");
         assertThat(service.findings("demo"))
                 .filteredOn(finding -> !finding.path("severity").asText().equals("info"))
-                .hasSize(2);
+                .extracting(finding -> finding.path("type").asText())
+                .containsExactlyInAnyOrder("scheduling_deadlock", "shuffle_corruption", "run_failed");
     }
 
     @Test

@@ -29,6 +29,7 @@
     <module>examples/spark-3.5</module>
     <module>examples/spark-4</module>
     <module>examples/spark-kubernetes</module>
+    <module>examples/hadoop</module>
     <module>benchmarks</module>
     <module>system-tests</module>
   </modules>

@@ -11,7 +11,7 @@ import java.util.Map;
 /** A Spark that is only a folder of jars from Maven, under {@code home/jars}. */
 public record SparkRuntime(Path home, String scalaVersion) {
     /** These JVMs live for seconds and share a few cores, so they are tuned to start fast. */
-    static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData";
+    public static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData";
 
     private static final List<String> OPENED_PACKAGES = List.of(
             "java.lang",

@@ -25,7 +25,7 @@ class LayersTest {
             List.of("report"),
             List.of("page"),
             List.of("fleet", "eventlog", "cluster", "broker"),
-            List.of("compare"),
+            List.of("compare", "hadoop"),
             List.of("api"),
             List.of("analysis"),
             List.of("failure", "stall", "integrity", "tuning"),

@@ -136,7 +136,7 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
     }
 
     /** The folder of PySpark 3.5, or of PySpark 4. */
-    private PySpark pySpark(int major) throws IOException, InterruptedException {
+    PySpark pySpark(int major) throws IOException, InterruptedException {
         String python = major == 4
                 ? Programs.require("python3")
                 : System.getenv().getOrDefault("PYSPARK3_PYTHON", Programs.require("python3"));
@@ -152,22 +152,25 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
         Assumptions.assumeTrue(
                 !home.isEmpty() || "true".equals(System.getenv("CI")), python + " cannot import pyspark " + major);
         assertThat(home).as("the folder of pyspark " + major).isNotEmpty();
-        return new PySpark(Path.of(home), python);
+        return new PySpark(new SparkRuntime(Path.of(home), major == 3 ? "2.12" : "2.13"), python);
     }
 
-    private record PySpark(Path home, String python) {}
+    record PySpark(SparkRuntime spark, String python) {}
 
     Path script(String name) {
         return project.root().resolve("system-tests/src/test/resources").resolve(name);
     }
 
-    /** Starts a script in place of the job's class. */
-    Children.Child startPython(ExampleJob job, int sparkMajor, Path script) throws IOException, InterruptedException {
+    /** Submits a script in place of the job's class. */
+    ProcessBuilder submitPython(ExampleJob job, int sparkMajor, Path script) throws IOException, InterruptedException {
         PySpark pySpark = pySpark(sparkMajor);
-        ProcessBuilder spark = job.set("spark.pyspark.python", pySpark.python)
-                .submit(new SparkRuntime(pySpark.home, sparkMajor == 3 ? "2.12" : "2.13"), directory);
+        ProcessBuilder spark = job.set("spark.pyspark.python", pySpark.python).submit(pySpark.spark, directory);
         spark.command().replaceAll(word -> word.equals(project.examplesJar().toString()) ? script.toString() : word);
-        return children.start("spark", spark);
+        return spark;
+    }
+
+    Children.Child startPython(ExampleJob job, int sparkMajor, Path script) throws IOException, InterruptedException {
+        return children.start("spark", submitPython(job, sparkMajor, script));
     }
 
     /** {@code embertap run} around one of PySpark's own launchers, such as spark-submit. */
@@ -180,7 +183,7 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
         run.command()
                 .addAll(List.of(
                         "--",
-                        pySpark.home.resolve("bin/" + launcher).toString(),
+                        pySpark.spark.home().resolve("bin/" + launcher).toString(),
                         "--name",
                         name,
                         "--conf",
@@ -190,7 +193,7 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
         run.environment()
                 .putAll(Map.of(
                         "SPARK_HOME",
-                        pySpark.home.toString(),
+                        pySpark.spark.home().toString(),
                         "PYSPARK_PYTHON",
                         pySpark.python,
                         "SPARK_LOCAL_IP",

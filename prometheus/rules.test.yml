@@ -19,6 +19,10 @@ tests:
         values: _ 1x4
       - series: embertap_finding_firing{id="a", type="run_failed", severity="warning", cluster="prod", team="ads"}
         values: _ 1x4
+      - series: embertap_finding_firing{id="a", type="deadlock_risk", severity="warning", cluster="prod", team="ads"}
+        values: _ 1x4
+      - series: embertap_finding_firing{id="a", type="app_not_started", severity="warning", cluster="prod", team="ads"}
+        values: _ 1x4
       - series: embertap_finding_firing{id="a", type="run_late", severity="warning", cluster="prod", team="ads"}
         values: _ 1x4
       - series: embertap_finding_firing{id="a", type="job_stalled", severity="warning", cluster="prod", team="ads"}
@@ -109,6 +113,24 @@ tests:
               description: "In cluster prod: orders"
               finding_url: https://example.com/findings/a
               runbook_url: https://example.com/runbooks/streaming_falling_behind.md?finding=a
+      - eval_time: 1m
+        alertname: SparkDeadlockRisk
+        exp_alerts:
+          - exp_labels: {id: a, type: deadlock_risk, severity: warning, cluster: prod, team: ads}
+            exp_annotations:
+              summary: Nothing keeps Spark drivers from deadlocking a cluster
+              description: "In cluster prod: orders"
+              finding_url: https://example.com/findings/a
+              runbook_url: https://example.com/runbooks/deadlock_risk.md?finding=a
+      - eval_time: 1m
+        alertname: SparkAppNotStarted
+        exp_alerts:
+          - exp_labels: {id: a, type: app_not_started, severity: warning, cluster: prod, team: ads}
+            exp_annotations:
+              summary: A Spark app's driver does not start
+              description: "In cluster prod: orders"
+              finding_url: https://example.com/findings/a
+              runbook_url: https://example.com/runbooks/app_not_started.md?finding=a
       - eval_time: 1m
         alertname: SparkStreamingWatermarkStuck
         exp_alerts:

@@ -54,6 +54,20 @@ groups:
           description: *apps
           finding_url: *page
           runbook_url: *runbook
+      - alert: SparkDeadlockRisk
+        expr: id:embertap_finding_firing:max{type="deadlock_risk", severity!="info"}
+        annotations:
+          summary: Nothing keeps Spark drivers from deadlocking a cluster
+          description: *apps
+          finding_url: *page
+          runbook_url: *runbook
+      - alert: SparkAppNotStarted
+        expr: id:embertap_finding_firing:max{type="app_not_started", severity!="info"}
+        annotations:
+          summary: A Spark app's driver does not start
+          description: *apps
+          finding_url: *page
+          runbook_url: *runbook
       - alert: SparkJobStalled
         expr: id:embertap_finding_firing:max{type="job_stalled", severity!="info"}
         annotations:

@@ -8,4 +8,7 @@ rules:
   - apiGroups: [""]
     resources: [pods, nodes, resourcequotas, events]
     verbs: [list, watch]
+  - apiGroups: [scheduling.volcano.sh]
+    resources: [podgroups]
+    verbs: [list]
 {{- end }}

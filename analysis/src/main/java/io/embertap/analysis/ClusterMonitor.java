@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Keeps the demand of some clusters' apps, and judges each cluster once every partition has reported. */
@@ -36,7 +37,7 @@ public final class ClusterMonitor {
 
     private static final Table<Demand> DEMAND = new Table<>("demand", Demand.class);
 
-    /** The clusters that have a waiting or lost app, or a firing finding. The others need no judging. */
+    /** The clusters that have a waiting or lost app, a risk of deadlock or a firing finding. The others need no judging. */
     private static final Table<Trouble> TROUBLE = new Table<>("trouble", Trouble.class);
 
     private final TransactionRunner steps;
@@ -69,9 +70,15 @@ public final class ClusterMonitor {
     }
 
     public void accept(CapacityPart part, long receivedAt) {
-        steps.attempt((rows, outcome) -> Snapshots.add(rows, part, receivedAt)
-                .filter(ClusterMonitor::hasWaiters)
-                .ifPresent(capacity -> markTrouble(rows, part.cluster())));
+        String cluster = part.cluster();
+        steps.attempt((rows, outcome) -> Snapshots.add(rows, part, receivedAt).ifPresent(capacity -> {
+            Supplier<List<Demand>> demands = () -> rows.list(DEMAND, Table.segment(cluster) + "/");
+            if (WatchHistories.observe(rows, cluster, capacity, demands, receivedAt, outcome)
+                            .atRisk()
+                    || hasWaiters(capacity)) {
+                markTrouble(rows, cluster);
+            }
+        }));
     }
 
     public void accept(RunReport report) {
@@ -152,7 +159,8 @@ public final class ClusterMonitor {
                 trouble.memory,
                 snapshot.map(Snapshots.Snapshot::capacity).orElse(null),
                 snapshot.map(Snapshots.Snapshot::at).orElse(now),
-                fleetSilentAt);
+                fleetSilentAt,
+                WatchHistories.of(rows, trouble.cluster));
         List<Verdict> verdicts = ClusterRule.judgeAll(cluster, outcome.faults);
         ledger.reconcile(
                 verdicts, over -> outcome.faults.leftUnjudged(over) ? null : resolution(over, cluster), now, outcome);
@@ -168,8 +176,10 @@ public final class ClusterMonitor {
                         .map(Demand::runId)
                         .collect(Collectors.toSet()));
 
-        boolean waiters = snapshot.filter(fresh -> hasWaiters(fresh.capacity())).isPresent();
-        if (ledger.firing().isEmpty() && !waiters && cluster.apps().stream().noneMatch(ClusterMonitor::needsJudging)) {
+        boolean watched = snapshot.filter(fresh ->
+                        hasWaiters(fresh.capacity()) || cluster.history().atRisk())
+                .isPresent();
+        if (ledger.firing().isEmpty() && !watched && cluster.apps().stream().noneMatch(ClusterMonitor::needsJudging)) {
             rows.delete(TROUBLE, key);
         } else {
             rows.put(TROUBLE, key, trouble);
@@ -180,7 +190,10 @@ public final class ClusterMonitor {
         List<Demand> apps = cluster.apps().stream()
                 .filter(app -> over.runIds().contains(app.runId()))
                 .toList();
-        if (over.is(FindingType.DRIVER_LOST) || over.is(FindingType.TELEMETRY_LOST)) {
+        if ((over.is(FindingType.DEADLOCK_RISK) || over.is(FindingType.APP_NOT_STARTED))
+                && cluster.capacity() == null) {
+            return Finding.Resolution.EXPIRED;
+        } else if (over.is(FindingType.DRIVER_LOST) || over.is(FindingType.TELEMETRY_LOST)) {
             // A run that stays away is forgotten in the end.
             return apps.stream().allMatch(app -> app.presence() == Demand.Presence.LOST)
                     ? Finding.Resolution.EXPIRED

@@ -58,7 +58,8 @@ final class DemandReporter {
                 streaming,
                 run.lostInOutage,
                 heartbeat.starvedOfOwnProfile,
-                run.totals.get(TaskColumn.DURATION));
+                run.totals.get(TaskColumn.DURATION),
+                run.key.attempt);
     }
 
     private static Demand demand(RunProfile run, Heartbeat heartbeat, AnalysisSettings settings) {
@@ -75,7 +76,7 @@ final class DemandReporter {
             presence = run.state == RunProfile.State.LOST ? Demand.Presence.LOST : Demand.Presence.GONE;
             working = false;
             // Leaving frees room, if it held any.
-            movedAt = run.app.placement.driverInCluster || heartbeat.executors > 0 ? run.heardAt : movedAt;
+            movedAt = Demand.holdsRoom(run.app.placement) || heartbeat.executors > 0 ? run.heardAt : movedAt;
         }
         return new Demand(
                 AffectedApp.of(run.key, run.app),

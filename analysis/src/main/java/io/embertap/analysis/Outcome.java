@@ -1,6 +1,7 @@
 package io.embertap.analysis;
 
 import io.embertap.analysis.aggregate.StoredProfile;
+import io.embertap.capacity.ClusterSummary;
 import io.embertap.capacity.Demand;
 import io.embertap.cost.Account;
 import io.embertap.cost.RunUsage;
@@ -21,6 +22,7 @@ public final class Outcome {
     public final List<StoredProfile> newAdvice = new ArrayList<>();
     public final List<Finding> findings = new ArrayList<>();
     public final List<Demand> demands = new ArrayList<>();
+    public final List<ClusterSummary> clusters = new ArrayList<>();
     public final List<RunReport> reports = new ArrayList<>();
     public final List<ResultSample> samples = new ArrayList<>();
     public final List<RunCosts> finishedRuns = new ArrayList<>();

@@ -14,6 +14,8 @@ public final class Lists {
     public record Findings(
             List<Finding> findings, int total, @Nullable String nextCursor) {}
 
+    public record Clusters(List<ClusterDetail> clusters) {}
+
     public record WorkloadList(
             List<WorkloadSummary> workloads,
             int total,

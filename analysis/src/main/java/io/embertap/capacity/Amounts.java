@@ -2,6 +2,7 @@ package io.embertap.capacity;
 
 import io.embertap.driver.config.Sizes;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 
@@ -41,6 +42,25 @@ public record Amounts(Map<String, Long> byName) {
         Map<String, Long> left = new TreeMap<>(byName);
         left.replaceAll((name, amount) -> amount - other.get(name));
         return new Amounts(left);
+    }
+
+    public Amounts only(Set<String> names) {
+        Map<String, Long> kept = new TreeMap<>(byName);
+        kept.keySet().retainAll(names);
+        return new Amounts(kept);
+    }
+
+    public boolean covers(Amounts other) {
+        return other.byName.entrySet().stream().allMatch(amount -> get(amount.getKey()) >= amount.getValue());
+    }
+
+    /** How many of a size fit in this, by this one's names. If none of them limits it, the greatest long. */
+    public long holds(Amounts each) {
+        return byName.entrySet().stream()
+                .filter(room -> each.get(room.getKey()) > 0)
+                .mapToLong(room -> Math.max(0, room.getValue()) / each.get(room.getKey()))
+                .min()
+                .orElse(Long.MAX_VALUE);
     }
 
     /** What takes room on a node, in Kubernetes' notation. */

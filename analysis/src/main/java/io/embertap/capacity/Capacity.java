@@ -1,12 +1,16 @@
 package io.embertap.capacity;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import io.embertap.protocol.ClusterManager;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cluster at one moment, as its own manager sees it.
@@ -20,11 +24,24 @@ public record Capacity(
         List<Node> nodes,
         List<Quota> quotas,
         @JsonProperty("tenants") List<WatchedApp> watchedApps,
-        List<WatchedApp.Holding> pooled) {
+        List<WatchedApp.Holding> pooled,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) List<DriverLimit> driverLimits,
+        @Nullable Yarn yarn) {
+
     /** The group of every node that takes work at all. */
     public static final int ANY_NODE = 0;
 
     private static final int MAX_PART_ITEMS = 1000;
+
+    public Capacity(
+            ClusterManager manager,
+            String address,
+            List<Node> nodes,
+            List<Quota> quotas,
+            List<WatchedApp> watchedApps,
+            List<WatchedApp.Holding> pooled) {
+        this(manager, address, nodes, quotas, watchedApps, pooled, List.of(), null);
+    }
 
     /**
      * One machine.
@@ -35,29 +52,87 @@ public record Capacity(
      */
     public record Node(String name, Amounts usable, Amounts free, List<Integer> groups) {}
 
-    /** A limit on one namespace. */
-    public record Quota(String namespace, String name, Amounts hard, Amounts free) {}
+    /**
+     * A limit on one namespace, or on one queue with those below it.
+     *
+     * @param user the only user whom it limits. YARN serves a user who is not yet past this, however large the request.
+     */
+    public record Quota(
+            String namespace,
+            String name,
+            Amounts hard,
+            Amounts free,
+            @Nullable String user) {
+        public Quota(String namespace, String name, Amounts hard, Amounts free) {
+            this(namespace, name, hard, free, null);
+        }
+
+        public String scope() {
+            return user == null ? namespace : namespace + "/" + user;
+        }
+    }
+
+    /**
+     * What is particular to a YARN cluster.
+     *
+     * @param fair whether it runs the Fair scheduler, and not the Capacity scheduler
+     * @param inCloud whether it may have an autoscaler that has yet to show itself
+     * @param growthWaitMs how long an autoscaler may take to add a node, if that was set
+     */
+    public record Yarn(
+            boolean fair, boolean inCloud, @Nullable Long growthWaitMs) {}
+
+    /** The namespaces or queues whose limits hold in this one, from itself upwards. */
+    public List<String> scopesOf(String namespace) {
+        List<String> scopes = new ArrayList<>(List.of(namespace));
+        for (int dot = namespace.lastIndexOf('.'); yarn != null && dot > 0; dot = namespace.lastIndexOf('.', dot - 1)) {
+            scopes.add(namespace.substring(0, dot));
+        }
+        return scopes;
+    }
+
+    public List<String> scopesOf(WatchedApp app) {
+        List<String> scopes = scopesOf(app.namespace());
+        if (app.yarn() != null) {
+            scopes.add(app.namespace() + "/" + app.yarn().user());
+        }
+        return scopes;
+    }
+
+    public Amounts total(Function<Node, Amounts> which, int group) {
+        return nodes.stream()
+                .filter(node -> node.groups.contains(group))
+                .map(which)
+                .reduce(Amounts.NONE, Amounts::plus);
+    }
 
     /** Splits it into parts that each fit a record. */
     public List<Capacity> parts() {
         List<Capacity> parts = new ArrayList<>();
-        parts.add(new Capacity(manager, address, List.of(), List.of(), List.of(), List.of()));
+        Supplier<Capacity> next = () -> {
+            parts.add(new Capacity(
+                    manager,
+                    address,
+                    new ArrayList<>(),
+                    new ArrayList<>(),
+                    new ArrayList<>(),
+                    new ArrayList<>(),
+                    new ArrayList<>(),
+                    yarn));
+            return parts.get(parts.size() - 1);
+        };
+        next.get();
         split(
                 nodes,
-                node -> 1,
-                some -> parts.add(new Capacity(manager, address, some, List.of(), List.of(), List.of())));
-        split(
-                quotas,
-                quota -> 1,
-                some -> parts.add(new Capacity(manager, address, List.of(), some, List.of(), List.of())));
+                node -> 1 + node.groups.size() / 20,
+                some -> next.get().nodes.addAll(some));
+        split(quotas, quota -> 1, some -> next.get().quotas.addAll(some));
         split(
                 watchedApps,
-                watched -> 2 + watched.holdings().size(),
-                some -> parts.add(new Capacity(manager, address, List.of(), List.of(), some, List.of())));
-        split(
-                pooled,
-                holding -> 1,
-                some -> parts.add(new Capacity(manager, address, List.of(), List.of(), List.of(), some)));
+                watched -> 3 + watched.holdings().size(),
+                some -> next.get().watchedApps.addAll(some));
+        split(pooled, holding -> 1, some -> next.get().pooled.addAll(some));
+        split(driverLimits, limit -> 1, some -> next.get().driverLimits.addAll(some));
         return parts;
     }
 
@@ -68,7 +143,9 @@ public record Capacity(
                 all(parts, Capacity::nodes),
                 all(parts, Capacity::quotas),
                 all(parts, Capacity::watchedApps),
-                all(parts, Capacity::pooled));
+                all(parts, Capacity::pooled),
+                all(parts, Capacity::driverLimits),
+                parts.get(0).yarn);
     }
 
     private static <T> List<T> all(List<Capacity> parts, Function<Capacity, List<T>> items) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.finding.AffectedApp;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Placement;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run's claim on its cluster, as of its last report.
@@ -43,7 +44,8 @@ public record Demand(
             boolean streaming,
             boolean lostInOutage,
             boolean ownProfile,
-            long taskTimeMs) {}
+            long taskTimeMs,
+            @Nullable String attempt) {}
 
     /** A suspected stall turns critical after this many times its threshold. */
     public static final int ESCALATION_FACTOR = 5;
@@ -67,6 +69,15 @@ public record Demand(
 
     public boolean left() {
         return presence == Presence.LOST || presence == Presence.GONE;
+    }
+
+    public boolean holdsRoom() {
+        return holdsRoom(placement);
+    }
+
+    /** Whether it takes up room while it has no executor. On YARN a client-mode app has a master too. */
+    public static boolean holdsRoom(Placement placement) {
+        return placement.driverInCluster || placement.manager == ClusterManager.YARN;
     }
 
     /** One executor, as its settings describe it. A standalone one with no size of its own needs a core. */

@@ -1,6 +1,7 @@
 package io.embertap.stall;
 
 import io.embertap.capacity.Amounts;
+import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
 import io.embertap.capacity.WatchedApp;
 import io.embertap.driver.app.FindingType;
@@ -72,9 +73,15 @@ final class CapacityDeadlock implements ClusterRule {
                 .filter(Objects::nonNull)
                 .findFirst();
         DeadlockRemedy remedy = DeadlockRemedy.of(group, diagnosis);
-        boolean byQuota = members.stream().anyMatch(app -> app.request().state() == WatchedApp.Wait.UNCREATED);
-        Set<String> namespaces =
-                members.stream().map(app -> app.watched().namespace()).collect(Collectors.toSet());
+        List<Capacity.Quota> full = group.stream()
+                .flatMap(app -> diagnosis.fullQuotas(diagnosis.graph.app(app).need(), diagnosis.currentRoom).stream())
+                .distinct()
+                .toList();
+        boolean byQuota = !full.isEmpty();
+        boolean mayGrow = cluster.mayGrow(members.stream()
+                .mapToLong(app -> age(cluster.memory().deadlockedSince, app, cluster))
+                .max()
+                .orElseThrow());
         Set<String> nodes = members.stream()
                 .flatMap(app -> app.watched().holdings().stream())
                 .map(WatchedApp.Holding::node)
@@ -89,8 +96,7 @@ final class CapacityDeadlock implements ClusterRule {
                         .limit(MAX_DESCRIBED)
                         .map(node -> place(node.name(), node.usable(), node.free()))
                         .toList(),
-                diagnosis.capacity.quotas().stream()
-                        .filter(quota -> byQuota && namespaces.contains(quota.namespace()))
+                full.stream()
                         .limit(MAX_DESCRIBED)
                         .map(quota -> place(quota.namespace() + "/" + quota.name(), quota.hard(), quota.free()))
                         .toList(),
@@ -103,21 +109,21 @@ final class CapacityDeadlock implements ClusterRule {
                 doubt.orElse(null));
         return new Verdict(
                 FindingType.SCHEDULING_DEADLOCK,
-                doubt.isEmpty() || hasLasted(members, Demand.ESCALATION_FACTOR, cluster)
+                !mayGrow && (doubt.isEmpty() || hasLasted(members, Demand.ESCALATION_FACTOR, cluster))
                         ? Severity.CRITICAL
                         : Severity.WARNING,
                 doubt.isEmpty() ? Confidence.CONFIRMED : Confidence.SUSPECTED,
                 members.stream()
                         .map(app -> app.run() == null
-                                ? AffectedApp.unheard(
-                                        app.id(), cluster.name(), app.watched().namespace())
+                                ? Waiters.unheard(app.watched(), cluster.name())
                                 : app.run().member())
                         .sorted(Comparator.comparing(AffectedApp::appId))
                         .toList(),
                 members.size() + " apps in cluster " + cluster.name() + " hold the " + (byQuota ? "quota" : "room")
                         + " that each other's executors need. None can run until "
                         + remedy.victims().size()
-                        + (remedy.victims().size() == 1 ? " is" : " are") + " stopped.",
+                        + (remedy.victims().size() == 1 ? " is" : " are") + " stopped"
+                        + (mayGrow ? ", or an autoscaler adds a node." : "."),
                 Evidence.of(evidence),
                 remedy.steps() + "\n\n" + LastingFixes.of(members, diagnosis.capacity),
                 doubt.isEmpty() ? remedy.victims() : null);

@@ -8,7 +8,10 @@ enum Cause {
             Paging.NEVER,
             "it is queued",
             "It should run once others finish or it is admitted. If that takes too long, add capacity."),
-    START_FAILURE(Paging.IN_TIME, "its executors get a place but do not start", "Check the executors' image and logs."),
+    START_FAILURE(
+            Paging.IN_TIME,
+            "its executors get a place but do not start",
+            "Check the executors' logs, and their image if they have one."),
     TOO_BIG(
             Paging.IN_TIME,
             "no node is large enough for one executor",
@@ -16,7 +19,7 @@ enum Cause {
     NO_ELIGIBLE_NODE(
             Paging.IN_TIME,
             "no node will take its executors",
-            "Check that nodes are up, and the executors' selectors and tolerations."),
+            "Check that nodes are up, and the executors' selectors, tolerations or node labels."),
     QUOTA(
             Paging.IN_TIME,
             "its quota has no room for one executor",

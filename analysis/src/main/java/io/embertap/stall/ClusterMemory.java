@@ -18,6 +18,9 @@ public final class ClusterMemory {
     /** Since which snapshot each app has been deadlocked. */
     Map<String, Long> deadlockedSince = new TreeMap<>();
 
+    /** Since which snapshot something other than its turn has kept each app's driver from starting. */
+    Map<String, Long> unstartedSince = new TreeMap<>();
+
     /** The lost runs that fell silent together with others, and when. */
     Map<String, Long> cutOff = new TreeMap<>();
 

@@ -9,8 +9,13 @@ import java.util.List;
 /** A rule over all the apps of one cluster. */
 public interface ClusterRule {
     /** In order: each rule sees the verdicts of those before it. */
-    List<ClusterRule> ALL =
-            List.of(new CapacityDeadlock(), new SuspectedDeadlock(), new ExecutorStarvation(), new SilentDrivers());
+    List<ClusterRule> ALL = List.of(
+            new CapacityDeadlock(),
+            new SuspectedDeadlock(),
+            new ExecutorStarvation(),
+            new SilentDrivers(),
+            new UnstartedApps(),
+            new DeadlockRisk());
 
     List<Verdict> judge(ClusterState cluster, Diagnosis diagnosis, List<Verdict> earlier);
 

@@ -3,7 +3,9 @@ package io.embertap.stall;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
 import io.embertap.driver.app.FindingType;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Finding;
+import io.embertap.finding.Verdict;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,9 +31,33 @@ public record ClusterState(
         ClusterMemory memory,
         @Nullable Capacity capacity,
         long capacityAt,
-        long fleetSilentAt) {
+        long fleetSilentAt,
+        ClusterHistory history) {
     ClusterState withoutCapacity() {
-        return new ClusterState(name, now, stallAfterMs, apps, firing, memory, null, now, fleetSilentAt);
+        return new ClusterState(name, now, stallAfterMs, apps, firing, memory, null, now, fleetSilentAt, history);
+    }
+
+    /** Whether an autoscaler may yet end a wait that has lasted so long. */
+    boolean mayGrow(long waitedMs) {
+        return history.mayGrow(waitedMs, now);
+    }
+
+    /** The verdicts that keep firing findings as they are while the watch is away, unless it stays away. */
+    List<Verdict> unchanged(FindingType type) {
+        return history.isRecent(now)
+                ? firing(type).stream()
+                        .map(finding -> new Verdict(
+                                type,
+                                finding.severity(),
+                                finding.confidence(),
+                                finding.appIds().stream()
+                                        .map(id -> new AffectedApp("", id, name, finding.labels(), List.of()))
+                                        .toList(),
+                                finding.summary(),
+                                finding.evidence(),
+                                finding.remedy()))
+                        .toList()
+                : List.of();
     }
 
     List<Finding> firing(FindingType type) {

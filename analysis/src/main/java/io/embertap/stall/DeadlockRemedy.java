@@ -1,5 +1,6 @@
 package io.embertap.stall;
 
+import io.embertap.capacity.Capacity;
 import io.embertap.capacity.graph.Victims;
 import io.embertap.capacity.graph.WaitGraph.Need;
 import io.embertap.finding.Words;
@@ -7,6 +8,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Whom to stop to end a deadlock, and how.
@@ -45,8 +48,15 @@ record DeadlockRemedy(List<String> victims, List<String> commands, boolean small
         // One that waits for other nodes takes nothing from this deadlock.
         BitSet wanted = new BitSet();
         group.forEach(app -> wanted.or(diagnosis.graph.app(app).need().nodes()));
+        // Within one queue, the Capacity scheduler serves the oldest app first.
+        Capacity.Yarn yarn = diagnosis.capacity.yarn();
+        Set<String> queues = group.stream()
+                .map(app -> diagnosis.apps.get(app).watched().namespace())
+                .collect(Collectors.toSet());
+        boolean inOrder = yarn != null && !yarn.fair() && queues.size() == 1;
         List<JoinedApp> queued = diagnosis.apps.stream()
                 .filter(app -> app.isQueuedDriver()
+                        && !(inOrder && queues.contains(app.watched().namespace()))
                         && diagnosis.builder.need(app).nodes().intersects(wanted))
                 .toList();
         List<Need> needs = queued.stream().map(diagnosis.builder::need).toList();

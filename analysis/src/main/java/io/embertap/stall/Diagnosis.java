@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Diagnosis {
     private static final Capacity UNKNOWN =
             new Capacity(ClusterManager.OTHER, "", List.of(), List.of(), List.of(), List.of());
-    private static final int MAX_HOLDERS = 5;
+    static final int MAX_HOLDERS = 5;
 
     final Capacity capacity;
     final List<JoinedApp> apps;
@@ -44,13 +44,13 @@ public final class Diagnosis {
     final Deadlocks deadlocks;
 
     private final ClusterMemory memory;
-    private final Room currentRoom;
-    private final long[][] empty;
+    final Room currentRoom;
+    final long[][] empty;
     private final Set<Integer> deadlocked = new HashSet<>();
     private final Map<String, Integer> byRunId = new HashMap<>();
 
-    /** Why an app waits, and the apps that are in its way. */
-    record Explanation(Cause cause, JoinedApp app, List<JoinedApp> holders) {}
+    /** Why an app waits, and the apps and quotas that are in its way. */
+    record Explanation(Cause cause, JoinedApp app, List<JoinedApp> holders, List<Capacity.Quota> full) {}
 
     Diagnosis(ClusterState cluster) {
         capacity = requireNonNullElse(cluster.capacity(), UNKNOWN);
@@ -97,7 +97,18 @@ public final class Diagnosis {
             return Optional.empty();
         }
         return Optional.ofNullable(causeOf(app))
-                .map(cause -> new Explanation(cause, apps.get(app), holders(app, cause)));
+                .map(cause -> new Explanation(
+                        cause,
+                        apps.get(app),
+                        holders(app, cause),
+                        fullQuotas(graph.app(app).need(), currentRoom)));
+    }
+
+    List<Capacity.Quota> fullQuotas(Need need, Room room) {
+        return Arrays.stream(need.quotas())
+                .filter(quota -> !room.fitsAt(need, quota))
+                .mapToObj(builder::quotaAt)
+                .toList();
     }
 
     /** Whether the cluster has itself refused the app for lack of room, or its quota's figures show that it must. */
@@ -136,7 +147,11 @@ public final class Diagnosis {
         if (cause != Cause.IDLE_HOLDER && cause != Cause.BLOCKED) {
             return List.of();
         }
-        Need need = graph.app(waiter).need();
+        return holders(waiter, graph.app(waiter).need(), cause == Cause.IDLE_HOLDER);
+    }
+
+    /** The idle apps in the way of a need, or else those that never leave. */
+    List<JoinedApp> holders(int waiter, Need need, boolean idle) {
         BitSet places = new BitSet();
         Arrays.stream(need.quotas())
                 .filter(quota -> !currentRoom.fitsAt(need, quota))
@@ -144,8 +159,7 @@ public final class Diagnosis {
         if (currentRoom.firstNode(need) < 0) {
             places.or(need.nodes());
         }
-        IntPredicate stays =
-                cause == Cause.IDLE_HOLDER ? app -> graph.app(app).role() == Role.IDLE : afterIdle::isStuck;
+        IntPredicate stays = idle ? app -> graph.app(app).role() == Role.IDLE : afterIdle::isStuck;
         IntPredicate pooled =
                 app -> !capacity.pooled().isEmpty() && apps.get(app).watched().executors() > 0;
         return IntStream.range(0, apps.size())

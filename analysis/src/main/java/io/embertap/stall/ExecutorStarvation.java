@@ -41,7 +41,7 @@ final class ExecutorStarvation implements ClusterRule {
         List<Verdict> verdicts = new ArrayList<>();
         for (List<Demand> neighbours : cluster.appsBy(Demand::nodes).values()) {
             long starvedHolders = neighbours.stream()
-                    .filter(app -> app.starved() && app.placement().driverInCluster)
+                    .filter(app -> app.starved() && app.holdsRoom())
                     .count();
             long working = neighbours.stream().filter(Demand::working).count();
             long movedAt = neighbours.stream().mapToLong(Demand::movedAt).max().orElse(0);
@@ -52,8 +52,7 @@ final class ExecutorStarvation implements ClusterRule {
                 }
                 // One deadlock is one finding, also for the apps behind it and while it is being confirmed.
                 Diagnosis.Explanation explanation = diagnosis.explain(app).orElse(null);
-                boolean deadlockMayBeForming =
-                        explanation == null && app.placement().driverInCluster && starvedHolders >= 2;
+                boolean deadlockMayBeForming = explanation == null && app.holdsRoom() && starvedHolders >= 2;
                 if (diagnosis.isHeldByDeadlock(app)
                         && (!earlier.isEmpty() || !app.provenStarved(Demand.ESCALATION_FACTOR))) {
                     continue;
@@ -65,6 +64,7 @@ final class ExecutorStarvation implements ClusterRule {
                 Cause.Paging paging = explanation == null ? Cause.Paging.WHEN_QUIET : explanation.cause().paging;
                 boolean overdue = app.pendingTasks() > 0 && app.provenStarved(Demand.ESCALATION_FACTOR);
                 boolean critical = paging != Cause.Paging.NEVER
+                        && !cluster.mayGrow(app.starvedMs())
                         && (firing.get(app.runId()) == Severity.CRITICAL
                                 || (overdue && (quiet || paging == Cause.Paging.IN_TIME)));
                 Severity severity = critical ? Severity.CRITICAL : Severity.WARNING;
@@ -119,10 +119,14 @@ final class ExecutorStarvation implements ClusterRule {
                         .with("apps", List.of(Waiters.describe(explanation.app())))
                         .with("holders", holders.stream().map(Waiters::describe).toList())
                         .build(),
-                explanation.cause().remedy
-                        + holders.stream()
-                                .map(holder -> "\n" + Remedies.stop(holder.watched(), capacity))
-                                .collect(Collectors.joining()));
+                remedy(explanation, capacity) + Remedies.stopEach(holders, capacity));
+    }
+
+    private static String remedy(Diagnosis.Explanation explanation, Capacity capacity) {
+        return explanation.cause() == Cause.QUOTA && capacity.yarn() != null
+                ? YarnFixes.widen(explanation.app().watched(), explanation.full(), capacity)
+                        + " Or lower spark.executor.memory."
+                : explanation.cause().remedy;
     }
 
     private static String waited(Demand app) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Numbers a snapshot's places and resources. Nodes come first, then quotas; apps keep their order. */
@@ -24,6 +25,12 @@ final class GraphBuilder {
 
     /** More than any app's task time, so that priority decides first. */
     private static final long COST_OF_PRIORITY = 1L << 42;
+
+    /**
+     * A user's limit asks only that the user be not yet past it. So it has a resource of its own, of which a holding
+     * takes its memory, and a request one byte.
+     */
+    private static final String USERS_MEMORY = Amounts.LIMITS + "user";
 
     private final Capacity capacity;
     private final List<JoinedApp> apps;
@@ -35,9 +42,11 @@ final class GraphBuilder {
     GraphBuilder(Capacity capacity, List<JoinedApp> apps) {
         this.capacity = capacity;
         this.apps = apps;
-        resources = apps.stream()
-                .filter(app -> app.watched().request() != null)
-                .flatMap(app -> app.request().amounts().byName().keySet().stream())
+        resources = Stream.concat(
+                        apps.stream()
+                                .filter(app -> app.watched().request() != null)
+                                .flatMap(app -> app.request().amounts().byName().keySet().stream()),
+                        capacity.yarn() == null ? Stream.empty() : Stream.of(USERS_MEMORY))
                 .distinct()
                 .toList();
         int place = 0;
@@ -49,7 +58,7 @@ final class GraphBuilder {
             place++;
         }
         for (Capacity.Quota quota : capacity.quotas()) {
-            quotas.computeIfAbsent(quota.namespace(), none -> new ArrayList<>()).add(place++);
+            quotas.computeIfAbsent(quota.scope(), none -> new ArrayList<>()).add(place++);
         }
     }
 
@@ -66,16 +75,16 @@ final class GraphBuilder {
                 .orElse(null);
         List<WaitGraph.App> vertices = new ArrayList<>();
         for (JoinedApp app : apps) {
-            List<WatchedApp.Holding> holdings = new ArrayList<>(app.watched().holdings());
+            List<Claim> claims = claims(app.watched());
             if (poolOwner != null && poolOwner.id().equals(app.id())) {
-                holdings.addAll(capacity.pooled());
+                claims.addAll(onNodes(capacity.pooled()));
             }
             long work = app.demand() == null
                     ? 0
                     : Math.min(COST_OF_PRIORITY / 1024, app.demand().signs().taskTimeMs());
             vertices.add(new WaitGraph.App(
                     app.role(),
-                    claims(app.watched().namespace(), holdings),
+                    claims,
                     app.role() == Role.WAITING ? need(app) : Need.NOTHING,
                     Math.min(100, priorities.indexOf(app.watched().priority())) * COST_OF_PRIORITY + work));
         }
@@ -94,29 +103,49 @@ final class GraphBuilder {
     }
 
     Need need(JoinedApp app) {
-        WatchedApp.Request request = app.request();
-        List<Integer> toPass = request.state() == WatchedApp.Wait.UNCREATED
-                ? quotas.getOrDefault(app.watched().namespace(), List.of())
-                : List.of();
-        return new Need(
-                vector(request.amounts(), name -> false),
-                groups.getOrDefault(request.nodeGroup(), new BitSet()),
-                toPass.stream().mapToInt(place -> place).toArray());
+        return need(app, app.request().amounts(), app.request().nodeGroup());
     }
 
-    private List<Claim> claims(String namespace, List<WatchedApp.Holding> holdings) {
+    Need need(JoinedApp app, Amounts amounts, int nodeGroup) {
+        return new Need(
+                vector(amounts.with(USERS_MEMORY, 1), name -> false),
+                groups.getOrDefault(nodeGroup, new BitSet()),
+                hasQuotasToPass(app) ? quotasOf(app.watched()).toArray() : new int[0]);
+    }
+
+    /** Kubernetes charges a pod to its quotas as it is made, and YARN a container as it is placed. */
+    private boolean hasQuotasToPass(JoinedApp app) {
+        return capacity.yarn() != null || app.request().state() == WatchedApp.Wait.UNCREATED;
+    }
+
+    Capacity.Quota quotaAt(int place) {
+        return capacity.quotas().get(place - capacity.nodes().size());
+    }
+
+    private IntStream quotasOf(WatchedApp app) {
+        return capacity.scopesOf(app).stream()
+                .flatMap(scope -> quotas.getOrDefault(scope, List.of()).stream())
+                .mapToInt(place -> place);
+    }
+
+    private List<Claim> claims(WatchedApp app) {
+        List<Claim> claims = onNodes(app.holdings());
+        if (!app.holdings().isEmpty()) {
+            Amounts total =
+                    app.holdings().stream().map(WatchedApp.Holding::amounts).reduce(Amounts.NONE, Amounts::plus);
+            long[] charged = vector(total.with(USERS_MEMORY, total.get(Amounts.MEMORY)), name -> false);
+            quotasOf(app).forEach(quota -> claims.add(new Claim(quota, charged)));
+        }
+        return claims;
+    }
+
+    private List<Claim> onNodes(List<WatchedApp.Holding> holdings) {
         List<Claim> claims = new ArrayList<>();
-        Amounts total = Amounts.NONE;
         for (WatchedApp.Holding holding : holdings) {
             Integer node = holding.node() == null ? null : nodes.get(holding.node());
             if (node != null) {
                 claims.add(new Claim(node, vector(holding.amounts(), name -> false)));
             }
-            total = total.plus(holding.amounts());
-        }
-        if (!holdings.isEmpty()) {
-            long[] charged = vector(total, name -> false);
-            quotas.getOrDefault(namespace, List.of()).forEach(quota -> claims.add(new Claim(quota, charged)));
         }
         return claims;
     }
@@ -125,11 +154,14 @@ final class GraphBuilder {
         return Stream.concat(
                         capacity.nodes().stream()
                                 .map(node -> vector(ofNode.apply(node), name -> name.startsWith(Amounts.LIMITS))),
-                        capacity.quotas().stream()
-                                .map(quota -> vector(
-                                        ofQuota.apply(quota),
-                                        name -> !quota.hard().byName().containsKey(name))))
+                        capacity.quotas().stream().map(quota -> roomIn(quota, ofQuota.apply(quota))))
                 .toArray(long[][]::new);
+    }
+
+    private long[] roomIn(Capacity.Quota quota, Amounts room) {
+        return quota.user() == null
+                ? vector(room, name -> !quota.hard().byName().containsKey(name))
+                : vector(room.with(USERS_MEMORY, room.get(Amounts.MEMORY) + 1), name -> !name.equals(USERS_MEMORY));
     }
 
     private long[] vector(Amounts amounts, Predicate<String> unlimited) {

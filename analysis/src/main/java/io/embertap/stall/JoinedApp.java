@@ -28,7 +28,20 @@ record JoinedApp(
         return requireNonNull(watched.request());
     }
 
+    boolean waitsForDriver() {
+        return watched.request() != null && request().driver();
+    }
+
+    /** Whether its driver would take room that came free. */
     boolean isQueuedDriver() {
-        return watched.request() != null && request().driver() && request().state() != WatchedApp.Wait.GATED;
+        return waitsForDriver()
+                && switch (request().state()) {
+                    case GATED, GROUP_PENDING, STARTING -> false;
+                    default -> true;
+                };
+    }
+
+    boolean holdsRoom() {
+        return watched.executors() > 0 || watched.holdings().stream().anyMatch(holding -> holding.node() != null);
     }
 }

@@ -30,11 +30,17 @@ final class JoinedApps {
         return new JoinedApps(cluster, capacity).join();
     }
 
-    private List<JoinedApp> join() {
+    /** By app id. */
+    static Map<String, Demand> heard(List<Demand> demands, Capacity capacity) {
         Map<String, Demand> heard = new TreeMap<>();
-        cluster.apps().stream()
+        demands.stream()
                 .filter(app -> app.presence() == Demand.Presence.HEARD && app.placement().manager == capacity.manager())
                 .forEach(app -> heard.put(app.member().appId(), app));
+        return heard;
+    }
+
+    private List<JoinedApp> join() {
+        Map<String, Demand> heard = heard(cluster.apps(), capacity);
         List<WatchedApp> watchedApps = switch (capacity.manager()) {
             case STANDALONE -> StandaloneApps.link(capacity, heard);
             case KUBERNETES -> withUncreatedExecutors(heard);
@@ -44,7 +50,7 @@ final class JoinedApps {
         ClusterMemory.track(
                 memory.withoutExecutorSince,
                 watchedApps.stream()
-                        .filter(watched -> watched.executors() == 0)
+                        .filter(watched -> watched.executors() == 0 && !hasNoPlace(watched))
                         .map(WatchedApp::id)
                         .collect(Collectors.toSet()),
                 cluster.capacityAt());
@@ -116,9 +122,12 @@ final class JoinedApps {
     }
 
     private JoinedApp classify(WatchedApp watched, @Nullable Demand demand, @Nullable Demand run) {
+        if (watched.hidden()) {
+            return new JoinedApp(watched, demand, run, Role.RELEASING, null);
+        }
         WatchedApp.Request request = watched.request();
-        boolean waits =
-                demand == null ? watched.executors() == 0 && request != null && !request.driver() : demand.starved();
+        boolean waits = (request == null || !request.driver())
+                && (demand == null ? watched.executors() == 0 && request != null : demand.starved());
         if (!waits) {
             return new JoinedApp(watched, demand, run, holderRole(watched, demand), null);
         } else if (request == null) {
@@ -134,13 +143,21 @@ final class JoinedApps {
             case SCALING_UP -> Cause.WAITING_FOR_CAPACITY;
             case PREEMPTING -> Cause.PREEMPTION;
             case GATED -> Cause.QUEUED;
-            case REFUSED, UNTRIED, UNCREATED -> null;
+            default -> null;
         };
         return new JoinedApp(watched, demand, run, cause == null ? Role.WAITING : Role.RELEASING, cause);
     }
 
+    /** Time in a queue does not count as time without an executor. */
+    private static boolean hasNoPlace(WatchedApp watched) {
+        WatchedApp.Request request = watched.request();
+        return request != null && request.driver() && request.state() != WatchedApp.Wait.STARTING;
+    }
+
     private Role holderRole(WatchedApp watched, @Nullable Demand demand) {
-        if (demand == null) {
+        if (hasNoPlace(watched)) {
+            return Role.IDLE;
+        } else if (demand == null) {
             long alone =
                     cluster.capacityAt() - memory.withoutExecutorSince.getOrDefault(watched.id(), cluster.capacityAt());
             return alone > cluster.stallAfterMs() / 2 ? Role.IDLE : Role.RELEASING;

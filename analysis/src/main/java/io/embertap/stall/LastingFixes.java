@@ -1,10 +1,14 @@
 package io.embertap.stall;
 
 import io.embertap.capacity.Amounts;
+import io.embertap.capacity.AppShape;
 import io.embertap.capacity.Capacity;
+import io.embertap.capacity.Margin;
 import io.embertap.capacity.WatchedApp;
 import io.embertap.finding.Words;
 import io.embertap.protocol.ClusterManager;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -13,15 +17,41 @@ import java.util.stream.Stream;
 final class LastingFixes {
     private LastingFixes() {}
 
+    /** For a deadlock that has formed. */
     static String of(List<JoinedApp> members, Capacity capacity) {
-        Amounts driver = members.stream()
+        List<Amounts> drivers = members.stream()
                 .map(app -> app.watched().held(WatchedApp.Holding::driver))
-                .reduce(Amounts.NONE, Amounts::max);
+                .toList();
         Amounts executor = members.stream().map(app -> app.request().amounts()).reduce(Amounts.NONE, Amounts::max);
+        AppShape largest = AppShape.of(drivers.stream().reduce(Amounts.NONE, Amounts::max), executor);
+        List<String> queues = members.stream()
+                .map(app -> app.watched().namespace())
+                .distinct()
+                .sorted()
+                .toList();
+        int bound = Margins.fewest(largest, queues.get(0), capacity).orElse(0);
+        // Work that never ends, or drivers of mixed sizes, can make do with fewer than the bound.
+        boolean explained = bound >= 2 && bound <= members.size();
+        int allowed = (explained ? bound : members.size()) - 1;
+        Amounts smallest = Collections.min(drivers, Comparator.comparingLong(driver -> driver.get(Amounts.MEMORY)));
         return switch (capacity.manager()) {
-            case STANDALONE -> standalone(driver, executor, capacity);
-            case KUBERNETES -> kubernetes(driver, executor);
-            case YARN, LOCAL, OTHER -> withoutSizes(capacity.manager());
+            case STANDALONE -> standalone(allowed);
+            case KUBERNETES -> gangScheduling(largest.driver(), executor);
+            case YARN -> YarnFixes.limitMasters(allowed, explained ? largest.driver() : smallest, queues, capacity);
+            case LOCAL, OTHER -> withoutSizes(capacity.manager());
+        };
+    }
+
+    /** For one that could form. */
+    static String of(Margin margin, AppShape shape, Capacity capacity) {
+        int allowed = margin.deadlockAt() - 1;
+        return switch (capacity.manager()) {
+            case STANDALONE -> standalone(allowed);
+            case KUBERNETES ->
+                driverQuotas(allowed, margin.queues()) + "\n\n"
+                        + gangScheduling(shape.driver(), shape.executor()).replaceFirst("To prevent it,", "Or");
+            case YARN -> YarnFixes.limitMasters(allowed, shape.driver(), margin.queues(), capacity);
+            case LOCAL, OTHER -> withoutSizes(capacity.manager());
         };
     }
 
@@ -37,24 +67,32 @@ final class LastingFixes {
         };
     }
 
-    /** One driver fewer than it takes to leave no worker with room for an executor. */
-    private static String standalone(Amounts driver, Amounts executor, Capacity capacity) {
-        long toFillAll = 0;
-        for (Capacity.Node worker : capacity.nodes()) {
-            toFillAll += executor.byName().entrySet().stream()
-                    .mapToLong(need -> {
-                        long spare = worker.usable().get(need.getKey()) - need.getValue();
-                        long each = driver.get(need.getKey());
-                        return spare < 0 ? 0 : each == 0 ? Integer.MAX_VALUE : spare / each + 1;
-                    })
-                    .min()
-                    .orElse(0);
-        }
-        return "To prevent it, set spark.deploy.maxDrivers=" + Math.max(1, toFillAll - 1)
+    private static String standalone(int allowed) {
+        return "To prevent it, set spark.deploy.maxDrivers=" + allowed
                 + " on the master (Spark 4.0 and later), or submit in client mode.";
     }
 
-    private static String kubernetes(Amounts driver, Amounts executor) {
+    /** A quota can tell drivers from executors only by their priority class. */
+    private static String driverQuotas(int allowed, List<String> namespaces) {
+        String quota = """
+                echo '{"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "spark-drivers"}, \
+                "spec": {"hard": {"pods": "%d"}, "scopeSelector": {"matchExpressions": [{"scopeName": "PriorityClass", \
+                "operator": "In", "values": ["spark-driver"]}]}}}' | kubectl apply -f - -n\s""".formatted(Math.max(1, allowed / namespaces.size()));
+        return String.join(
+                "\n",
+                "To prevent it, put a quota on driver pods. A submission past it is refused, and must be tried again."
+                        + (allowed < namespaces.size()
+                                ? " One driver in each namespace is still too many, so gang scheduling is the safer way here."
+                                : ""),
+                "kubectl create priorityclass spark-driver --value=0",
+                namespaces.stream()
+                        .map(namespace -> quota + Words.quoted(namespace))
+                        .collect(Collectors.joining("\n")),
+                "Then give drivers that class, in the file that spark.kubernetes.driver.podTemplateFile names:",
+                "  spec: {priorityClassName: spark-driver}");
+    }
+
+    private static String gangScheduling(Amounts driver, Amounts executor) {
         String both = json(driver.plus(executor));
         String featureStep = ".pod.featureSteps=org.apache.spark.deploy.k8s.features.VolcanoFeatureStep";
         String annotation = ".annotation.yunikorn.apache.org/";

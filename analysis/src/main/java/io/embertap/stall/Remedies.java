@@ -10,6 +10,7 @@ import io.embertap.protocol.Placement;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What to do about a stall, for each cluster manager. */
@@ -36,6 +37,11 @@ final class Remedies {
             case LOCAL, OTHER -> "Check in the driver's log whether executors are refused or fail to start.";
         };
         return look + " If one executor is too large to place, lower spark.executor.cores or spark.executor.memory.";
+    }
+
+    /** One line for each, after a line break. */
+    static String stopEach(List<JoinedApp> apps, Capacity capacity) {
+        return apps.stream().map(app -> "\n" + stop(app.watched(), capacity)).collect(Collectors.joining());
     }
 
     /** The command that stops an app. */

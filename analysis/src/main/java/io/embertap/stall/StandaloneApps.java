@@ -1,6 +1,7 @@
 package io.embertap.stall;
 
 import io.embertap.capacity.Amounts;
+import io.embertap.capacity.AppShape;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.Demand;
 import io.embertap.capacity.WatchedApp;
@@ -24,7 +25,7 @@ final class StandaloneApps {
         for (WatchedApp app : capacity.watchedApps()) {
             Demand demand = heard.get(app.id());
             if (demand != null) {
-                linked.add(merge(app, drivers.remove(demand.placement().driverId), demand.executorAmounts()));
+                linked.add(merge(app, drivers.remove(demand.placement().driverId), demand.executorAmounts(), true));
             } else if (app.driver() == null) {
                 unlinked.add(app);
             }
@@ -43,7 +44,8 @@ final class StandaloneApps {
                 linked.add(merge(
                         unlinked.get(app),
                         drivers.remove(running.get(app).id()),
-                        leastRefused(unlinked.get(app), capacity)));
+                        leastRefused(unlinked.get(app), capacity),
+                        false));
             }
         }
         linked.addAll(drivers.values());
@@ -61,7 +63,8 @@ final class StandaloneApps {
         return known.with(Amounts.CPU, mostFree + 1000);
     }
 
-    private static WatchedApp merge(WatchedApp app, @Nullable WatchedApp driver, Amounts executor) {
+    private static WatchedApp merge(
+            WatchedApp app, @Nullable WatchedApp driver, Amounts executor, boolean sizeIsKnown) {
         WatchedApp.Request request = app.executors() > 0
                 ? null
                 : new WatchedApp.Request(false, executor, Capacity.ANY_NODE, WatchedApp.Wait.REFUSED, null, null);
@@ -75,6 +78,8 @@ final class StandaloneApps {
                 driver == null ? List.of() : driver.holdings(),
                 app.executors(),
                 request,
+                null,
+                driver == null || !sizeIsKnown ? null : AppShape.of(driver.held(WatchedApp.Holding::driver), executor),
                 null);
     }
 

@@ -60,13 +60,12 @@ final class SuspectedDeadlock implements ClusterRule {
                 merge(groups, new Group(waiting, finding.severity() == Severity.CRITICAL));
             }
         }
-        return groups.stream().map(SuspectedDeadlock::verdict).toList();
+        return groups.stream().map(group -> verdict(group, cluster)).toList();
     }
 
     private static void addIfStuck(List<Group> groups, List<Demand> neighbours, Set<String> explained, long now) {
         List<Demand> waiting = neighbours.stream()
-                .filter(app ->
-                        app.placement().driverInCluster && app.provenStarved(1) && !explained.contains(app.runId()))
+                .filter(app -> app.holdsRoom() && app.provenStarved(1) && !explained.contains(app.runId()))
                 .toList();
         long quietSince =
                 now - waiting.stream().mapToLong(Demand::stallAfterMs).min().orElse(0);
@@ -96,13 +95,13 @@ final class SuspectedDeadlock implements ClusterRule {
         groups.add(new Group(List.copyOf(members.values()), critical));
     }
 
-    private static Verdict verdict(Group group) {
+    private static Verdict verdict(Group group, ClusterState cluster) {
         Demand first = group.apps.get(0);
         long shortestWait =
                 group.apps.stream().mapToLong(Demand::starvedMs).min().orElseThrow();
         return new Verdict(
                 FindingType.SCHEDULING_DEADLOCK,
-                group.critical ? Severity.CRITICAL : Severity.WARNING,
+                group.critical && !cluster.mayGrow(shortestWait) ? Severity.CRITICAL : Severity.WARNING,
                 Confidence.SUSPECTED,
                 group.apps.stream().map(Demand::member).toList(),
                 group.apps.size() + " drivers hold room in cluster "

@@ -2,10 +2,12 @@ package io.embertap.stall;
 
 import io.embertap.capacity.Demand;
 import io.embertap.capacity.WatchedApp;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.DeadlockEvidence;
 import io.embertap.protocol.Placement;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The evidence on waiting apps: what each holds and what it waits for. */
@@ -32,6 +34,26 @@ final class Waiters {
         return size == null ? null : new DeadlockEvidence.Size(size.cores, size.heapBytes, size.gpus);
     }
 
+    /** An app that only its cluster tells of, labelled as its listener would label it. */
+    static AffectedApp unheard(WatchedApp app, String cluster) {
+        return app.yarn() == null
+                ? AffectedApp.unheard(app.id(), cluster, app.namespace())
+                : new AffectedApp(
+                        "",
+                        app.id(),
+                        cluster,
+                        Map.of(
+                                "queue",
+                                app.namespace().substring(app.namespace().lastIndexOf('.') + 1)),
+                        List.of());
+    }
+
+    static String inWords(Map<String, String> quantities) {
+        return quantities.entrySet().stream()
+                .map(each -> each.getKey() + " " + each.getValue())
+                .collect(Collectors.joining(", "));
+    }
+
     static DeadlockEvidence.Waiter describe(JoinedApp app) {
         WatchedApp watched = app.watched();
         Demand demand = app.demand();
@@ -47,7 +69,7 @@ final class Waiters {
                 watched.held(any -> true).quantities(),
                 watched.holdings().stream()
                         .map(WatchedApp.Holding::node)
-                        .filter(Objects::nonNull)
+                        .filter(node -> node != null && !node.equals(WatchedApp.Holding.UNKNOWN_NODE))
                         .distinct()
                         .limit(5)
                         .toList(),

@@ -50,6 +50,6 @@ class ClusterMonitorTest {
                 1,
                 false,
                 0,
-                new Demand.Signs(0, 0, 0, false, true, false, false, false, 0));
+                new Demand.Signs(0, 0, 0, false, true, false, false, false, 0, null));
     }
 }

@@ -93,7 +93,7 @@ public class ClusterJudgement {
                     4,
                     false,
                     0,
-                    new Demand.Signs(0, NOW, NOW, false, true, false, false, false, app)));
+                    new Demand.Signs(0, NOW, NOW, false, true, false, false, false, app, null)));
         }
         capacity = new Capacity(ClusterManager.KUBERNETES, "", machines, List.of(), watchedApps, List.of());
 

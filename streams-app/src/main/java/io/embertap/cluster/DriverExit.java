@@ -13,19 +13,29 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The end of a driver, as its cluster saw it.
  *
- * @param driverId its pod, as {@code namespace/name}, or its id on a standalone master
+ * @param driverId its pod, as {@code namespace/name}, its id on a standalone master, or its YARN app's id
+ * @param attempt the last attempt of a YARN app
  */
 public record DriverExit(
         String driverId,
         RunOutcome outcome,
         @Nullable Integer exitCode,
-        @Nullable FailureCause cause) {
+        @Nullable FailureCause cause,
+        @Nullable String attempt) {
+    private static final Pattern YARN_ATTEMPT = Pattern.compile("/container_(?:e\\d+_)?\\d+_\\d+_0*(\\d+)_\\d+");
+
     private static final String SPARKS_CONTAINER = "spark-kubernetes-driver";
+
+    DriverExit(String driverId, RunOutcome outcome, @Nullable Integer exitCode, @Nullable FailureCause cause) {
+        this(driverId, outcome, exitCode, cause, null);
+    }
 
     static Optional<DriverExit> of(Pod pod) {
         String id = pod.getMetadata().getNamespace() + "/" + pod.getMetadata().getName();
@@ -61,6 +71,29 @@ public record DriverExit(
         return outcome == RunOutcome.UNKNOWN
                 ? Optional.empty()
                 : Optional.of(new DriverExit(driver.path("id").asText(), outcome, null, null));
+    }
+
+    static Optional<DriverExit> ofYarn(JsonNode app) {
+        RunOutcome outcome = switch (app.path("finalStatus").asText()) {
+            case "SUCCEEDED" -> RunOutcome.SUCCEEDED;
+            case "FAILED" -> RunOutcome.FAILED;
+            case "KILLED" -> RunOutcome.KILLED;
+            default -> RunOutcome.UNKNOWN;
+        };
+        Matcher container = YARN_ATTEMPT.matcher(app.path("amContainerLogs").asText());
+        // YARN's code for a container that it killed for its memory.
+        boolean overLimit = outcome == RunOutcome.FAILED
+                && app.path("diagnostics")
+                        .asText()
+                        .matches("(?s)Application \\S+ failed \\d+ times[^\\n]* exited with +exitCode: -10[34]\\b.*");
+        return outcome == RunOutcome.UNKNOWN
+                ? Optional.empty()
+                : Optional.of(new DriverExit(
+                        app.path("id").asText(),
+                        outcome,
+                        null,
+                        overLimit ? FailureCause.CONTAINER_MEMORY : null,
+                        container.find() ? container.group(1) : null));
     }
 
     public ProgramExit event(long time) {

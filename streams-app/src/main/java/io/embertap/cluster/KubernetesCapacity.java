@@ -3,6 +3,7 @@ package io.embertap.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.capacity.Amounts;
+import io.embertap.capacity.AppShape;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.WatchedApp;
 import io.embertap.protocol.ClusterManager;
@@ -18,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Kubernetes' objects into one snapshot. */
@@ -37,12 +38,17 @@ final class KubernetesCapacity {
     private static final Duration SCALE_UP_LIMIT = Duration.ofMinutes(15);
 
     private static final int MAX_MESSAGE_LENGTH = 300;
+    private static final String DEFAULT_SCHEDULER = "default-scheduler";
 
     private final Map<String, String> driverPods;
     private final Set<String> scalingUp = new HashSet<>();
-    private final Map<NodeChoice, Integer> groups = new LinkedHashMap<>();
+    private final NodeGroups groups;
+    private final Gangs gangs;
 
-    KubernetesCapacity(Map<String, String> driverPods, List<Event> scaleUps, Instant now) {
+    KubernetesCapacity(
+            Map<String, String> driverPods, NodeGroups groups, Gangs gangs, List<Event> scaleUps, Instant now) {
+        this.groups = groups;
+        this.gangs = gangs;
         this.driverPods = driverPods;
         Map<String, Instant> firstPromised = new HashMap<>();
         scaleUps.forEach(event -> firstPromised.merge(
@@ -59,6 +65,7 @@ final class KubernetesCapacity {
     }
 
     Capacity of(List<Pod> pods, List<Node> nodes, List<ResourceQuota> quotas) {
+        groups.turn();
         Map<String, Amounts> used = new HashMap<>();
         Map<String, Amounts> daemons = new HashMap<>();
         Map<String, Amounts> leaving = new HashMap<>();
@@ -93,12 +100,11 @@ final class KubernetesCapacity {
                         .map(node -> node(node, used, daemons))
                         .sorted(Comparator.comparing(Capacity.Node::name))
                         .toList(),
-                quotas.stream()
-                        .filter(KubernetesCapacity::limitsEveryPod)
-                        .map(quota -> quota(quota, leaving))
-                        .toList(),
+                ResourceQuotas.onEveryPod(quotas, leaving),
                 watchedApps,
-                List.of());
+                List.of(),
+                ResourceQuotas.onPriorityClasses(quotas),
+                null);
     }
 
     private Capacity.Node node(Node node, Map<String, Amounts> used, Map<String, Amounts> daemons) {
@@ -107,29 +113,13 @@ final class KubernetesCapacity {
         List<Integer> admitted = new ArrayList<>();
         if (node.getSpec() == null || !Boolean.TRUE.equals(node.getSpec().getUnschedulable())) {
             admitted.add(Capacity.ANY_NODE);
-            groups.entrySet().stream()
-                    .filter(group -> group.getKey().admits(node))
-                    .forEach(group -> admitted.add(group.getValue()));
+            admitted.addAll(groups.admitting(node));
         }
         return new Capacity.Node(
                 name,
                 allocatable.minus(daemons.getOrDefault(name, Amounts.NONE)),
                 allocatable.minus(used.getOrDefault(name, Amounts.NONE)),
                 admitted);
-    }
-
-    private static boolean limitsEveryPod(ResourceQuota quota) {
-        return quota.getStatus() != null
-                && quota.getSpec().getScopes().isEmpty()
-                && quota.getSpec().getScopeSelector() == null;
-    }
-
-    private static Capacity.Quota quota(ResourceQuota quota, Map<String, Amounts> leaving) {
-        String namespace = quota.getMetadata().getNamespace();
-        Amounts hard = PodSizes.ofQuota(quota.getStatus().getHard());
-        Amounts staying =
-                PodSizes.ofQuota(quota.getStatus().getUsed()).minus(leaving.getOrDefault(namespace, Amounts.NONE));
-        return new Capacity.Quota(namespace, quota.getMetadata().getName(), hard, hard.minus(staying));
     }
 
     private WatchedApp watched(String appId, List<Pod> pods) {
@@ -152,8 +142,7 @@ final class KubernetesCapacity {
         Set<String> servedProfiles =
                 placed.stream().map(KubernetesCapacity::profile).collect(Collectors.toSet());
         // Help for any one of its executors is help for the app.
-        Optional<WatchedApp.Request> request = driver.filter(pod -> !isBound(pod))
-                .map(this::request)
+        Optional<WatchedApp.Request> request = driver.flatMap(this::driverRequest)
                 .or(() -> executors.stream()
                         .filter(pod -> !servedProfiles.contains(profile(pod)))
                         .map(this::request)
@@ -170,20 +159,62 @@ final class KubernetesCapacity {
                 placed.size(),
                 request.orElse(null),
                 placed.stream()
-                        .flatMap(pod -> pod.getStatus().getContainerStatuses().stream())
-                        .filter(container -> container.getState() != null
-                                && container.getState().getWaiting() != null)
-                        .map(container ->
-                                String.valueOf(container.getState().getWaiting().getReason()))
+                        .flatMap(KubernetesCapacity::waitReasons)
                         .findFirst()
-                        .orElse(null));
+                        .orElse(null),
+                driver.isEmpty() || executors.isEmpty() ? null : shape(driver.get(), executors.get(0)),
+                null);
+    }
+
+    private AppShape shape(Pod driver, Pod executor) {
+        Amounts driverSize = PodSizes.of(driver.getSpec());
+        Amounts executorSize = PodSizes.of(executor.getSpec());
+        String driverClass = requireNonNullElse(driver.getSpec().getPriorityClassName(), "");
+        return new AppShape(
+                driverSize,
+                groups.of(driver),
+                executorSize,
+                groups.of(executor),
+                driverClass.equals(executor.getSpec().getPriorityClassName()) ? "" : driverClass,
+                gangs.admitsTogether(driver, driverSize.plus(executorSize)));
+    }
+
+    private static Stream<String> waitReasons(Pod pod) {
+        return Stream.concat(
+                        pod.getStatus().getInitContainerStatuses().stream(),
+                        pod.getStatus().getContainerStatuses().stream())
+                .filter(container ->
+                        container.getState() != null && container.getState().getWaiting() != null)
+                .map(container ->
+                        String.valueOf(container.getState().getWaiting().getReason()));
+    }
+
+    private Optional<WatchedApp.Request> driverRequest(Pod pod) {
+        Amounts size = PodSizes.of(pod.getSpec());
+        if (isBound(pod)) {
+            return waitReasons(pod)
+                    .filter(reason -> "Pending".equals(pod.getStatus().getPhase()))
+                    .findFirst()
+                    .map(reason ->
+                            new WatchedApp.Request(true, size, groups.of(pod), WatchedApp.Wait.STARTING, null, reason));
+        }
+        return Optional.of(gangs.groupOf(pod)
+                .filter(Gangs.PodGroup::pending)
+                .map(group -> new WatchedApp.Request(
+                        true,
+                        group.minResources(),
+                        groups.of(pod),
+                        WatchedApp.Wait.GROUP_PENDING,
+                        null,
+                        group.message() == null ? null : Strings.clip(group.message(), MAX_MESSAGE_LENGTH)))
+                .orElseGet(() -> request(pod)));
     }
 
     private static int hope(WatchedApp.Request request) {
         return switch (request.state()) {
             case UNTRIED, UNCREATED -> 0;
             case REFUSED -> 1;
-            case GATED, SCALING_UP, PREEMPTING -> 2;
+            default -> 2;
         };
     }
 
@@ -199,11 +230,15 @@ final class KubernetesCapacity {
             state = WatchedApp.Wait.PREEMPTING;
         } else if (scalingUp.contains(key(pod))) {
             state = WatchedApp.Wait.SCALING_UP;
+        } else if (!isExecutor(pod)
+                && !requireNonNullElse(pod.getSpec().getSchedulerName(), DEFAULT_SCHEDULER)
+                        .equals(DEFAULT_SCHEDULER)) {
+            state = WatchedApp.Wait.IN_BATCH_QUEUE;
         }
         return new WatchedApp.Request(
                 !isExecutor(pod),
                 PodSizes.of(pod.getSpec()),
-                groups.computeIfAbsent(NodeChoice.of(pod.getSpec()), choice -> groups.size() + 1),
+                groups.of(pod),
                 state,
                 // The autoscaler says nothing to a pod that fits a node which it is adding for another.
                 scalingUp.isEmpty()

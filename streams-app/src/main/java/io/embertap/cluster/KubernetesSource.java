@@ -1,8 +1,11 @@
 package io.embertap.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import io.embertap.capacity.Capacity;
 import io.embertap.startup.SetupException;
 import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Node;
@@ -28,7 +31,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists and watches pods, nodes, quotas and autoscalers' events. It writes nothing. */
+/** Lists and watches pods, nodes, quotas, autoscalers' events and PodGroups. It writes nothing. */
 final class KubernetesSource implements CapacitySource {
     private static final long PAGE_SIZE = 500;
     private static final int REQUEST_TIMEOUT_MS = 10_000;
@@ -37,6 +40,7 @@ final class KubernetesSource implements CapacitySource {
     private final @Nullable Path kubeconfig;
     private final @Nullable String context;
     private final List<SharedIndexInformer<?>> informers = new ArrayList<>();
+    private final NodeGroups groups = new NodeGroups();
     private @Nullable KubernetesClient client;
     private @Nullable SharedIndexInformer<Pod> drivers;
 
@@ -66,8 +70,23 @@ final class KubernetesSource implements CapacitySource {
             }
             throw new WatchException(WatchException.Reason.STALE, "a watch of the API server has broken off");
         }
-        return new KubernetesCapacity(driverPods, all(Event.class), Instant.now())
-                .of(all(Pod.class), all(Node.class), all(ResourceQuota.class));
+        List<Pod> pods = all(Pod.class);
+        Gangs gangs = new Gangs(pods.stream().anyMatch(Gangs::namesGroup) ? podGroups() : List.of());
+        return new KubernetesCapacity(driverPods, groups, gangs, all(Event.class), Instant.now())
+                .of(pods, all(Node.class), all(ResourceQuota.class));
+    }
+
+    /** They are optional: the cluster may have no Volcano, or the watch no right to them. */
+    private List<GenericKubernetesResource> podGroups() {
+        try {
+            return requireNonNull(client)
+                    .genericKubernetesResources(Gangs.POD_GROUPS)
+                    .inAnyNamespace()
+                    .list(new ListOptionsBuilder().withResourceVersion("0").build())
+                    .getItems();
+        } catch (KubernetesClientException absent) {
+            return List.of();
+        }
     }
 
     @Override
@@ -137,7 +156,7 @@ final class KubernetesSource implements CapacitySource {
         @Override
         public T put(String key, T item) {
             item.getMetadata().setManagedFields(List.of());
-            item.getMetadata().setAnnotations(Map.of());
+            item.getMetadata().getAnnotations().keySet().retainAll(Gangs.ANNOTATIONS);
             if (item instanceof Pod pod) {
                 Stream.concat(pod.getSpec().getContainers().stream(), pod.getSpec().getInitContainers().stream())
                         .forEach(container -> {

@@ -1,9 +1,12 @@
 package io.embertap.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
+import io.embertap.capacity.DriverLimit;
 import io.embertap.capacity.WatchedApp;
 import io.embertap.driver.config.Sizes;
 import io.embertap.protocol.ClusterManager;
@@ -23,11 +26,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the JSON page of whichever standalone master is the active one. */
 final class StandaloneSource implements CapacitySource {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final ObjectMapper JSON = new ObjectMapper();
+    private static final Pattern MAX_DRIVERS =
+            Pattern.compile(">\\s*spark\\.deploy\\.maxDrivers\\s*</td>\\s*<td[^>]*>\\s*(\\d{1,9})\\s*<");
 
     private final List<URI> masters;
     private final HttpClient http = HttpClient.newBuilder()
@@ -52,7 +59,7 @@ final class StandaloneSource implements CapacitySource {
                             .valueStream()
                             .flatMap(driver -> DriverExit.ofStandalone(driver).stream())
                             .toList();
-                    return capacity(page);
+                    return capacity(page, driverLimits(master));
                 }
             } catch (WatchException e) {
                 failure = e;
@@ -66,18 +73,33 @@ final class StandaloneSource implements CapacitySource {
         return exits;
     }
 
+    /** Only the master's page of its environment shows the limit. Both came with Spark 4.0. */
+    private List<DriverLimit> driverLimits(URI master) throws WatchException, InterruptedException {
+        Matcher limit =
+                MAX_DRIVERS.matcher(new String(get(master, "environment").body(), UTF_8));
+        return limit.find()
+                ? List.of(DriverLimit.ofCount("", "spark.deploy.maxDrivers", Integer.parseInt(limit.group(1))))
+                : List.of();
+    }
+
     private JsonNode fetch(URI master) throws WatchException, InterruptedException {
-        URI page = URI.create(master.toString().replaceAll("(/json)?/*$", "") + "/json/");
+        HttpResponse<byte[]> response = get(master, "json");
+        if (response.statusCode() != 200) {
+            throw WatchException.ofStatus(response.statusCode(), response.uri() + " answers " + response.statusCode());
+        }
+        try {
+            return JSON.readTree(response.body());
+        } catch (IOException notJson) {
+            throw new WatchException(WatchException.Reason.UNREACHABLE, response.uri() + " is not a master's web page");
+        }
+    }
+
+    private HttpResponse<byte[]> get(URI master, String name) throws WatchException, InterruptedException {
+        URI page = URI.create(master.toString().replaceAll("(/json)?/*$", "") + "/" + name + "/");
         CompletableFuture<HttpResponse<byte[]>> answer =
                 http.sendAsync(HttpRequest.newBuilder(page).build(), HttpResponse.BodyHandlers.ofByteArray());
         try {
-            HttpResponse<byte[]> response = answer.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
-            if (response.statusCode() != 200) {
-                throw WatchException.ofStatus(response.statusCode(), page + " answers " + response.statusCode());
-            }
-            return JSON.readTree(response.body());
-        } catch (IOException notJson) {
-            throw new WatchException(WatchException.Reason.UNREACHABLE, page + " is not a master's web page");
+            return answer.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException e) {
             answer.cancel(true);
             throw new WatchException(
@@ -85,7 +107,7 @@ final class StandaloneSource implements CapacitySource {
         }
     }
 
-    static Capacity capacity(JsonNode page) {
+    static Capacity capacity(JsonNode page, List<DriverLimit> driverLimits) {
         List<WatchedApp> watchedApps = new ArrayList<>();
         Map<String, Amounts> drivers = new HashMap<>();
         for (JsonNode driver : page.path("activedrivers")) {
@@ -146,7 +168,14 @@ final class StandaloneSource implements CapacitySource {
             }
         }
         return new Capacity(
-                ClusterManager.STANDALONE, page.path("url").asText(), nodes, List.of(), watchedApps, executors);
+                ClusterManager.STANDALONE,
+                page.path("url").asText(),
+                nodes,
+                List.of(),
+                watchedApps,
+                executors,
+                driverLimits,
+                null);
     }
 
     private static WatchedApp.Request request(boolean driver, Amounts size) {

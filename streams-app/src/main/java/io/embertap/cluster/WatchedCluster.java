@@ -1,5 +1,6 @@
 package io.embertap.cluster;
 
+import io.embertap.hadoop.HadoopClient;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +15,25 @@ public sealed interface WatchedCluster {
         @Override
         public CapacitySource source() {
             return new StandaloneSource(masters);
+        }
+    }
+
+    /**
+     * The web addresses of a YARN cluster's ResourceManagers.
+     *
+     * @param user whom to ask as, where the cluster has no Kerberos
+     * @param authorities the certificates to trust
+     */
+    record Yarn(
+            List<URI> managers,
+            HadoopClient.@Nullable Keytab keytab,
+            @Nullable String user,
+            @Nullable Path authorities,
+            @Nullable Long growthWaitMs)
+            implements WatchedCluster {
+        @Override
+        public CapacitySource source() {
+            return new YarnSource(this);
         }
     }
 

@@ -19,6 +19,8 @@ public final class ServiceKeys {
 
     private static final String SERVER = "(\\w+://)?(\\[[\\w:.%]+]|[\\w.-]+):\\d{1,5}";
     private static final ValueType<Path> PATH = new ValueType<>("a path", ServiceKeys::path);
+    private static final ValueType<Path> FILE = new ValueType<>("a file that can be read", ServiceKeys::path)
+            .map(file -> Files.isReadable(file) && !Files.isDirectory(file) ? file : null);
     private static final ValueType<Double> PRICE = ValueType.matching(
                     "a number with a point and no currency, such as 0.04", "\\d{0,9}\\.?\\d{1,12}")
             .map(Double::valueOf);
@@ -125,11 +127,7 @@ public final class ServiceKeys {
             "",
             "Watches a standalone cluster. List standby masters too, with commas.");
     static final Setting<Path> KUBECONFIG = ALL.declare(
-            "clusters.NAME.kubernetes.kubeconfig",
-            new ValueType<>("a file that can be read", ServiceKeys::path)
-                    .map(file -> Files.isReadable(file) && !Files.isDirectory(file) ? file : null),
-            "",
-            "Watches the Kubernetes cluster of this kubeconfig file.");
+            "clusters.NAME.kubernetes.kubeconfig", FILE, "", "Watches the Kubernetes cluster of this kubeconfig file.");
     static final Setting<String> CONTEXT = ALL.declare(
             "clusters.NAME.kubernetes.context",
             ValueType.TEXT,
@@ -140,6 +138,34 @@ public final class ServiceKeys {
             ValueType.FLAG,
             "false",
             "Watches the pod's own cluster, with its service account.");
+
+    static final Setting<List<URI>> RESOURCE_MANAGERS = ALL.declare(
+            "clusters.NAME.yarn.url",
+            new ValueType<>("the ResourceManager's web address, such as http://rm:8088", ClusterSettings::addresses),
+            "",
+            "Watches a YARN cluster. List standby ResourceManagers too, with commas.");
+    static final Setting<Path> KEYTAB = ALL.declare(
+            "clusters.NAME.yarn.keytab",
+            FILE,
+            "",
+            "The keytab for SPNEGO. Without it, the ticket cache of `kinit` is used.");
+    static final Setting<String> PRINCIPAL =
+            ALL.declare("clusters.NAME.yarn.principal", ValueType.TEXT, "", "The principal in that keytab.");
+    static final Setting<String> YARN_USER = ALL.declare(
+            "clusters.NAME.yarn.user",
+            ValueType.TEXT,
+            "",
+            "The user to view apps as, on a cluster that has ACLs but no Kerberos.");
+    static final Setting<Path> AUTHORITIES = ALL.declare(
+            "clusters.NAME.yarn.certificates",
+            FILE,
+            "",
+            "A PEM file of the certificates to trust. By default, Java's own.");
+    static final Setting<Long> GROWTH_WAIT = ALL.declare(
+            "clusters.NAME.yarn.growth.wait",
+            ValueType.duration("0s", "1d"),
+            "",
+            "How long a stall waits for an autoscaler before it pages. By default `15m` where the cluster seems to have one, and else `0s`.");
 
     private ServiceKeys() {}
 

@@ -35,6 +35,10 @@ public record Frame(
         return root + "workloads/" + PageFormat.inUrl(id);
     }
 
+    public String cluster(String name) {
+        return root + "clusters/" + PageFormat.inUrl(name);
+    }
+
     public String comparison(String runId) {
         return new Address(root + "compare").with("b", runId).toString();
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
+import io.embertap.api.ClusterDetail;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
@@ -21,7 +22,8 @@ public final class Pages {
     public static final String CONTENT_POLICY = "default-src 'none'; style-src " + hash(STYLE) + "; script-src "
             + hash(SCRIPT) + "; img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'";
 
-    public static final List<String> SECTIONS = List.of("Fleet", "Findings", "Workloads", "Costs", "Compare");
+    public static final List<String> SECTIONS =
+            List.of("Fleet", "Findings", "Clusters", "Workloads", "Costs", "Compare");
 
     private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(ContentType.Html);
 
@@ -57,6 +59,14 @@ public final class Pages {
 
     public static String workload(Frame frame, WorkloadPage page) {
         return render("workload.jte", Map.of("frame", frame, "page", page));
+    }
+
+    public static String clusters(Frame frame, List<ClusterDetail> clusters) {
+        return render("clusters.jte", Map.of("frame", frame, "table", ClusterPage.list(clusters, frame)));
+    }
+
+    public static String cluster(Frame frame, ClusterPage page) {
+        return render("cluster.jte", Map.of("frame", frame, "page", page));
     }
 
     public static String costs(Frame frame, CostsPage page) {

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** A paragraph of a remedy, or a run of its lines that are to be copied. */
 public record RemedyPart(String text, boolean code) {
     /** Sentences start with a capital or name a tool; commands and settings do not, or are indented. */
-    private static final Pattern CODE = Pattern.compile("(kubectl|spark-class|yarn|--conf|#) .*|\\s+[a-z].*");
+    private static final Pattern CODE = Pattern.compile("(kubectl|spark-class|yarn|echo|--conf|#) .*|\\s+[a-z<].*");
 
     public static List<RemedyPart> of(String remedy) {
         List<RemedyPart> parts = new ArrayList<>();

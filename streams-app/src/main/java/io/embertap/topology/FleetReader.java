@@ -1,9 +1,11 @@
 package io.embertap.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.embertap.api.AppSummary;
 import io.embertap.api.Json;
+import io.embertap.capacity.ClusterSummary;
 import io.embertap.cost.Account;
 import io.embertap.finding.Finding;
 import io.embertap.fleet.Fleet;
@@ -106,6 +108,8 @@ final class FleetReader implements AutoCloseable {
                 fleet.apps().set(record.key(), value == null ? null : Json.readRecord(value, AppSummary.class));
             } else if (record.topic().equals(topics.costs())) {
                 fleet.accounts().set(record.key(), value == null ? null : Json.readRecord(value, Account.class));
+            } else if (record.topic().equals(topics.watches()) && record.key().startsWith(Topics.SUMMARY_KEY)) {
+                fleet.watches().set(Json.readRecord(requireNonNull(value), ClusterSummary.class));
             } else if (record.topic().equals(topics.watches())) {
                 fleet.watches().set(record.key(), value == null ? null : new String(value, UTF_8));
             } else {

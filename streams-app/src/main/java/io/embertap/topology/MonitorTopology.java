@@ -38,6 +38,7 @@ final class MonitorTopology {
                 .addProcessor(clusters, () -> new ClusterProcessor(settings, eventPartitions, duty, meters), "demand")
                 .addStateStore(store(Topics.CLUSTER_STORE), clusters)
                 .addSink(Sink.FINDINGS.of(clusters), topics.findings(), clusters)
+                .addSink(Sink.WATCHES.of(clusters), topics.watches(), clusters)
                 .addSink(Sink.DEAD_LETTERS.of(clusters), topics.deadLetters(), clusters)
                 .addSource("sightings", topics.results())
                 .addProcessor(results, () -> HistoryProcessor.ofResults(settings, meters), "sightings")

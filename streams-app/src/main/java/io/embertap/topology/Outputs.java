@@ -35,6 +35,7 @@ final class Outputs {
         RECOMMENDATIONS,
         FINDINGS,
         COSTS,
+        WATCHES,
         DEMAND,
         RESULTS,
         COMPARISONS,
@@ -81,6 +82,8 @@ final class Outputs {
                 usage -> send(Sink.WORKLOADS, HistoryProcessor.USAGE + usage.cluster(), RowCodec.encode(usage)));
         outcome.accounts.forEach(
                 (id, account) -> send(Sink.COSTS, id, account.days().isEmpty() ? null : Json.record(account)));
+        outcome.clusters.forEach(
+                summary -> send(Sink.WATCHES, Topics.SUMMARY_KEY + summary.name(), Json.record(summary)));
         outcome.expiredAccountIds.forEach(id -> send(Sink.COSTS, id, null));
         outcome.expiredFindingIds.forEach(id -> send(Sink.FINDINGS, id, null));
         for (String runId : outcome.expiredRunIds) {

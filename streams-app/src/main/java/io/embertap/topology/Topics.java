@@ -15,6 +15,9 @@ public record Topics(String prefix) {
     static final String RESULT_STORE = "results-v1";
     static final String WORKLOAD_STORE = "workloads-v1";
 
+    /** Starts the keys of clusters' summaries in the watches topic. No cluster's name has it. */
+    static final String SUMMARY_KEY = "summary\n";
+
     private static final String BROKER_TIME = "LogAppendTime";
     private static final int EVENT_PARTITIONS_PER_DEMAND_PARTITION = 4;
 
@@ -49,7 +52,7 @@ public record Topics(String prefix) {
         return prefix + ".costs";
     }
 
-    /** The state of each cluster's watch, which only the replica that runs it knows. */
+    /** The state of each cluster's watch, and its latest summary, which only the replica that runs it knows. */
     String watches() {
         return applicationId() + "-watches-v1";
     }

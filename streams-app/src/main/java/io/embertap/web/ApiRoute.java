@@ -1,6 +1,7 @@
 package io.embertap.web;
 
 import io.embertap.api.AppDetail;
+import io.embertap.api.ClusterDetail;
 import io.embertap.api.Costs;
 import io.embertap.api.Lists;
 import io.embertap.api.QueryDetail;
@@ -57,6 +58,11 @@ enum ApiRoute {
             Parameter.LIMIT,
             Parameter.CURSOR),
     WORKLOAD("/workloads/{id}", "One workload with its runs and trend, by its id or its name", WorkloadDetail.class),
+    CLUSTERS("/clusters", "The watched clusters", Lists.Clusters.class),
+    CLUSTER(
+            "/clusters/{name}",
+            "Who holds and who waits in one watched cluster, and how near a deadlock is",
+            ClusterDetail.class),
     COSTS(
             "/costs",
             "What was held, used and wasted",

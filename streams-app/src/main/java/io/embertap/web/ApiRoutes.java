@@ -86,6 +86,14 @@ final class ApiRoutes {
         return Json.bytes(Requests.workload(fleet, context));
     }
 
+    byte[] clusters(Context context) {
+        return Json.bytes(new Lists.Clusters(Requests.loaded(fleet).watches().all()));
+    }
+
+    byte[] cluster(Context context) {
+        return Json.bytes(Requests.cluster(fleet, context));
+    }
+
     byte[] costs(Context context) {
         return Json.bytes(costs(context, limit(context)));
     }

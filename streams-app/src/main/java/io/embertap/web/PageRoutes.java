@@ -12,6 +12,7 @@ import io.embertap.fleet.Fleet;
 import io.embertap.fleet.FleetWorkloads;
 import io.embertap.fleet.Processing;
 import io.embertap.page.AppPage;
+import io.embertap.page.ClusterPage;
 import io.embertap.page.ComparePage;
 import io.embertap.page.CostsPage;
 import io.embertap.page.FindingPage;
@@ -131,6 +132,14 @@ final class PageRoutes {
 
     String workload(Context context) {
         return Pages.workload(frame(context), new WorkloadPage(Requests.workload(fleet, context)));
+    }
+
+    String clusters(Context context) {
+        return Pages.clusters(frame(context), Requests.loaded(fleet).watches().all());
+    }
+
+    String cluster(Context context) {
+        return Pages.cluster(frame(context), new ClusterPage(Requests.cluster(fleet, context), fleet));
     }
 
     String costs(Context context) {

@@ -2,6 +2,7 @@ package io.embertap.web;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.embertap.api.ClusterDetail;
 import io.embertap.api.WorkloadDetail;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Words;
@@ -28,6 +29,14 @@ final class Requests {
             throw new ServiceUnavailableResponse("the service is starting; try again");
         }
         return fleet;
+    }
+
+    static ClusterDetail cluster(Fleet fleet, Context context) {
+        String name = context.pathParam("name");
+        return loaded(fleet)
+                .watches()
+                .get(name)
+                .orElseThrow(() -> new NotFoundResponse("there is no watched cluster " + name));
     }
 
     static Finding finding(Fleet fleet, Context context) {

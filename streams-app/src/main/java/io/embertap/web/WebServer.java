@@ -119,6 +119,8 @@ public final class WebServer implements AutoCloseable {
         routes.get("/findings/{id}", listPage(pages::finding));
         routes.get("/workloads", listPage(pages::workloads));
         routes.get("/workloads/{id}", listPage(pages::workload));
+        routes.get("/clusters", listPage(pages::clusters));
+        routes.get("/clusters/{name}", listPage(pages::cluster));
         routes.get("/costs", listPage(pages::costs));
         routes.get("/runbooks/{name}", listPage(pages::runbook));
         routes.exception(
@@ -145,6 +147,8 @@ public final class WebServer implements AutoCloseable {
             case FINDING -> lists.of(type, context -> () -> api.finding(context));
             case WORKLOADS -> lists.of(type, context -> () -> api.workloads(context));
             case WORKLOAD -> lists.of(type, context -> () -> api.workload(context));
+            case CLUSTERS -> lists.of(type, context -> () -> api.clusters(context));
+            case CLUSTER -> lists.of(type, context -> () -> api.cluster(context));
             case COSTS -> lists.of(type, context -> () -> api.costs(context));
             case COSTS_CSV -> lists.of(type, context -> () -> api.costsAsCsv(context));
             case COMPARE -> runs.of(type, context -> asJson(details.comparison(context)));

@@ -2,6 +2,7 @@ package io.embertap.cluster;
 
 import io.embertap.capacity.Capacity;
 import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
@@ -21,9 +22,11 @@ public final class FakeKubernetes {
     private final List<Node> nodes = new ArrayList<>();
     private final List<ResourceQuota> quotas = new ArrayList<>();
     private final List<Event> events = new ArrayList<>();
+    private final List<GenericKubernetesResource> podGroups = new ArrayList<>();
+    private NodeGroups groups = new NodeGroups();
 
     public Capacity snapshot() {
-        return new KubernetesCapacity(Map.of(), events, NOW).of(pods, nodes, quotas);
+        return new KubernetesCapacity(Map.of(), groups, new Gangs(podGroups), events, NOW).of(pods, nodes, quotas);
     }
 
     public Node node(String name, String cpu) {
@@ -51,6 +54,29 @@ public final class FakeKubernetes {
         pod.getSpec().setNodeName(node);
         pods.add(pod);
         return pod;
+    }
+
+    public void limitDrivers(String priorityClass, int pods) {
+        quotas.add(YAML.unmarshal("""
+                metadata: {name: drivers, namespace: default}
+                spec: {hard: {pods: '%d'}, scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In, values: [%s]}]}}
+                """.formatted(pods, priorityClass), ResourceQuota.class));
+    }
+
+    /** Puts a pod in one of Volcano's PodGroups. */
+    public void group(Pod pod, String phase, String minResources) {
+        String name = pod.getMetadata().getName();
+        pod.getSpec().setSchedulerName("volcano");
+        pod.getMetadata().getAnnotations().put("scheduling.k8s.io/group-name", name);
+        podGroups.add(YAML.unmarshal("""
+                metadata: {name: %s, namespace: default}
+                spec: {minResources: %s}
+                status: {phase: %s, conditions: [{type: Unschedulable, message: 1/1 tasks in gang unschedulable}]}
+                """.formatted(name, minResources, phase), GenericKubernetesResource.class));
+    }
+
+    public void restartWatch() {
+        groups = new NodeGroups();
     }
 
     public void promiseNode(Pod pod, Duration ago) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.embertap.cluster.FakeKubernetes;
+import io.embertap.driver.app.FindingType;
 import io.embertap.finding.Confidence;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
@@ -73,8 +74,9 @@ class CapacityTest {
         cluster.pass(30);
         drivers.get("old").work();
         cluster.pass(200);
-        assertThat(cluster.firing()).isEmpty();
-        assertThat(cluster.findingRecords.stream().map(Finding::id).distinct()).hasSize(1);
+        // Nothing keeps it from forming again.
+        onlyFinding("deadlock_risk", Severity.WARNING);
+        assertThat(cluster.findingRecords.stream().map(Finding::id).distinct()).hasSize(2);
     }
 
     @Test
@@ -166,6 +168,7 @@ class CapacityTest {
         waiting("young", 2);
 
         assertCauses(Severity.WARNING, "waiting_for_capacity", "queued");
+        assertThat(cluster.findingRecords).extracting(Finding::type).doesNotContain("deadlock_risk");
     }
 
     @Test
@@ -339,9 +342,12 @@ class CapacityTest {
     /** Waits past the time at which a starvation may page. */
     private void assertCauses(Severity severity, String... causes) {
         cluster.pass(610);
-        assertThat(cluster.findingRecords).extracting(Finding::type).containsOnly("executor_starvation");
-        assertThat(cluster.firing()).extracting(Finding::severity).containsOnly(severity);
-        assertThat(cluster.firing())
+        assertThat(cluster.findingRecords).extracting(Finding::type).isSubsetOf("executor_starvation", "deadlock_risk");
+        List<Finding> starved = cluster.firing().stream()
+                .filter(finding -> finding.is(FindingType.EXECUTOR_STARVATION))
+                .toList();
+        assertThat(starved).extracting(Finding::severity).containsOnly(severity);
+        assertThat(starved)
                 .extracting(finding -> String.valueOf(finding.evidence().get("cause")))
                 .containsOnly(causes);
     }

@@ -11,6 +11,7 @@ import io.embertap.api.AppSummary;
 import io.embertap.api.Json;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.CapacityPart;
+import io.embertap.capacity.ClusterSummary;
 import io.embertap.config.RawSettings;
 import io.embertap.config.ServiceSettings;
 import io.embertap.cost.Account;
@@ -18,6 +19,7 @@ import io.embertap.cost.Prices;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.fleet.Fleet;
+import io.embertap.page.ClusterPage;
 import io.embertap.page.FindingPage;
 import io.embertap.page.Frame;
 import io.embertap.page.Pages;
@@ -229,6 +231,15 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
                         topic,
                         name -> driver.createOutputTopic(name, new StringDeserializer(), new ByteArrayDeserializer()))
                 .readRecordsToList();
+    }
+
+    /** The page of cluster "prod", from the summaries published so far. */
+    String clusterPage() {
+        read(topics.watches()).forEach(record -> fleet.watches().set(parse(record, ClusterSummary.class)));
+        fleet.watches().expect(Set.of("prod"));
+        return Pages.cluster(
+                new Frame("../", now, null, Map.of()),
+                new ClusterPage(fleet.watches().get("prod").orElseThrow(), fleet));
     }
 
     List<Finding> firing() {

@@ -5,23 +5,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.harness.StandaloneCluster;
-import io.embertap.protocol.BatchCodec;
-import io.embertap.protocol.Event;
-import io.embertap.protocol.Heartbeat;
-import io.embertap.protocol.InvalidBatchException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -122,12 +110,7 @@ class ConfirmedDeadlockIT {
     private void assertEnded(JsonNode finding, RunningService service) throws Exception {
         assertThat(finding.path("severity").asText()).isEqualTo("critical");
         assertThat(finding.path("victims")).hasSize(1);
-        long lastStarved = finding.path("runIds")
-                .valueStream()
-                .mapToLong(run -> firstHeard(service, run.asText()))
-                .max()
-                .orElseThrow();
-        assertThat(finding.path("firedAt").asLong() - lastStarved).isLessThanOrEqualTo(STALL_AFTER_MS + 10_000);
+        assertThat(service.millisToFire(finding)).isLessThanOrEqualTo(STALL_AFTER_MS + 10_000);
 
         String survivor = finding.at("/evidence/apps")
                 .valueStream()
@@ -138,30 +121,8 @@ class ConfirmedDeadlockIT {
                 .asText();
         assertThat(service.ended(survivor).at("/jobCounts/succeeded").asInt()).isEqualTo(1);
         service.awaitFinding(bench.name, DEADLOCK, "state", "resolved");
-        assertThat(service.findings(bench.name)).hasSize(1);
-    }
-
-    /** When a driver began to wait, as its own heartbeats in the events topic tell. */
-    private static long firstHeard(RunningService service, String runId) {
-        try (KafkaConsumer<String, byte[]> events = new KafkaConsumer<>(
-                Map.of("bootstrap.servers", service.kafka, "auto.offset.reset", "earliest"),
-                new StringDeserializer(),
-                new ByteArrayDeserializer())) {
-            events.assign(events.partitionsFor("embertap.events").stream()
-                    .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
-                    .toList());
-            while (true) {
-                for (ConsumerRecord<String, byte[]> record : events.poll(Duration.ofSeconds(1))) {
-                    for (Event event :
-                            record.key().equals(runId) ? BatchCodec.decode(record.value()).events : List.<Event>of()) {
-                        if (event instanceof Heartbeat beat && beat.starvedMs != null) {
-                            return beat.time - beat.starvedMs;
-                        }
-                    }
-                }
-            }
-        } catch (InvalidBatchException e) {
-            throw new UncheckedIOException(e);
-        }
+        assertThat(service.findingTypes(bench.name))
+                .filteredOn(type -> !type.equals("deadlock_risk"))
+                .containsExactly(DEADLOCK);
     }
 }

@@ -8,7 +8,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.api.Json;
 import io.embertap.harness.Children;
 import io.embertap.harness.Project;
+import io.embertap.protocol.BatchCodec;
+import io.embertap.protocol.Event;
+import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.InvalidBatchException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,8 +22,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** {@code bin/embertap serve} in a process of its own, as seen through its routes. */
@@ -107,6 +114,12 @@ final class RunningService {
                 .toList();
     }
 
+    List<String> findingTypes(String cluster) throws IOException, InterruptedException {
+        return findings(cluster).stream()
+                .map(finding -> finding.path("type").asText())
+                .toList();
+    }
+
     JsonNode awaitFinding(String cluster, String type, String field, String value) {
         return await(type + " with " + field + " " + value)
                 .atMost(PATIENCE)
@@ -155,6 +168,40 @@ final class RunningService {
             text.append(text(route));
         }
         return text.toString();
+    }
+
+    /** When a driver began to wait, as its own heartbeats in the events topic tell. */
+    private long starvedSince(String runId) {
+        try (KafkaConsumer<String, byte[]> events = new KafkaConsumer<>(
+                Map.of("bootstrap.servers", kafka, "auto.offset.reset", "earliest"),
+                new StringDeserializer(),
+                new ByteArrayDeserializer())) {
+            events.assign(events.partitionsFor("embertap.events").stream()
+                    .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
+                    .toList());
+            while (true) {
+                for (ConsumerRecord<String, byte[]> record : events.poll(Duration.ofSeconds(1))) {
+                    for (Event event :
+                            record.key().equals(runId) ? BatchCodec.decode(record.value()).events : List.<Event>of()) {
+                        if (event instanceof Heartbeat beat && beat.starvedMs != null) {
+                            return beat.time - beat.starvedMs;
+                        }
+                    }
+                }
+            }
+        } catch (InvalidBatchException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** From when the last of a finding's runs began to wait until it fired. */
+    long millisToFire(JsonNode finding) {
+        return finding.path("firedAt").asLong()
+                - finding.path("runIds")
+                        .valueStream()
+                        .mapToLong(run -> starvedSince(run.asText()))
+                        .max()
+                        .orElseThrow();
     }
 
     /** Internal topics too, and uncommitted records. */

@@ -19,6 +19,7 @@ final class YarnCluster {
 
     private final Bench bench;
     private final Hadoop hadoop;
+    private Children.Child nodeManager;
     private final String webAddress = freeAddress();
 
     YarnCluster(Bench bench) throws IOException {
@@ -77,8 +78,12 @@ final class YarnCluster {
 
     void startNodeManager(int memoryMb) throws IOException, InterruptedException {
         yarn("nodemanager.resource.memory-mb", String.valueOf(memoryMb));
-        Hadoop.awaitLog(
-                hadoop.start(List.of(), YARN + "server.nodemanager.NodeManager"), "Registered with ResourceManager");
+        nodeManager = hadoop.start(List.of(), YARN + "server.nodemanager.NodeManager");
+        Hadoop.awaitLog(nodeManager, "Registered with ResourceManager");
+    }
+
+    void signalNodeManager(String signal) throws IOException, InterruptedException {
+        run("kill -" + signal + " " + nodeManager.process().pid());
     }
 
     /** Unless the job says otherwise: cluster mode, a 512m driver, one 1g executor, and no wait for the app's end. */

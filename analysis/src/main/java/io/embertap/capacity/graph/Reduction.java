@@ -54,6 +54,11 @@ public final class Reduction {
         return !gone[waiter];
     }
 
+    /** Whether there is room for one more, once all have left that can. */
+    public boolean admits(Need need) {
+        return room.fits(need);
+    }
+
     boolean hasNode(int waiter) {
         return hasNode[waiter];
     }

@@ -26,6 +26,16 @@ public final class Room {
         graph.app(app).claims().forEach(claim -> add(claim, -1));
     }
 
+    /** Places a need, if it fits. */
+    public boolean take(Need need) {
+        if (!fits(need)) {
+            return false;
+        }
+        add(new Claim(firstNode(need), need.amounts()), -1);
+        Arrays.stream(need.quotas()).forEach(quota -> add(new Claim(quota, need.amounts()), -1));
+        return true;
+    }
+
     public boolean fits(Need need) {
         return passesQuotas(need) && firstNode(need) >= 0;
     }

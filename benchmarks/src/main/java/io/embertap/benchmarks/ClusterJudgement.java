@@ -1,5 +1,7 @@
 package io.embertap.benchmarks;
 
+import io.embertap.stall.ClusterHistory;
+
 import static java.util.Objects.requireNonNull;
 
 import io.embertap.capacity.Amounts;
@@ -110,6 +112,6 @@ public class ClusterJudgement {
     }
 
     private ClusterState at(long time) {
-        return new ClusterState("prod", time, 120_000, apps, List.of(), memory, capacity, time, Long.MIN_VALUE);
+        return new ClusterState("prod", time, 120_000, apps, List.of(), memory, capacity, time, Long.MIN_VALUE, new ClusterHistory());
     }
 }

@@ -41,13 +41,20 @@ public final class Program {
     private volatile long workedAt = System.nanoTime();
 
     private Program(Map<Thread, StackTraceElement[]> threads) {
-        main = threads.keySet().stream()
-                .filter(thread -> thread.getName().equals("main"))
+        Thread first = noteClasses(threads, "main");
+        main = mainClasses.contains(YarnMaster.CLASS) ? noteClasses(threads, YarnMaster.PROGRAMS_THREAD) : first;
+    }
+
+    /** Returns the thread of that name. */
+    private @Nullable Thread noteClasses(Map<Thread, StackTraceElement[]> threads, String name) {
+        Thread named = threads.keySet().stream()
+                .filter(thread -> thread.getName().equals(name))
                 .findFirst()
                 .orElse(null);
-        for (StackTraceElement frame : threads.getOrDefault(main, new StackTraceElement[0])) {
+        for (StackTraceElement frame : threads.getOrDefault(named, new StackTraceElement[0])) {
             mainClasses.add(frame.getClassName());
         }
+        return named;
     }
 
     public static synchronized Program get() {
@@ -133,6 +140,12 @@ public final class Program {
             exit.outcome = RunOutcome.KILLED;
         } else if (shutdown == Shutdown.FATAL_ERROR) {
             exit.outcome = RunOutcome.FAILED;
+        } else if (isBatch() && mainClasses.contains(YarnMaster.CLASS)) {
+            try {
+                exit = YarnMaster.ofThisJvm().exit(exit.time, this::printedError);
+            } catch (ReflectiveOperationException | RuntimeException otherInternals) {
+                exit.outcome = RunOutcome.UNKNOWN;
+            }
         } else if (code != null) {
             exit = ProgramExit.withCode(ProgramExit.DRIVER, exit.time, code);
             exit.error = exit.outcome == RunOutcome.FAILED ? printedError() : null;

@@ -28,6 +28,9 @@ public record Ending(
     /** A program that ends later than this after an error was not ended by it. */
     private static final long MAX_DYING_MS = 60_000;
 
+    /** By default, Spark gives up on no app for fewer dead executors. */
+    private static final int MIN_FATAL_DEATHS = 3;
+
     /** The driver's own word first, since it can tell a signal from an error. */
     private static final List<String> WITNESSES =
             List.of(ProgramExit.DRIVER, RunProfile.CONTEXT, ProgramExit.CLUSTER, ProgramExit.LAUNCHER);
@@ -44,6 +47,14 @@ public record Ending(
                 .filter(Objects::nonNull)
                 .reduce((inner, outer) -> outer)
                 .orElse(null);
+        ProgramExit cluster = run.exits.get(ProgramExit.CLUSTER);
+        if (cluster != null
+                && FailureCause.named(cluster.failureCause) == FailureCause.CONTAINER_MEMORY
+                && exits.get(0).outcome == RunOutcome.KILLED) {
+            // YARN ends such a container with the same signal as for a person's kill.
+            return new Ending(
+                    RunOutcome.FAILED, code, false, Errors.Incident.of(cluster.failureCause, null, cluster.time));
+        }
         for (ProgramExit exit : exits) {
             if (exit.outcome == RunOutcome.FAILED || exit.outcome == RunOutcome.KILLED) {
                 return new Ending(exit.outcome, code, false, fatal(exit.outcome, exits, profile.errors()));
@@ -107,7 +118,7 @@ public record Ending(
                     .filter(Objects::nonNull)
                     .findFirst()
                     .map(cause -> Errors.Incident.of(cause.id(), thrown.error, thrown.time))
-                    .orElse(errors.deaths.get("driver"));
+                    .orElse(errors.deaths.getOrDefault("driver", gaveUp(thrown, errors)));
             return requireNonNullElse(stopper, thrown);
         }
         ErrorText.Location place = new ErrorText(thrown.error).location();
@@ -130,6 +141,18 @@ public record Ending(
             }
         }
         return thrown;
+    }
+
+    /** In YARN's client mode, the driver's context is stopped without a reason when too many executors have died. */
+    private static Errors.@Nullable Incident gaveUp(Errors.Incident stopped, Errors errors) {
+        boolean dying = errors.deaths.size() >= MIN_FATAL_DEATHS
+                && errors.deaths.values().stream()
+                        .anyMatch(death ->
+                                !death.kind().isSymptom() && Math.abs(stopped.time - death.time) <= MAX_DYING_MS);
+        return dying
+                ? requireNonNullElse(errors.cutShort, stopped)
+                        .as(FailureCause.EXECUTORS_CANNOT_START.id(), stopped.error)
+                : null;
     }
 
     private static @Nullable FailureCause told(ProgramExit exit) {

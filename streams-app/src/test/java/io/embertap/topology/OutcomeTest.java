@@ -150,6 +150,38 @@ class OutcomeTest {
     }
 
     @Test
+    void aSignalThatYarnSentForMemoryIsAFailure() {
+        ProgramExit killed = ProgramExit.withCode(ProgramExit.CLUSTER, cluster.now(), -104);
+        killed.failureCause = "container_memory";
+        app.exit(RunOutcome.KILLED, null);
+        cluster.silence(app);
+        cluster.pass(5);
+        assertThat(cluster.findingRecords).isEmpty();
+
+        app.witness(killed);
+        cluster.pass(5);
+
+        assertThat(cluster.summary(app).outcome()).isEqualTo(RunOutcome.FAILED);
+        assertThat(cluster.firing())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.evidence()).containsEntry("cause", "container_memory"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, 5, container_memory", "2, 5, stopped", "3, 100, stopped"})
+    void aContextThatStopsAsExecutorsKeepDyingIsBlamedOnTheirDeaths(int deaths, int seconds, String cause) {
+        String stopped = "Job 0 cancelled because SparkContext was shut down";
+        for (int executor = 1; executor <= deaths; executor++) {
+            app.sendMasked(removal("" + executor, "Container killed by YARN for exceeding physical memory limits."));
+        }
+        cluster.pass(seconds);
+        app.job(0, stopped);
+        cluster.exit(app, "org.apache.spark.SparkException: " + stopped);
+
+        assertThat(cluster.summary(app).cause()).isEqualTo(cause);
+    }
+
+    @Test
     void fetchFailuresLeadToAReasonThatComesAfterThem() {
         app.sendMasked(fetchFailure("7"), fetchFailure("7"));
         app.job(

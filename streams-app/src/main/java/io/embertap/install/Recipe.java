@@ -85,18 +85,45 @@ public final class Recipe {
         } else if (request.script() || request.jar().equals(Destination.IN_IMAGE)) {
             settings.put(Part.SHUFFLE_MANAGER.key, Part.SHUFFLE_MANAGER.className);
         } else if (request.jar().matches("(file:|local:)?/.*")) {
-            settings.put(Part.SHUFFLE_MANAGER.key, Part.SHUFFLE_MANAGER.className);
-            String path = request.jar().startsWith("/")
-                    ? request.jar()
-                    : URI.create(request.jar().replace(" ", "%20")).getPath();
-            String own = before.textOr(EXECUTOR_PATH, "");
-            boolean named = List.of(own.split(":", -1)).contains(path);
-            settings.put(EXECUTOR_PATH, own.isEmpty() ? path : named ? own : own + ":" + path);
-            notes.add("Before Spark 4, every executor's machine must have the jar at " + path
-                    + ", or its executors die on start.");
+            String path = jarPath();
+            boolean shipped = !request.jar().startsWith("local:");
+            checkShuffles(shipped ? List.of(jarName(), path) : List.of(path));
+            if (!shipped || !onYarn()) {
+                notes.add("Before Spark 4, every executor's machine must have the jar at " + path
+                        + ", or its executors die on start." + (shipped ? " YARN needs no such copy." : ""));
+            }
+        } else if (onYarn()) {
+            checkShuffles(List.of(jarName()));
         } else {
-            notes.add("The shuffle check is left out, since executors need its jar before they fetch any.");
+            notes.add("The shuffle check is left out, since executors need its jar before they fetch any."
+                    + " On YARN they have it: say so with --conf spark.master=yarn.");
         }
+    }
+
+    private void checkShuffles(List<String> classPath) {
+        settings.put(Part.SHUFFLE_MANAGER.key, Part.SHUFFLE_MANAGER.className);
+        String own = before.textOr(EXECUTOR_PATH, "");
+        Set<String> entries = new LinkedHashSet<>(own.isEmpty() ? List.of() : List.of(own.split(":", -1)));
+        entries.addAll(classPath);
+        settings.put(EXECUTOR_PATH, String.join(":", entries));
+    }
+
+    private boolean onYarn() {
+        return request.platform() == Platform.EMR
+                || request.platform() == Platform.DATAPROC
+                || before.textOr("spark.master", "").equals("yarn");
+    }
+
+    private String jarPath() {
+        return request.jar().startsWith("/")
+                ? request.jar()
+                : URI.create(request.jar().replace(" ", "%20")).getPath();
+    }
+
+    /** YARN links each of the job's jars into a container's directory before its JVM starts. Elsewhere this finds nothing. */
+    private String jarName() {
+        boolean renamed = !request.jar().startsWith("/") && request.jar().contains("#");
+        return renamed ? request.jar().replaceFirst(".*#", "") : jarPath().replaceFirst(".*/", "");
     }
 
     private void append(String key, String item) {

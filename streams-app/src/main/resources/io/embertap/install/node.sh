@@ -47,8 +47,22 @@ shuffle_manager() {
   esac
 }
 
+# YARN's containers get Spark's jars from an archive or a list, if one is named, and then never see this machine's.
+archive=$(current spark.yarn.archive)
+if [[ -n $archive ]]; then
+  case $archive in
+    /* | file:* | local:*) ln -s "/${archive#*/}" "$work/archive" ;;
+    *) hdfs dfs -get "$archive" "$work/archive" ;;
+  esac
+  { grep -aq embertap-listener.jar "$work/archive" || tar -tf "$work/archive" | grep embertap-listener.jar; } &>/dev/null ||
+    give_up "YARN's containers get their jars from $archive, in which embertap-listener.jar was not found. Add it there first"
+fi
+
 {
   echo "$begin"
+  if [[ -z $archive && -n $(current spark.yarn.jars) ]]; then
+    append spark.yarn.jars "file:$(readlink -f "$spark_home/jars")/embertap-listener.jar"
+  fi
 @@SETTINGS@@
   echo "$end"
 } >"$work/ours" || give_up "the temporary directory is full"

@@ -97,12 +97,32 @@ class ConfCommandTest {
         assertThat(settings("onprem", "--checks"))
                 .containsEntry("spark.jars", "theirs.jar," + JAR)
                 .containsEntry("spark.extraListeners", "their.Listener," + Part.LISTENER.className)
-                .containsEntry("spark.executor.extraClassPath", "/lib/*:" + JAR)
+                .containsEntry("spark.executor.extraClassPath", "/lib/*:embertap-listener.jar:" + JAR)
                 .doesNotContainValue("hush");
 
         defaults = "spark.shuffle.manager their.Manager";
         assertThat(settings("onprem", "--checks")).doesNotContainKey("spark.shuffle.manager");
         assertThat(notes).contains("left to the manager that is set");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "onprem, yarn, hdfs:///tools/listener.jar, listener.jar",
+        "onprem, yarn, file:/my%20tools/a%20listener.jar, a listener.jar:/my tools/a listener.jar",
+        "onprem, yarn, hdfs:///tools/listener.jar#alias.jar, alias.jar",
+        "onprem, yarn, local:/opt/listener.jar, /opt/listener.jar",
+        "emr, '', s3://tools/listener.jar, listener.jar",
+        "onprem, spark://a:7077, hdfs:///tools/listener.jar,",
+        "emr-eks, '', s3://tools/listener.jar,"
+    })
+    void theShuffleCheckIsOnWhereExecutorsStartWithTheJar(String platform, String master, String jar, String classPath)
+            throws Exception {
+        defaults = "spark.embertap.checks.force true\nspark.master " + master;
+
+        Map<String, String> settings = settings(platform, "--checks", "--jar", jar);
+
+        assertThat(settings.get("spark.executor.extraClassPath")).isEqualTo(classPath);
+        assertThat(settings.containsKey("spark.shuffle.manager")).isEqualTo(classPath != null);
     }
 
     @ParameterizedTest

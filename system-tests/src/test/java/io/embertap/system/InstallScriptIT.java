@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -69,6 +71,26 @@ class InstallScriptIT {
     }
 
     @Test
+    void nothingIsSwitchedOnUntilYarnsArchiveHoldsTheJar() throws Exception {
+        Path zip = bench.directory.resolve("spark.zip");
+        String before = "spark.yarn.jars ignored.jar\nspark.yarn.archive file://" + zip + "\n";
+        Path defaults = Files.writeString(sparkHome(), before);
+        String script = script(bench.project.listenerJar(), "--install-script");
+
+        zip(zip, "spark-core.jar");
+        Children.Child refused = run(script);
+        assertThat(Bench.exitCode(refused)).isEqualTo(1);
+        assertThat(refused.log()).contains("NOT INSTALLED", zip.toString());
+        assertThat(defaults).hasContent(before);
+
+        zip(zip, "embertap-listener.jar");
+        run(script).finish(Bench.JOB_LIMIT);
+        assertThat(TextFile.properties(defaults))
+                .containsEntry("spark.extraListeners", "io.embertap.EmbertapListener")
+                .containsEntry("spark.yarn.jars", "ignored.jar");
+    }
+
+    @Test
     void aJarThatIsMissingCutOffOrDamagedSwitchesNothingOn() throws Exception {
         Path defaults = sparkHome();
         byte[] whole = Files.readAllBytes(bench.project.listenerJar());
@@ -118,6 +140,12 @@ class InstallScriptIT {
                   "spark.embertap.kafka.bootstrap.servers" = "%s"
                 }
                 """.formatted(bench.service().kafka));
+    }
+
+    private static void zip(Path file, String entry) throws IOException {
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(file))) {
+            zip.putNextEntry(new ZipEntry(entry));
+        }
     }
 
     private Path sparkHome() throws IOException {

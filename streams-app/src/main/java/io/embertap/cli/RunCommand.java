@@ -94,12 +94,7 @@ final class RunCommand implements Callable<Integer> {
 
     private int run(JobProcess job, Launch launch, boolean inCluster, ServiceClient service)
             throws InterruptedException {
-        while (!inCluster && !job.endsWithin(Duration.ofMillis(500))) {
-            if (launch.runId().isPresent()) {
-                say("watch this run at " + service.pageOf(launch.runId().get()));
-                break;
-            }
-        }
+        announce(job, launch, inCluster, service);
         int code = job.exitCode();
         Recorded recorded = inCluster ? findInCluster(launch, code, job.wasSignalled(), service) : record(launch, code);
         say("the job exited with " + code
@@ -115,6 +110,22 @@ final class RunCommand implements Callable<Integer> {
         Gate.Answer answer = gate.answer(service, recorded.runId.get(), recorded.withExitCode);
         answer.lines().forEach(RunCommand::say);
         return answer.exitCode();
+    }
+
+    /** Prints the run's link while the job runs. Only the service knows that of a driver inside the cluster. */
+    private static void announce(JobProcess job, Launch launch, boolean inCluster, ServiceClient service)
+            throws InterruptedException {
+        try {
+            while (!job.endsWithin(Duration.ofMillis(inCluster ? 5000 : 500))) {
+                Optional<String> runId = inCluster ? service.runOf(launch.id) : launch.runId();
+                if (runId.isPresent()) {
+                    say("watch this run at " + service.pageOf(runId.get()));
+                    return;
+                }
+            }
+        } catch (IOException | RuntimeException away) {
+            // It is asked again when the job has ended, and its trouble is told then.
+        }
     }
 
     private static Recorded record(Launch launch, int code) throws InterruptedException {

@@ -309,6 +309,26 @@
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
+                <id>shuffle-service</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/shuffle-service</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <overWriteReleases>true</overWriteReleases>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.spark</groupId>
+                      <artifactId>spark-network-yarn_2.12</artifactId>
+                      <!-- That of the tests' PySpark 3, whose jars it runs on. -->
+                      <version>3.5.5</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+              <execution>
                 <id>table-formats</id>
                 <phase>pre-integration-test</phase>
                 <goals>

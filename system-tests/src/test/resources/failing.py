@@ -77,6 +77,8 @@ elif way == "python_environment":
     one.foreach(lambda row: __import__("absent_module"))  # python_environment
 elif way == "python_memory":
     one.foreach(lambda row: bytearray(1 << 60))  # python_memory
+elif way == "container_memory":
+    one.foreach(lambda row: (b"x" * (900 << 20), time.sleep(10)))
 elif way == "python_crash":
     one.foreach(lambda row: os._exit(1))  # python_crash
 elif way == "not_serializable":

@@ -46,6 +46,30 @@ class StageFiguresIT {
         JsonNode sparks = Json.parse(bench.run(job, spark).getBytes(UTF_8));
         JsonNode app = bench.service().ended(bench.name);
 
+        assertEqualFigures(sparks, app);
+        assertThat(app.path("sparkVersion").asText()).startsWith(spark + ".");
+        assertThat(app.path("complete").asBoolean())
+                .as(app.path("missing").toString())
+                .isTrue();
+        assertThat(app.path("jobCounts").path("failed").asInt()).isEqualTo(1);
+        assertThat(app.path("failures").findValuesAsText("cause"))
+                .anyMatch(cause -> cause.contains("IllegalStateException"));
+        assertThat(app.path("sqlExecutions")).isNotEmpty();
+        assertThat(app.has("gpu")).isFalse();
+        assertThat(app.path("findings")).isEmpty();
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"4|local[2,3]", "3|local-cluster[2,1,1024]"})
+    void equalSparksOwnInTheRestOfTheMatrix(int spark, String master) throws Exception {
+        equalSparksOwn(spark, master);
+    }
+
+    /** Takes the stages that {@code Workout} printed. */
+    static void assertEqualFigures(JsonNode sparks, JsonNode app) {
         Map<String, JsonNode> expected = byAttempt(sparks);
         expected.values().removeIf(stage -> stage.path("status").asText().equals("SKIPPED"));
         Map<String, JsonNode> actual = byAttempt(app.path("stages"));
@@ -67,26 +91,6 @@ class StageFiguresIT {
                     .as(figure + " was exercised")
                     .isTrue();
         }
-
-        assertThat(app.path("sparkVersion").asText()).startsWith(spark + ".");
-        assertThat(app.path("complete").asBoolean())
-                .as(app.path("missing").toString())
-                .isTrue();
-        assertThat(app.path("jobCounts").path("failed").asInt()).isEqualTo(1);
-        assertThat(app.path("failures").findValuesAsText("cause"))
-                .anyMatch(cause -> cause.contains("IllegalStateException"));
-        assertThat(app.path("sqlExecutions")).isNotEmpty();
-        assertThat(app.has("gpu")).isFalse();
-        assertThat(app.path("findings")).isEmpty();
-    }
-
-    @Tag("full")
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {"4|local[2,3]", "3|local-cluster[2,1,1024]"})
-    void equalSparksOwnInTheRestOfTheMatrix(int spark, String master) throws Exception {
-        equalSparksOwn(spark, master);
     }
 
     private static Map<String, JsonNode> byAttempt(JsonNode stages) {

@@ -45,7 +45,7 @@ final class YarnCluster {
         yarn("nodemanager.vmem-check-enabled", "false");
         yarn("nodemanager.disk-health-checker.enable", "false");
         yarn("nodemanager.env-whitelist", "JAVA_HOME,PATH,LC_ALL,SPARK_LOCAL_IP,SPARK_LOCAL_HOSTNAME");
-        yarn("nodemanager.log-dirs", containerLogs().toString());
+        yarn("nodemanager.log-dirs", hadoop.home.resolve("logs").toString());
         set("capacity-scheduler", "yarn.scheduler.capacity.root.queues", "default");
         set("capacity-scheduler", "yarn.scheduler.capacity.root.default.capacity", "100");
         writeYarnCommand();
@@ -61,8 +61,16 @@ final class YarnCluster {
         return hadoop.configuration();
     }
 
-    Path containerLogs() {
-        return hadoop.home.resolve("logs");
+    /** The folder that holds the containers' own, and so their shuffle files. */
+    Path nodeFiles() {
+        return hadoop.home.resolve("tmp");
+    }
+
+    /** What the first app's first master has printed. */
+    String mastersOutput() throws IOException, InterruptedException {
+        String app = get("/apps").at("/apps/app/0/id").asText();
+        String container = app.replace("application", "container") + "_01_000001";
+        return Files.readString(hadoop.home.resolve(Path.of("logs", app, container, "stdout")));
     }
 
     String webUrl() {
@@ -77,8 +85,25 @@ final class YarnCluster {
 
     void startNodeManager(int memoryMb) throws IOException, InterruptedException {
         yarn("nodemanager.resource.memory-mb", String.valueOf(memoryMb));
-        Hadoop.awaitLog(
-                hadoop.start(List.of(), YARN + "server.nodemanager.NodeManager"), "Registered with ResourceManager");
+        // Spark's shuffle service, which runs inside it, would listen on every address.
+        ProcessBuilder node = hadoop.java(
+                LoopbackOnly.JVM_OPTIONS, LoopbackOnly.class.getName(), YARN + "server.nodemanager.NodeManager");
+        addToClassPath(node, bench.project.root().resolve("system-tests/target/test-classes"));
+        Hadoop.awaitLog(bench.children.start("NodeManager", node), "Registered with ResourceManager");
+    }
+
+    /** Has the NodeManager start with Spark 3.5's shuffle service, and returns its port. Only the full profile has its jar. */
+    int addShuffleService() throws IOException, InterruptedException {
+        int port = Ports.free();
+        yarn("nodemanager.aux-services", "spark_shuffle");
+        yarn("nodemanager.aux-services.spark_shuffle.class", "org.apache.spark.network.yarn.YarnShuffleService");
+        yarn(
+                "nodemanager.aux-services.spark_shuffle.classpath",
+                bench.project.root().resolve("system-tests/target/shuffle-service/*")
+                        + File.pathSeparator
+                        + bench.pySpark(3).spark().home().resolve("jars/*"));
+        set("yarn-site", "spark.shuffle.service.port", String.valueOf(port));
+        return port;
     }
 
     /** Unless the job says otherwise: cluster mode, a 512m driver, one 1g executor, and no wait for the app's end. */
@@ -102,15 +127,18 @@ final class YarnCluster {
                                 "spark.submit.deployMode=cluster",
                                 "--conf",
                                 "spark.yarn.submit.waitAppCompletion=false"));
+        // Spark's launcher would do this, but these submissions start without it.
+        addToClassPath(submit, configuration());
         return bench.children.start("spark", aim(submit));
     }
 
     /** Gives a command that has a SPARK_HOME the configuration that a cluster's gateway would have. */
-    ProcessBuilder aim(ProcessBuilder submit) throws IOException {
+    private ProcessBuilder aim(ProcessBuilder submit) throws IOException {
         Path folder = Files.createTempDirectory(hadoop.home, "spark-conf");
         Files.writeString(folder.resolve("spark-defaults.conf"), """
                 spark.yarn.jars local:%1$s/jars/*
                 spark.yarn.stagingDir file:%2$s
+                spark.ui.enabled false
                 spark.driver.memory 512m
                 spark.executor.memory 1g
                 spark.executor.instances 1
@@ -121,25 +149,41 @@ final class YarnCluster {
                 submit.environment().get("SPARK_HOME"), hadoop.home.resolve("staging"), SparkRuntime.QUICK_START));
         submit.environment().put("SPARK_CONF_DIR", folder.toString());
         submit.environment().put("HADOOP_CONF_DIR", configuration().toString());
-        // Spark's launcher would do this, but some submissions start without it.
-        List<String> command = submit.command();
-        int classPath = command.indexOf("-cp") + 1;
-        if (classPath > 0) {
-            command.set(classPath, command.get(classPath) + File.pathSeparator + configuration());
-        }
         return submit;
+    }
+
+    /** Starts a script of bash that may use {@code embertap} and {@code spark-submit}, as on a gateway. */
+    Children.Child shell(int sparkMajor, String script) throws IOException, InterruptedException {
+        Path spark = bench.pySpark(sparkMajor).spark().home();
+        ProcessBuilder shell =
+                bash(script, bench.project.root().resolve("bin") + File.pathSeparator + spark.resolve("bin"));
+        shell.environment().put("SPARK_HOME", spark.toString());
+        shell.environment().put("SPARK_SUBMIT_OPTS", SparkRuntime.QUICK_START + " -Djava.io.tmpdir=" + hadoop.home);
+        shell.environment().put("JAVA_OPTS", SparkRuntime.QUICK_START);
+        return bench.children.start("shell", aim(shell));
     }
 
     /** Runs a line of bash that may use {@code yarn application} and {@code yarn rmadmin}, and returns its output. */
     String run(String shellCommand) throws IOException, InterruptedException {
-        ProcessBuilder shell = hadoop.java(List.of(), "").command("bash", "-c", shellCommand);
-        shell.environment().put("PATH", hadoop.home.resolve("bin") + File.pathSeparator + System.getenv("PATH"));
-        return bench.children.start("shell", shell).finish(Bench.JOB_LIMIT);
+        return bench.children
+                .start("shell", bash(shellCommand, hadoop.home.resolve("bin").toString()))
+                .finish(Bench.JOB_LIMIT);
     }
 
     /** A route such as {@code /apps}. */
     JsonNode get(String route) throws IOException, InterruptedException {
         return Http.json(webUrl() + "/ws/v1/cluster" + route);
+    }
+
+    private ProcessBuilder bash(String script, String path) {
+        ProcessBuilder shell = hadoop.java(List.of(), "").command("bash", "-c", script);
+        shell.environment().put("PATH", path + File.pathSeparator + System.getenv("PATH"));
+        return shell;
+    }
+
+    private static void addToClassPath(ProcessBuilder java, Path entry) {
+        int at = java.command().indexOf("-cp") + 1;
+        java.command().set(at, java.command().get(at) + File.pathSeparator + entry);
     }
 
     private void writeYarnCommand() throws IOException {

@@ -13,7 +13,7 @@ import org.apache.spark.sql.SparkSession;
 public final class DamagedResult {
     private DamagedResult() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         SparkSession spark =
                 SparkSession.builder().config("spark.shuffle.compress", "false").getOrCreate();
         String payments = Paths.get(arguments[0], "payments").toString();
@@ -21,6 +21,11 @@ public final class DamagedResult {
         Dataset<Row> byId = spark.read().parquet(payments).groupBy("id").sum("amount");
 
         System.out.println("total before the damage: " + total(byId));
+        // Once the driver is alone, only a shuffle service can serve the file.
+        while (spark.sparkContext().getConf().getBoolean("spark.dynamicAllocation.enabled", false)
+                && spark.sparkContext().statusTracker().getExecutorInfos().length > 1) {
+            Thread.sleep(200);
+        }
         ShuffleFiles.zeroLargePayment(Paths.get(arguments[0]));
         System.out.println("total after the damage: " + total(byId));
         System.out.println(byId.queryExecution().executedPlan());

@@ -33,6 +33,11 @@ public final class Exiting {
                 spark.stop();
                 Thread.sleep(25_000);
                 throw new IllegalStateException("too few rows");
+            case "first_attempt":
+                if (spark.sc().applicationAttemptId().contains("1")) {
+                    throw new IllegalStateException("Mary's first try");
+                }
+                break;
             case "exit":
                 System.exit(0);
                 break;

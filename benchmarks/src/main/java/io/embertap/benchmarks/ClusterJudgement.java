@@ -1,5 +1,7 @@
 package io.embertap.benchmarks;
 
+import io.embertap.stall.ClusterHistory;
+
 import static java.util.Objects.requireNonNull;
 
 import io.embertap.capacity.Amounts;
@@ -93,7 +95,7 @@ public class ClusterJudgement {
                     4,
                     false,
                     0,
-                    new Demand.Signs(0, NOW, NOW, false, true, false, false, false, app)));
+                    new Demand.Signs(0, NOW, NOW, false, true, false, false, false, app, null)));
         }
         capacity = new Capacity(ClusterManager.KUBERNETES, "", machines, List.of(), watchedApps, List.of());
 
@@ -110,6 +112,6 @@ public class ClusterJudgement {
     }
 
     private ClusterState at(long time) {
-        return new ClusterState("prod", time, 120_000, apps, List.of(), memory, capacity, time, Long.MIN_VALUE);
+        return new ClusterState("prod", time, 120_000, apps, List.of(), memory, capacity, time, Long.MIN_VALUE, new ClusterHistory());
     }
 }

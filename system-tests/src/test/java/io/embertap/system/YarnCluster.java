@@ -19,6 +19,7 @@ final class YarnCluster {
 
     private final Bench bench;
     private final Hadoop hadoop;
+    private Children.Child nodeManager;
     private final String webAddress = freeAddress();
 
     YarnCluster(Bench bench) throws IOException {
@@ -89,7 +90,8 @@ final class YarnCluster {
         ProcessBuilder node = hadoop.java(
                 LoopbackOnly.JVM_OPTIONS, LoopbackOnly.class.getName(), YARN + "server.nodemanager.NodeManager");
         addToClassPath(node, bench.project.root().resolve("system-tests/target/test-classes"));
-        Hadoop.awaitLog(bench.children.start("NodeManager", node), "Registered with ResourceManager");
+        nodeManager = bench.children.start("NodeManager", node);
+        Hadoop.awaitLog(nodeManager, "Registered with ResourceManager");
     }
 
     /** Has the NodeManager start with Spark 3.5's shuffle service, and returns its port. Only the full profile has its jar. */
@@ -104,6 +106,10 @@ final class YarnCluster {
                         + bench.pySpark(3).spark().home().resolve("jars/*"));
         set("yarn-site", "spark.shuffle.service.port", String.valueOf(port));
         return port;
+    }
+
+    void signalNodeManager(String signal) throws IOException, InterruptedException {
+        run("kill -" + signal + " " + nodeManager.process().pid());
     }
 
     /** Unless the job says otherwise: cluster mode, a 512m driver, one 1g executor, and no wait for the app's end. */

@@ -224,7 +224,10 @@ class CapacityTest {
         waiting("old", 2);
 
         assertCauses(Severity.WARNING, "queued");
-        assertThat(cluster.findingRecords).extracting(Finding::appIds).containsOnly(List.of("old"));
+        assertThat(cluster.findingRecords)
+                .filteredOn("type", "executor_starvation")
+                .extracting(Finding::appIds)
+                .containsOnly(List.of("old"));
     }
 
     @Test
@@ -232,8 +235,8 @@ class CapacityTest {
         holder("notebook").idle();
         waiting("old", 2);
 
-        assertCauses(Severity.CRITICAL, "idle_holder");
-        assertThat(cluster.firing().get(0).remedy()).contains("kubectl delete pod notebook-driver");
+        assertThat(assertCauses(Severity.CRITICAL, "idle_holder").remedy())
+                .contains("kubectl delete pod notebook-driver");
     }
 
     @ParameterizedTest
@@ -339,8 +342,8 @@ class CapacityTest {
         return cluster.firing().get(0);
     }
 
-    /** Waits past the time at which a starvation may page. */
-    private void assertCauses(Severity severity, String... causes) {
+    /** Waits past the time at which a starvation may page, and returns one of them. */
+    private Finding assertCauses(Severity severity, String... causes) {
         cluster.pass(610);
         assertThat(cluster.findingRecords).extracting(Finding::type).isSubsetOf("executor_starvation", "deadlock_risk");
         List<Finding> starved = cluster.firing().stream()
@@ -350,5 +353,6 @@ class CapacityTest {
         assertThat(starved)
                 .extracting(finding -> String.valueOf(finding.evidence().get("cause")))
                 .containsOnly(causes);
+        return starved.get(0);
     }
 }

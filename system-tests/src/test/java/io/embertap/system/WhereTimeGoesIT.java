@@ -95,6 +95,8 @@ class WhereTimeGoesIT {
                 bench.directory.resolve("profile.html"),
                 Http.text(browser.find("#save").getDomProperty("href"), null));
         browser.driver.get(saved.toUri().toString());
+        // The stage that writes can be heavier than those that run Python.
+        browser.click("#flame-choice option:not([data-note=''])");
         browser.awaitText("#flame-note", "only waited for Python, which ran parse_device");
         assertThat(browser.text("#flame button")).isNotEmpty();
         follow("#python", "parse_device");

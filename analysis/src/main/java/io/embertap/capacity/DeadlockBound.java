@@ -12,30 +12,37 @@ import java.util.OptionalInt;
 public final class DeadlockBound {
     private static final long NEVER = Long.MAX_VALUE;
 
-    private DeadlockBound() {}
+    /** How many nodes there are of each kind, since a large cluster has few kinds. */
+    private final Map<Kind, Long> nodes;
+
+    private record Kind(Amounts usable, List<Integer> groups) {}
+
+    public DeadlockBound(List<Capacity.Node> nodes) {
+        this.nodes = nodes.stream().collect(Collectors.groupingBy(node -> new Kind(node.usable(), node.groups()), Collectors.counting()));
+    }
 
     /** Every node that could take an executor must be filled. */
-    public static OptionalInt onNodes(List<Capacity.Node> nodes, AppShape shape) {
+    public OptionalInt onNodes(AppShape shape) {
         long drivers = 0;
-        for (Capacity.Node node : nodes) {
+        for (Map.Entry<Kind, Long> alike : nodes.entrySet()) {
+ Kind node = alike.getKey();
             Amounts room = roomOn(node, shape);
             if (node.groups().contains(shape.executorGroup()) && room.holds(shape.executor()) > 0) {
                 long here = node.groups().contains(shape.driverGroup()) ? toFill(room, shape) : NEVER;
                 if (here == NEVER) {
                     return OptionalInt.empty();
                 }
-                drivers += here;
+                drivers += here * alike.getValue();
             }
         }
         return bound(drivers);
     }
 
     /** The drivers must use up the quota, and have nodes to run on. */
-    public static OptionalInt inQuota(Amounts quota, List<Capacity.Node> nodes, AppShape shape) {
+    public OptionalInt inQuota(Amounts quota, AppShape shape) {
         long drivers = quota.holds(shape.executor()) > 0 ? toFill(quota, shape) : NEVER;
-        double placed = nodes.stream()
-                .filter(node -> node.groups().contains(shape.driverGroup()))
-                .mapToDouble(node -> (double) roomOn(node, shape).holds(shape.driver()))
+        double placed = nodes.entrySet().stream().filter(alike -> alike.getKey().groups.contains(shape.driverGroup()))
+ .mapToDouble(alike -> (double) roomOn(alike.getKey(), shape).holds(shape.driver()) * alike.getValue())
                 .sum();
         return drivers == NEVER || placed < (double) drivers ? OptionalInt.empty() : bound(drivers);
     }
@@ -46,7 +53,7 @@ public final class DeadlockBound {
     }
 
     /** Unlike a quota, a node has none of what it does not name. */
-    private static Amounts roomOn(Capacity.Node node, AppShape shape) {
+    private static Amounts roomOn(Kind node, AppShape shape) {
         Map<String, Long> room = new HashMap<>();
         shape.driver().plus(shape.executor()).byName().keySet().stream()
                 .filter(name -> !name.startsWith(Amounts.LIMITS))

@@ -26,30 +26,32 @@ final class Margins {
     private final Capacity capacity;
     private final List<Sighting> seen;
     private final boolean scales;
+    private final DeadlockBound bounds;
+    private final Map<String, List<Capacity.Quota>> quotas;
+    private final Map<String, List<DriverLimit>> driverLimits;
 
     Margins(Capacity capacity, List<Sighting> seen, boolean scales) {
         this.capacity = capacity;
         this.seen = seen;
         this.scales = scales;
+        bounds = new DeadlockBound(capacity.nodes());
+        quotas = capacity.quotas().stream().collect(Collectors.groupingBy(Capacity.Quota::scope));
+        driverLimits = capacity.driverLimits().stream().collect(Collectors.groupingBy(DriverLimit::namespace));
     }
 
     /** The fewest drivers of a shape that can deadlock a queue, by its nodes or by a quota. */
     static OptionalInt fewest(AppShape shape, String queue, Capacity capacity) {
+        Margins margins = new Margins(capacity, List.of(), false);
         return IntStream.concat(
-                        DeadlockBound.onNodes(capacity.nodes(), shape).stream(),
-                        quotasOver(queue, capacity)
-                                .flatMapToInt(
-                                        quota -> DeadlockBound.inQuota(quota.hard(), capacity.nodes(), shape).stream()))
+                        margins.bounds.onNodes(shape).stream(),
+                        margins.over(queue, margins.quotas).flatMapToInt(quota -> margins.bounds.inQuota(quota.hard(), shape).stream()))
                 .min();
     }
 
     Optional<Margin> of(Sighting kind) {
         List<Margin> margins = new ArrayList<>();
-        DeadlockBound.onNodes(capacity.nodes(), kind.shape())
-                .ifPresent(bound -> margins.add(margin(kind, null, bound)));
-        quotasOver(kind.queue(), capacity)
-                .forEach(quota -> DeadlockBound.inQuota(quota.hard(), capacity.nodes(), kind.shape())
-                        .ifPresent(bound -> margins.add(margin(kind, quota, bound))));
+        bounds.onNodes(kind.shape()).ifPresent(bound -> margins.add(margin(kind, null, bound)));
+        over(kind.queue(), quotas).forEach(quota -> bounds.inQuota(quota.hard(), kind.shape()).ifPresent(bound -> margins.add(margin(kind, quota, bound))));
         // An app that one driver blocks is too large, which no limit on drivers mends.
         return margins.stream().filter(margin -> margin.deadlockAt() > 1).min(NEAREST);
     }
@@ -103,19 +105,17 @@ final class Margins {
     }
 
     private List<Allowance> allowances(Sighting rival, Amounts driver) {
-        List<String> scopes = capacity.scopesOf(rival.queue());
+        
         // The Capacity scheduler lets a queue's first master past its share.
         long pastShare = capacity.yarn() != null && !capacity.yarn().fair() ? 1 : 0;
         return Stream.concat(
-                        capacity.driverLimits().stream()
-                                .filter(limit -> scopes.contains(limit.namespace())
-                                        && limit.driverClass()
+                        over(rival.queue(), driverLimits).filter(limit -> limit.driverClass()
                                                 .equals(rival.shape().driverClass()))
                                 .map(limit -> new Allowance(
                                         limit.namespace(),
                                         limit.name(),
                                         Math.max(limit.share() == null ? 0 : pastShare, limit.admits(driver)))),
-                        quotasOver(rival.queue(), capacity)
+                        over(rival.queue(), quotas)
                                 .map(quota -> new Allowance(
                                         quota.namespace(),
                                         quota.name(),
@@ -123,10 +123,9 @@ final class Margins {
                 .toList();
     }
 
-    /** A user's share for masters keeps them within the user's limit. */
-    private static Stream<Capacity.Quota> quotasOver(String queue, Capacity capacity) {
-        List<String> scopes = capacity.scopesOf(queue);
-        return capacity.quotas().stream().filter(quota -> scopes.contains(quota.scope()));
+    /** The limits of a queue and its parents. Users' are left out, as a user's share for masters keeps within them. */
+    private <T> Stream<T> over(String queue, Map<String, List<T>> byScope) {
+        return capacity.scopesOf(queue).stream().flatMap(scope -> byScope.getOrDefault(scope, List.of()).stream());
     }
 
     private record Allowance(String scope, String name, long drivers) {}

@@ -29,7 +29,7 @@ class DeadlockBoundPropertyTest {
             AppShape shape = new AppShape(size(random, 1, 3), DRIVERS, size(random, 1, 6), EXECUTORS, "", false);
             List<Capacity.Node> nodes = new ArrayList<>();
             for (int node = random.nextInt(4); node >= 0; node--) {
-                Amounts room = size(random, 2, 10);
+                Amounts room = nodes.isEmpty() || random.nextBoolean() ? size(random, 2, 10) : nodes.get(0).usable();
                 nodes.add(new Capacity.Node(
                         "n" + node,
                         room,
@@ -56,10 +56,10 @@ class DeadlockBoundPropertyTest {
                     drivers ->
                             !fits(quota, limited, shape, IntStream.of(drivers).sum(), 1));
 
-            assertThat(DeadlockBound.onNodes(nodes, shape))
+            assertThat(new DeadlockBound(nodes).onNodes(shape))
                     .as("%s on %s", shape, nodes)
                     .isEqualTo(byNodes);
-            assertThat(DeadlockBound.inQuota(quota, nodes, shape))
+            assertThat(new DeadlockBound(nodes).inQuota(quota, shape))
                     .as("%s in %s on %s", shape, quota, nodes)
                     .isEqualTo(byQuota);
             kinds.merge("nodes " + Math.min(2, byNodes.orElse(0)), 1, Integer::sum);

@@ -36,6 +36,9 @@ final class StandaloneSource implements CapacitySource {
     private static final Pattern MAX_DRIVERS =
             Pattern.compile(">\\s*spark\\.deploy\\.maxDrivers\\s*</td>\\s*<td[^>]*>\\s*(\\d{1,9})\\s*<");
 
+    /** It changes only with a restart, and is a whole page for the master to draw. */
+    private static final int READS_PER_ENVIRONMENT = 12;
+
     private final List<URI> masters;
     private final HttpClient http = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -43,6 +46,8 @@ final class StandaloneSource implements CapacitySource {
             .build();
 
     private List<DriverExit> exits = List.of();
+    private List<DriverLimit> driverLimits = List.of();
+    private int reads;
 
     StandaloneSource(List<URI> masters) {
         this.masters = masters;
@@ -59,10 +64,14 @@ final class StandaloneSource implements CapacitySource {
                             .valueStream()
                             .flatMap(driver -> DriverExit.ofStandalone(driver).stream())
                             .toList();
-                    return capacity(page, driverLimits(master));
+                    if (reads++ % READS_PER_ENVIRONMENT == 0) {
+                        driverLimits = driverLimits(master);
+                    }
+                    return capacity(page, driverLimits);
                 }
             } catch (WatchException e) {
                 failure = e;
+ reads = 0;
             }
         }
         throw failure;

@@ -15,7 +15,10 @@ final class YarnQueues {
     private static final int UNLIMITED = Integer.MAX_VALUE;
 
     final boolean fair;
-    final List<Capacity.Quota> quotas = new ArrayList<>();
+    
+/** Users' limits have nothing charged to them yet. */
+final List<Capacity.Quota> quotas = new ArrayList<>();
+
     final List<DriverLimit> driverLimits = new ArrayList<>();
 
     /** What each leaf queue holds, by its path. */
@@ -108,7 +111,7 @@ final class YarnQueues {
                     weighted, YarnSizes.of(user.path("userResourceLimit")).get(Amounts.MEMORY)));
             String name = user.path("username").asText();
             if (limit.get(Amounts.MEMORY) < most) {
-                quotas.add(new Capacity.Quota(path, "user " + name, limit, limit.minus(usedIn(user)), name));
+                quotas.add(new Capacity.Quota(path, "user " + name, limit, limit, name));
             }
         }
         long masters = Math.max(YarnSizes.of(queue.path("AMResourceLimit")).get(Amounts.MEMORY), (long)
@@ -150,13 +153,13 @@ final class YarnQueues {
     }
 
     /** Capacity counts reserved room as used, though no app has it yet. */
-    private static Amounts usedIn(JsonNode queueOrUser) {
-        Amounts reserved = queueOrUser
+    private static Amounts usedIn(JsonNode queue) {
+        Amounts reserved = queue
                 .at("/resources/resourceUsagesByPartition")
                 .valueStream()
                 .filter(partition -> partition.path("partitionName").asText().isEmpty())
                 .map(partition -> YarnSizes.of(partition.path("reserved")))
                 .reduce(Amounts.NONE, Amounts::plus);
-        return YarnSizes.of(queueOrUser.path("resourcesUsed")).minus(reserved);
+        return YarnSizes.of(queue.path("resourcesUsed")).minus(reserved);
     }
 }

@@ -160,8 +160,7 @@ public final class FakeYarn {
                 leaf.putObject("users")
                         .putArray("user")
                         .addObject()
-                        .put("username", "etl")
-                        .set("resourcesUsed", used);
+                        .put("username", "etl");
             }
         });
         return scheduler;

@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP client for Hadoop's web servers. It logs in to Kerberos only when a server asks, and never prompts. */
@@ -54,10 +55,14 @@ public final class HadoopClient {
      * @throws IllegalArgumentException if that file cannot be read or holds no certificate
      */
     public HadoopClient(@Nullable Keytab keytab, @Nullable Path authorities, Duration timeout) {
+        this(timeout, keytab, authorities == null ? null : Authorities.trusting(authorities));
+    }
+
+    HadoopClient(Duration timeout, @Nullable Keytab keytab, @Nullable SSLContext trust) {
         HttpClient.Builder builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(timeout);
-        if (authorities != null) {
-            builder.sslContext(Authorities.trusting(authorities));
+        if (trust != null) {
+            builder.sslContext(trust);
         }
         this.http = builder.build();
         this.kerberos = new Kerberos(keytab);

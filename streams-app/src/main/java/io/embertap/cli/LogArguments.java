@@ -20,7 +20,9 @@ final class LogArguments {
             paramLabel = "LOG",
             arity = "1..*",
             description =
-                    "Event logs: files, directories, zips, wildcards or comma lists; local, dbfs:/, s3:// or gs://.")
+                    "Event logs: files, directories, zips, wildcards or comma lists; local, dbfs:/, s3://, gs://, "
+                            + "hdfs://, webhdfs:// or swebhdfs://. Or the address of a History Server, or of an app's page there. "
+                            + "HDFS follows HADOOP_CONF_DIR, and HADOOP_USER_NAME or the ticket from kinit.")
     private List<String> logs = new ArrayList<>();
 
     private boolean failed;

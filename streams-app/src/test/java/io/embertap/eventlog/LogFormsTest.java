@@ -340,7 +340,7 @@ class LogFormsTest {
                         .toList()));
 
         Profiles profiles =
-                Profiles.of(directory.resolve("clean"), "dbfs:/no/such", "hdfs://nn/logs", directory + "/x*");
+                Profiles.of(directory.resolve("clean"), "dbfs:/no/such", "abfs://lake/logs", directory + "/x*");
 
         assertThat(profiles.apps()).containsExactly(clean);
         assertThat(String.join("\n", profiles.failures()))
@@ -351,7 +351,7 @@ class LogFormsTest {
                         "other.json: it is not",
                         "two: it holds more than one",
                         "dbfs:/no/such: there is no such",
-                        "hdfs://nn/logs: only local",
+                        "abfs://lake/logs: only local",
                         "x*: nothing matches");
     }
 

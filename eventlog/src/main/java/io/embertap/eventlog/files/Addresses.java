@@ -2,11 +2,15 @@ package io.embertap.eventlog.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.embertap.hadoop.HistoryServer;
+import io.embertap.hadoop.WebHdfs;
+import io.embertap.hadoop.WebServers;
 import java.io.File;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
@@ -22,9 +26,16 @@ public final class Addresses {
     private static final Pattern COMMA_OUTSIDE_BRACES = Pattern.compile(",(?![^{}]*})");
     private static final Pattern SCHEME = Pattern.compile("(?s)([a-zA-Z][a-zA-Z0-9]+):(/.*)");
     private static final Pattern BUCKET = Pattern.compile("(?s)//([^/]+)/?(.*)");
+    private static final Pattern AUTHORITY = Pattern.compile("(?s)(?://([^/]*))?(.*)");
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
     private final Map<String, Bucket> buckets = new HashMap<>();
+    private final Map<String, WebHdfs> fileSystems = new HashMap<>();
+    private final WebServers web;
+
+    Addresses(WebServers web) {
+        this.web = web;
+    }
 
     /** A file whose own name has a comma is not a list. */
     public static List<String> split(String argument) {
@@ -63,11 +74,18 @@ public final class Addresses {
             return local(new File(path).exists() ? path : URLDecoder.decode(path.replace("+", "%2B"), UTF_8));
         } else if (scheme.equals("dbfs")) {
             return local("/dbfs/" + rest.replaceFirst("^/+", ""));
+        } else if (scheme.matches("hdfs|s?webhdfs")) {
+            return inHdfs(scheme, rest);
+        } else if (scheme.matches("https?")) {
+            return HistoryServer.attemptsAt(web, scheme + ":" + rest).stream()
+                    .<LogFile>map(HistoryZip::new)
+                    .toList();
         }
         Matcher parts = BUCKET.matcher(rest);
         if (!scheme.matches("s3[an]?|gs") || !parts.matches()) {
             throw new IOException(
-                    "only local paths, file:, dbfs:/, s3://, s3a:// and gs:// can be read. Copy the log to one of those");
+                    "only local paths, file:, dbfs:/, s3://, s3a://, gs://, hdfs://, webhdfs://, swebhdfs:// "
+                            + "and a History Server's address can be read. Copy the log to one of those");
         }
         Bucket bucket = buckets.get(scheme + parts.group(1));
         if (bucket == null) {
@@ -78,6 +96,20 @@ public final class Addresses {
         return expand(
                 bucket.find(parts.group(2).substring(0, fixed)).stream().toList(),
                 parts.group(2).substring(fixed));
+    }
+
+    private List<LogFile> inHdfs(String scheme, String rest) throws IOException {
+        String authority = AUTHORITY.matcher(rest).replaceFirst("$1");
+        String path = AUTHORITY.matcher(rest).replaceFirst("$2");
+        String root = scheme + "://" + authority;
+        WebHdfs hdfs = fileSystems.get(root);
+        if (hdfs == null) {
+            hdfs = new WebHdfs(web, scheme, authority);
+            fileSystems.put(root, hdfs);
+        }
+        int fixed = fixedLength(path);
+        return expand(
+                HdfsFile.find(hdfs, root, path.substring(0, fixed)).stream().toList(), path.substring(fixed));
     }
 
     private static List<LogFile> local(String typed) throws IOException {
@@ -101,6 +133,15 @@ public final class Addresses {
         return name.startsWith(".") || (name.startsWith("_") && !pattern.startsWith("_"));
     }
 
+    /** A store may hold names that this machine's locale cannot spell, and a wildcard must still pass over them. */
+    private static Path asPath(String name) {
+        try {
+            return Path.of(name);
+        } catch (InvalidPathException beyondTheLocale) {
+            return Path.of(name.replaceAll("[^ -~]", "?"));
+        }
+    }
+
     private static List<LogFile> expand(List<LogFile> start, String pattern) throws IOException {
         List<LogFile> matches = start;
         for (String segment : Pattern.compile("/+")
@@ -112,7 +153,7 @@ public final class Addresses {
             for (LogFile directory : matches) {
                 if (directory.isDirectory()) {
                     directory.children().stream()
-                            .filter(child -> !isHidden(child.name(), segment) && glob.matches(Path.of(child.name())))
+                            .filter(child -> !isHidden(child.name(), segment) && glob.matches(asPath(child.name())))
                             .forEach(deeper::add);
                 }
             }

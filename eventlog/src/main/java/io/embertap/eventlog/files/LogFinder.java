@@ -1,5 +1,6 @@
 package io.embertap.eventlog.files;
 
+import io.embertap.hadoop.WebServers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands over each event log that some arguments name. One that fails is reported, and the rest go on. */
 public final class LogFinder {
     private static final int MAX_DEPTH = 12;
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     /** Hidden files, checksums, markers and what macOS adds to a zip. */
     private static final Pattern NOT_A_LOG = Pattern.compile("[._].*|appstatus_.*");
@@ -43,7 +46,11 @@ public final class LogFinder {
     }
 
     public void find(List<String> arguments) {
-        Addresses addresses = new Addresses();
+        find(arguments, new WebServers(System.getenv(), PATIENCE));
+    }
+
+    void find(List<String> arguments, WebServers web) {
+        Addresses addresses = new Addresses(web);
         // A shell expands a wildcard over a rolled log into its files, which belong together.
         List<LogFile> files = new ArrayList<>();
         for (String address : arguments.stream()
@@ -54,7 +61,7 @@ public final class LogFinder {
                     collect(match, files);
                 }
             } catch (IOException e) {
-                failures.accept(address, explain(e));
+                failures.accept(address.replaceFirst("^(https?://)[^/]*@", "$1***@"), explain(e));
             }
         }
         visitAll(files);
@@ -120,6 +127,10 @@ public final class LogFinder {
 
     private void visit(EventLog log) throws IOException {
         try {
+            // A look at its first bytes would have the server make the zip twice.
+            if (log.parts().get(0) instanceof HistoryZip) {
+                throw new Compression.IsArchive(true);
+            }
             visitor.visit(log);
         } catch (Compression.IsArchive archive) {
             if (inArchive || log.parts().size() > 1) {

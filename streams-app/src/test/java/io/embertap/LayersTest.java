@@ -25,13 +25,13 @@ class LayersTest {
             List.of("report"),
             List.of("page"),
             List.of("fleet", "eventlog", "cluster", "broker"),
-            List.of("compare", "hadoop"),
+            List.of("compare"),
             List.of("api"),
             List.of("analysis"),
             List.of("failure", "stall", "integrity", "tuning"),
             List.of("cost"),
             List.of("profile", "capacity", "finding"),
-            List.of("startup", "driver"),
+            List.of("startup", "driver", "hadoop"),
             List.of("protocol"));
 
     private static final int ANALYSIS = 8;

@@ -5,6 +5,7 @@ import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -26,17 +27,24 @@ final class Kdc {
 
     /** Starts it. The principals are named without the realm. */
     Kdc(Bench bench, String... principals) throws IOException, InterruptedException {
+        this(bench, Duration.ofDays(1), principals);
+    }
+
+    Kdc(Bench bench, Duration ticketLifetime, String... principals) throws IOException, InterruptedException {
         this.bench = bench;
         this.principals = List.of(principals);
         hadoop = new Hadoop(bench);
         keytab = hadoop.home.resolve("all.keytab");
         int port = Ports.free();
-        settings = Files.writeString(hadoop.home.resolve("kdc.properties"), """
+        settings = Files.writeString(
+                hadoop.home.resolve("kdc.properties"), """
                 org.name=EMBERTAP
                 org.domain=TEST
                 kdc.bind.address=%s
                 kdc.port=%d
-                """.formatted(Ports.LOOPBACK, port));
+                min.ticket.lifetime=1
+                max.ticket.lifetime=%d
+                """.formatted(Ports.LOOPBACK, port, ticketLifetime.toSeconds()));
         krb5Conf = Files.writeString(hadoop.home.resolve("krb5.conf"), """
                 [libdefaults]
                   default_realm = %1$s
@@ -81,7 +89,7 @@ final class Kdc {
 
     /** Returns a ticket cache of one of the principals, for KRB5CCNAME. */
     Path kinit(String name) throws IOException, InterruptedException {
-        Path cache = hadoop.home.resolve(name + ".tickets");
+        Path cache = hadoop.home.resolve(name.replace('/', '-') + ".tickets");
         hadoop.start(
                         List.of(),
                         bench.script("Kinit.java").toString(),

@@ -9,6 +9,7 @@ import io.embertap.hadoop.HadoopClient;
 import io.embertap.hadoop.HadoopClient.Keytab;
 import io.embertap.hadoop.HadoopClient.LoginException;
 import java.net.URI;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -63,6 +64,25 @@ class SpnegoIT {
         Path newKeys = Files.copy(kdc.keytab, bench.directory.resolve("new.keytab"));
         Files.write(kdc.keytab, Files.readAllBytes(oldKeys));
         assertFails(client(newKeys, "ada"), home, "the server refused the Kerberos ticket for HTTP/127.0.0.1");
+    }
+
+    @Test
+    void logsInAgainWhenTheTicketAndTheCookieHaveExpired() throws Exception {
+        Duration lifetime = Duration.ofSeconds(10);
+        Kdc kdc = new Kdc(bench, lifetime, "ada", Kdc.WEB_SERVER, Hdfs.PRINCIPAL);
+        System.setProperty(KRB5_CONF, kdc.krb5Conf.toString());
+        Hdfs hdfs = new Hdfs(bench).withKerberos(kdc);
+        hdfs.hadoop.set("core-site", "hadoop.http.authentication.token.validity", "5");
+        hdfs.startNameNode();
+        URI home = URI.create("http://" + hdfs.web + "/webhdfs/v1/?op=GETHOMEDIRECTORY");
+        HadoopClient client = client(kdc.keytab, "ada");
+        assertThat(client.read(home).statusCode()).isEqualTo(200);
+
+        Thread.sleep(lifetime.plusSeconds(1).toMillis());
+
+        HttpResponse<byte[]> later = client.read(home);
+        assertThat(later.request().headers().firstValue("Authorization")).isPresent();
+        assertThat(later.body()).asString(UTF_8).contains("/user/ada");
     }
 
     private static HadoopClient client(Path keytab, String name) {

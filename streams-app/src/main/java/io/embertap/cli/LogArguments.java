@@ -19,10 +19,11 @@ final class LogArguments {
     @Parameters(
             paramLabel = "LOG",
             arity = "1..*",
-            description =
-                    "Event logs: files, directories, zips, wildcards or comma lists; local, dbfs:/, s3://, gs://, "
-                            + "hdfs://, webhdfs:// or swebhdfs://. Or the address of a History Server, or of an app's page there. "
-                            + "HDFS follows HADOOP_CONF_DIR, and HADOOP_USER_NAME or the ticket from kinit.")
+            description = {
+                "Event logs: files, directories, zips, wildcards or comma lists; local, dbfs:/, s3:// or gs://.",
+                "Also hdfs://, webhdfs:// or swebhdfs://, with the settings in HADOOP_CONF_DIR, as HADOOP_USER_NAME or with the ticket from kinit.",
+                "Also the address of a History Server, or of an app's page there."
+            })
     private List<String> logs = new ArrayList<>();
 
     private boolean failed;

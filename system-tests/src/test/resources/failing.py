@@ -79,6 +79,9 @@ elif way == "python_memory":
     one.foreach(lambda row: bytearray(1 << 60))  # python_memory
 elif way == "container_memory":
     one.foreach(lambda row: (b"x" * (900 << 20), time.sleep(10)))
+elif way == "driver_container":
+    held = b"x" * (900 << 20)
+    time.sleep(600)
 elif way == "python_crash":
     one.foreach(lambda row: os._exit(1))  # python_crash
 elif way == "not_serializable":

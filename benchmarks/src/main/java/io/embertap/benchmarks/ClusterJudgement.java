@@ -1,7 +1,5 @@
 package io.embertap.benchmarks;
 
-import io.embertap.stall.ClusterHistory;
-
 import static java.util.Objects.requireNonNull;
 
 import io.embertap.capacity.Amounts;
@@ -14,6 +12,7 @@ import io.embertap.finding.RuleFaults;
 import io.embertap.finding.Verdict;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Placement;
+import io.embertap.stall.ClusterHistory;
 import io.embertap.stall.ClusterMemory;
 import io.embertap.stall.ClusterRule;
 import io.embertap.stall.ClusterState;
@@ -112,6 +111,7 @@ public class ClusterJudgement {
     }
 
     private ClusterState at(long time) {
-        return new ClusterState("prod", time, 120_000, apps, List.of(), memory, capacity, time, Long.MIN_VALUE, new ClusterHistory());
+        return new ClusterState(
+                "prod", time, 120_000, apps, List.of(), memory, capacity, time, Long.MIN_VALUE, new ClusterHistory());
     }
 }

@@ -61,7 +61,7 @@ fi
 {
   echo "$begin"
   if [[ -z $archive && -n $(current spark.yarn.jars) ]]; then
-    append spark.yarn.jars "file:$(readlink -f "$spark_home/jars")/embertap-listener.jar"
+    append spark.yarn.jars "$(readlink -f "$spark_home/jars")/embertap-listener.jar"
   fi
 @@SETTINGS@@
   echo "$end"

@@ -7,11 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.harness.ExampleJob;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** How programs end on real YARN, with the listener alone. */
+/** How programs end on real YARN, without {@code embertap run}. */
 @Tag("full")
 class YarnOutcomesIT {
     @RegisterExtension
@@ -100,6 +101,17 @@ class YarnOutcomesIT {
         python(job, spark);
         assertThat(bench.service().ended(bench.name + "-cured").path("outcome").asText())
                 .isEqualTo("succeeded");
+    }
+
+    @Test
+    void aWatchTellsADriverThatWasKilledForMemoryFromOneThatWasStopped() throws Exception {
+        RunningService service = bench.ownService("--set", "clusters." + bench.name + ".yarn.url=" + yarn.webUrl());
+
+        python(job("driver_container").set("spark.embertap.kafka.bootstrap.servers", service.kafka), 3);
+
+        JsonNode finding = service.awaitFinding(bench.name, "run_failed", "state", "firing");
+        assertThat(finding.at("/evidence/cause").asText()).isEqualTo("container_memory");
+        assertThat(finding.path("remedy").asText()).contains("spark.driver.memoryOverhead");
     }
 
     private ExampleJob job(String way) {

@@ -18,14 +18,15 @@ public final class DeadlockBound {
     private record Kind(Amounts usable, List<Integer> groups) {}
 
     public DeadlockBound(List<Capacity.Node> nodes) {
-        this.nodes = nodes.stream().collect(Collectors.groupingBy(node -> new Kind(node.usable(), node.groups()), Collectors.counting()));
+        this.nodes = nodes.stream()
+                .collect(Collectors.groupingBy(node -> new Kind(node.usable(), node.groups()), Collectors.counting()));
     }
 
     /** Every node that could take an executor must be filled. */
     public OptionalInt onNodes(AppShape shape) {
         long drivers = 0;
         for (Map.Entry<Kind, Long> alike : nodes.entrySet()) {
- Kind node = alike.getKey();
+            Kind node = alike.getKey();
             Amounts room = roomOn(node, shape);
             if (node.groups().contains(shape.executorGroup()) && room.holds(shape.executor()) > 0) {
                 long here = node.groups().contains(shape.driverGroup()) ? toFill(room, shape) : NEVER;
@@ -41,8 +42,9 @@ public final class DeadlockBound {
     /** The drivers must use up the quota, and have nodes to run on. */
     public OptionalInt inQuota(Amounts quota, AppShape shape) {
         long drivers = quota.holds(shape.executor()) > 0 ? toFill(quota, shape) : NEVER;
-        double placed = nodes.entrySet().stream().filter(alike -> alike.getKey().groups.contains(shape.driverGroup()))
- .mapToDouble(alike -> (double) roomOn(alike.getKey(), shape).holds(shape.driver()) * alike.getValue())
+        double placed = nodes.entrySet().stream()
+                .filter(alike -> alike.getKey().groups.contains(shape.driverGroup()))
+                .mapToDouble(alike -> (double) roomOn(alike.getKey(), shape).holds(shape.driver()) * alike.getValue())
                 .sum();
         return drivers == NEVER || placed < (double) drivers ? OptionalInt.empty() : bound(drivers);
     }

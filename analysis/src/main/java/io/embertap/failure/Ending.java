@@ -55,6 +55,12 @@ public record Ending(
             return new Ending(
                     RunOutcome.FAILED, code, false, Errors.Incident.of(cluster.failureCause, null, cluster.time));
         }
+        if (cluster != null
+                && cluster.outcome == RunOutcome.KILLED
+                && FailureCause.named(exits.get(0).failureCause) == FailureCause.STOPPED) {
+            // The program died of the context that the kill had stopped.
+            return new Ending(RunOutcome.KILLED, code, false, fatal(RunOutcome.KILLED, exits, profile.errors()));
+        }
         for (ProgramExit exit : exits) {
             if (exit.outcome == RunOutcome.FAILED || exit.outcome == RunOutcome.KILLED) {
                 return new Ending(exit.outcome, code, false, fatal(exit.outcome, exits, profile.errors()));

@@ -3,7 +3,9 @@ package io.embertap.profile;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.driver.app.Workloads;
+import io.embertap.driver.cause.FailureCause;
 import io.embertap.protocol.AppInfo;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.RunKey;
@@ -179,13 +181,22 @@ public final class RunProfile {
     /** The listener speaks before its context has stopped, and may have more to send. Other witnesses speak after the process is gone. */
     public void exited(ProgramExit exit) {
         exits.put(exit.witness, exit);
-        awaitsExit &= exit.witness.equals(CONTEXT);
+        awaitsExit &= exit.witness.equals(CONTEXT) || awaitsYarn();
         if (exit.witness.equals(ProgramExit.LAUNCHER) || exit.witness.equals(ProgramExit.CLUSTER)) {
             if (state == State.LOST && exit.outcome != RunOutcome.FAILED) {
                 state = State.RUNNING;
             }
             markLost(false);
         }
+    }
+
+    /** To a client-mode driver, a kill by YARN is only a context that has stopped. The cluster's watch can tell. */
+    public boolean awaitsYarn() {
+        ProgramExit own = exits.get(ProgramExit.DRIVER);
+        return app.placement.manager == ClusterManager.YARN
+                && own != null
+                && FailureCause.named(own.failureCause) == FailureCause.STOPPED
+                && !exits.containsKey(ProgramExit.CLUSTER);
     }
 
     /** Exact counts, which outlast the rows that they count. */

@@ -44,14 +44,17 @@ final class Margins {
         Margins margins = new Margins(capacity, List.of(), false);
         return IntStream.concat(
                         margins.bounds.onNodes(shape).stream(),
-                        margins.over(queue, margins.quotas).flatMapToInt(quota -> margins.bounds.inQuota(quota.hard(), shape).stream()))
+                        margins.over(queue, margins.quotas)
+                                .flatMapToInt(quota -> margins.bounds.inQuota(quota.hard(), shape).stream()))
                 .min();
     }
 
     Optional<Margin> of(Sighting kind) {
         List<Margin> margins = new ArrayList<>();
         bounds.onNodes(kind.shape()).ifPresent(bound -> margins.add(margin(kind, null, bound)));
-        over(kind.queue(), quotas).forEach(quota -> bounds.inQuota(quota.hard(), kind.shape()).ifPresent(bound -> margins.add(margin(kind, quota, bound))));
+        over(kind.queue(), quotas)
+                .forEach(quota -> bounds.inQuota(quota.hard(), kind.shape())
+                        .ifPresent(bound -> margins.add(margin(kind, quota, bound))));
         // An app that one driver blocks is too large, which no limit on drivers mends.
         return margins.stream().filter(margin -> margin.deadlockAt() > 1).min(NEAREST);
     }
@@ -105,12 +108,13 @@ final class Margins {
     }
 
     private List<Allowance> allowances(Sighting rival, Amounts driver) {
-        
+
         // The Capacity scheduler lets a queue's first master past its share.
         long pastShare = capacity.yarn() != null && !capacity.yarn().fair() ? 1 : 0;
         return Stream.concat(
-                        over(rival.queue(), driverLimits).filter(limit -> limit.driverClass()
-                                                .equals(rival.shape().driverClass()))
+                        over(rival.queue(), driverLimits)
+                                .filter(limit ->
+                                        limit.driverClass().equals(rival.shape().driverClass()))
                                 .map(limit -> new Allowance(
                                         limit.namespace(),
                                         limit.name(),

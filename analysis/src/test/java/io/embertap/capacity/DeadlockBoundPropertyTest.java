@@ -29,7 +29,9 @@ class DeadlockBoundPropertyTest {
             AppShape shape = new AppShape(size(random, 1, 3), DRIVERS, size(random, 1, 6), EXECUTORS, "", false);
             List<Capacity.Node> nodes = new ArrayList<>();
             for (int node = random.nextInt(4); node >= 0; node--) {
-                Amounts room = nodes.isEmpty() || random.nextBoolean() ? size(random, 2, 10) : nodes.get(0).usable();
+                Amounts room = nodes.isEmpty() || random.nextBoolean()
+                        ? size(random, 2, 10)
+                        : nodes.get(0).usable();
                 nodes.add(new Capacity.Node(
                         "n" + node,
                         room,

@@ -71,7 +71,7 @@ final class StandaloneSource implements CapacitySource {
                 }
             } catch (WatchException e) {
                 failure = e;
- reads = 0;
+                reads = 0;
             }
         }
         throw failure;

@@ -67,11 +67,19 @@ final class YarnCapacity {
 
     /** YARN's own figure of a user's use has reserved room in it, so that is summed from the apps. */
     private List<Capacity.Quota> quotas(List<WatchedApp> apps) {
-        Map<String, Amounts> byUser = apps.stream().collect(Collectors.toMap(
-                app -> app.namespace() + "/" + requireNonNull(app.yarn()).user(), app -> app.held(any -> true), Amounts::plus));
+        Map<String, Amounts> byUser = apps.stream()
+                .collect(Collectors.toMap(
+                        app -> app.namespace() + "/"
+                                + requireNonNull(app.yarn()).user(),
+                        app -> app.held(any -> true),
+                        Amounts::plus));
         return queues.quotas.stream()
-                .map(quota -> new Capacity.Quota(quota.namespace(), quota.name(), quota.hard(),
-                        quota.free().minus(byUser.getOrDefault(quota.scope(), Amounts.NONE)), quota.user()))
+                .map(quota -> new Capacity.Quota(
+                        quota.namespace(),
+                        quota.name(),
+                        quota.hard(),
+                        quota.free().minus(byUser.getOrDefault(quota.scope(), Amounts.NONE)),
+                        quota.user()))
                 .toList();
     }
 

@@ -15,9 +15,9 @@ final class YarnQueues {
     private static final int UNLIMITED = Integer.MAX_VALUE;
 
     final boolean fair;
-    
-/** Users' limits have nothing charged to them yet. */
-final List<Capacity.Quota> quotas = new ArrayList<>();
+
+    /** Users' limits have nothing charged to them yet. */
+    final List<Capacity.Quota> quotas = new ArrayList<>();
 
     final List<DriverLimit> driverLimits = new ArrayList<>();
 
@@ -154,8 +154,7 @@ final List<Capacity.Quota> quotas = new ArrayList<>();
 
     /** Capacity counts reserved room as used, though no app has it yet. */
     private static Amounts usedIn(JsonNode queue) {
-        Amounts reserved = queue
-                .at("/resources/resourceUsagesByPartition")
+        Amounts reserved = queue.at("/resources/resourceUsagesByPartition")
                 .valueStream()
                 .filter(partition -> partition.path("partitionName").asText().isEmpty())
                 .map(partition -> YarnSizes.of(partition.path("reserved")))

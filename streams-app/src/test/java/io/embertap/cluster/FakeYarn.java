@@ -157,10 +157,7 @@ public final class FakeYarn {
                         .put("userLimitFactor", queue.userLimitFactor)
                         .put("maxParallelApps", queue.maxApps)
                         .setAll(Map.of("resourcesUsed", used, "AMResourceLimit", masters));
-                leaf.putObject("users")
-                        .putArray("user")
-                        .addObject()
-                        .put("username", "etl");
+                leaf.putObject("users").putArray("user").addObject().put("username", "etl");
             }
         });
         return scheduler;

@@ -3,8 +3,10 @@ package io.embertap.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.cluster.DriverExit;
 import io.embertap.finding.Severity;
 import io.embertap.profile.RunProfile;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.DriverHang;
 import io.embertap.protocol.ExecutorRemoved;
 import io.embertap.protocol.ProgramExit;
@@ -147,6 +149,21 @@ class OutcomeTest {
 
         assertThat(cluster.summary(app).state()).isEqualTo(RunProfile.State.LOST);
         assertThat(cluster.summary(app).cause()).isEqualTo("container_memory");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, KILLED, 0", "false, FAILED, 1"})
+    void aClientThatYarnStoppedWaitsForTheWatchsWord(boolean watched, RunOutcome outcome, int findings) {
+        app.app.placement.manager = ClusterManager.YARN;
+        cluster.pass(5);
+        cluster.exit(app, "org.apache.spark.SparkException: Job 0 cancelled because SparkContext was shut down");
+        if (watched) {
+            app.witness(new DriverExit("", RunOutcome.KILLED, null, null, "1").event(cluster.now()));
+        }
+        cluster.pass(30);
+
+        assertThat(cluster.summary(app).outcome()).isEqualTo(outcome);
+        assertThat(cluster.findingRecords).hasSize(findings);
     }
 
     @Test

@@ -196,7 +196,7 @@ public final class BatchAggregator {
         executors.endingAt(end.time);
         run.end(end.time);
         run.endAssumed = Boolean.TRUE.equals(end.assumed);
-        run.awaitsExit = Boolean.TRUE.equals(end.exitFollows) && run.exits.isEmpty();
+        run.awaitsExit = (Boolean.TRUE.equals(end.exitFollows) && run.exits.isEmpty()) || run.awaitsYarn();
         if (end.exitCode != null && end.exitCode != 0) {
             run.exited(ProgramExit.withCode(RunProfile.CONTEXT, end.time, end.exitCode));
         }

@@ -59,7 +59,8 @@ public class DoctorCommand implements Callable<Integer> {
         try {
             setup = file == null ? null : installed(read(file), file);
         } catch (IOException | IllegalArgumentException e) {
-            return refuse("cannot read " + file + ": " + e.getMessage());
+            return refuse(
+                    "cannot read " + String.valueOf(file).replaceFirst("://[^/]*@", "://***@") + ": " + e.getMessage());
         }
         Map<String, String> given = new LinkedHashMap<>(baseSettings());
         given.putAll(conf);

@@ -3,6 +3,7 @@ package io.embertap.eventlog.files;
 import io.embertap.hadoop.WebServers;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystem;
@@ -10,7 +11,6 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -167,8 +167,12 @@ public final class LogFinder {
             return;
         }
         Path copy = Files.createTempFile("embertap-", ".zip");
-        try (InputStream in = archive.open()) {
-            Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
+        try {
+            // Written in place, so that it stays its owner's alone.
+            try (InputStream in = archive.open();
+                    OutputStream out = Files.newOutputStream(copy)) {
+                in.transferTo(out);
+            }
             visitZip(copy, archive.address());
         } finally {
             Files.delete(copy);

@@ -67,9 +67,7 @@ class YarnJobsIT {
         assertThat(app.path("findings")).isEmpty();
         assertThat(app.at("/shuffleChecks/verified").asInt()).isPositive();
         assertThat(executorsWith("flame_graphs", app)).isEqualTo(1);
-        assertThat(bench.service()
-                        .json("/api/v1/apps/" + app.path("runId").asText() + "/flames/0")
-                        .toString())
+        assertThat(bench.service().text("/api/v1/apps/" + app.path("runId").asText() + "/flames/0"))
                 .contains("parquet");
     }
 

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -109,31 +108,33 @@ public record Capacity(
     /** Splits it into parts that each fit a record. */
     public List<Capacity> parts() {
         List<Capacity> parts = new ArrayList<>();
-        Supplier<Capacity> next = () -> {
-            parts.add(new Capacity(
-                    manager,
-                    address,
-                    new ArrayList<>(),
-                    new ArrayList<>(),
-                    new ArrayList<>(),
-                    new ArrayList<>(),
-                    new ArrayList<>(),
-                    yarn));
-            return parts.get(parts.size() - 1);
-        };
-        next.get();
+        addPart(parts);
         split(
                 nodes,
                 node -> 1 + node.groups.size() / 20,
-                some -> next.get().nodes.addAll(some));
-        split(quotas, quota -> 1, some -> next.get().quotas.addAll(some));
+                some -> addPart(parts).nodes.addAll(some));
+        split(quotas, quota -> 1, some -> addPart(parts).quotas.addAll(some));
         split(
                 watchedApps,
                 watched -> 3 + watched.holdings().size(),
-                some -> next.get().watchedApps.addAll(some));
-        split(pooled, holding -> 1, some -> next.get().pooled.addAll(some));
-        split(driverLimits, limit -> 1, some -> next.get().driverLimits.addAll(some));
+                some -> addPart(parts).watchedApps.addAll(some));
+        split(pooled, holding -> 1, some -> addPart(parts).pooled.addAll(some));
+        split(driverLimits, limit -> 1, some -> addPart(parts).driverLimits.addAll(some));
         return parts;
+    }
+
+    private Capacity addPart(List<Capacity> parts) {
+        Capacity empty = new Capacity(
+                manager,
+                address,
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                yarn);
+        parts.add(empty);
+        return empty;
     }
 
     public static Capacity join(List<Capacity> parts) {

@@ -9,6 +9,7 @@ import io.embertap.profile.ErrorText;
 import io.embertap.profile.Errors;
 import io.embertap.profile.Profile;
 import io.embertap.profile.RunProfile;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.RunOutcome;
 import java.util.List;
@@ -57,8 +58,8 @@ public record Ending(
         }
         if (cluster != null
                 && cluster.outcome == RunOutcome.KILLED
-                && FailureCause.named(exits.get(0).failureCause) == FailureCause.STOPPED) {
-            // The program died of the context that the kill had stopped.
+                && run.app.placement.manager == ClusterManager.YARN) {
+            // YARN kills only an app that still runs, so any error of the program's came of the kill.
             return new Ending(RunOutcome.KILLED, code, false, fatal(RunOutcome.KILLED, exits, profile.errors()));
         }
         for (ProgramExit exit : exits) {

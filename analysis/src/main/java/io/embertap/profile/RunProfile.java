@@ -13,6 +13,7 @@ import io.embertap.protocol.RunOutcome;
 import io.embertap.protocol.TaskColumn;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -190,12 +191,14 @@ public final class RunProfile {
         }
     }
 
-    /** To a client-mode driver, a kill by YARN is only a context that has stopped. The cluster's watch can tell. */
+    /** To a client-mode driver, a kill by YARN is only a stopped context, which it can trip over in many ways. The watch can tell. */
     public boolean awaitsYarn() {
         ProgramExit own = exits.get(ProgramExit.DRIVER);
         return app.placement.manager == ClusterManager.YARN
+                && !app.placement.driverInCluster
                 && own != null
-                && FailureCause.named(own.failureCause) == FailureCause.STOPPED
+                && own.outcome == RunOutcome.FAILED
+                && Set.of(FailureCause.STOPPED, FailureCause.UNKNOWN).contains(FailureCause.named(own.failureCause))
                 && !exits.containsKey(ProgramExit.CLUSTER);
     }
 

@@ -152,11 +152,16 @@ class OutcomeTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"true, KILLED, 0", "false, FAILED, 1"})
-    void aClientThatYarnStoppedWaitsForTheWatchsWord(boolean watched, RunOutcome outcome, int findings) {
+    @CsvSource({
+        "org.apache.spark.SparkException: Job 0 cancelled because SparkContext was shut down, true, KILLED, 0",
+        "java.lang.IllegalStateException: Cannot call methods on a stopped SparkContext., true, KILLED, 0",
+        "java.lang.IllegalStateException: Cannot call methods on a stopped SparkContext., false, FAILED, 1"
+    })
+    void aClientThatYarnStoppedWaitsForTheWatchsWord(String error, boolean watched, RunOutcome outcome, int findings) {
+        app.app.placement.driverInCluster = false;
         app.app.placement.manager = ClusterManager.YARN;
         cluster.pass(5);
-        cluster.exit(app, "org.apache.spark.SparkException: Job 0 cancelled because SparkContext was shut down");
+        cluster.exit(app, error);
         if (watched) {
             app.witness(new DriverExit("", RunOutcome.KILLED, null, null, "1").event(cluster.now()));
         }

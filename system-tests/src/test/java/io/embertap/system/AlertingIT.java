@@ -104,7 +104,12 @@ class AlertingIT {
             assertThat(awaitPost(pager, "resolve", "platform").path("dedup_key"))
                     .isEqualTo(deadlock.path("dedup_key"));
             assertThat(pager.posts).hasSize(3);
-            assertThat(chat.posts).singleElement().asString().contains("A Spark run failed");
+            await().atMost(RunningService.PATIENCE)
+                    .untilAsserted(() -> assertThat(chat.posts)
+                            .satisfiesExactly(
+                                    failed -> assertThat(failed.toString()).contains("A Spark run failed"),
+                                    risk -> assertThat(risk.toString())
+                                            .contains("Nothing keeps Spark drivers from deadlocking")));
             browser.driver.get(deadlock.path("client_url").asText());
             assertThat(browser.text("h1")).contains("cleared");
         }

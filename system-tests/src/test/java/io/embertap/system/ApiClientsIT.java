@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import io.embertap.startup.Ports;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.ServerParameters;
@@ -32,7 +33,13 @@ class ApiClientsIT {
     @Test
     void theApiKeepsToItsDescriptionAndTheToolsAnswer() throws Exception {
         Path logs = PublicLogs.path("");
-        service = bench.ownService("--set", "http.token=sesame", "--set", "prices.core.hour=0.04");
+        service = bench.ownService(
+                "--set",
+                "http.token=sesame",
+                "--set",
+                "prices.core.hour=0.04",
+                "--set",
+                "clusters.far.yarn.url=127.0.0.1:" + Ports.free());
         service.token = "sesame";
         PublicLogs.replay(bench, service, "");
         PublicLogs.awaitBooked(service, 27);
@@ -67,6 +74,8 @@ class ApiClientsIT {
                 "/costs", List.of("/costs", "/costs?by=label.team", "/costs?from=1&to=2"),
                 "/compare", under("/compare?a=" + Q72 + "&b=", "apps", "runId"),
                 "/openapi.json", List.of("/openapi.json")));
+        routes.put("/clusters", List.of("/clusters"));
+        routes.put("/clusters/{name}", under("/clusters/", "clusters", "name"));
         for (Map.Entry<String, JsonNode> path : api.path("paths").properties()) {
             JsonNode schema = path.getValue().at("/get/responses/200/content/application~1json/schema");
             if (!schema.isMissingNode()) {

@@ -86,6 +86,9 @@ class WhereTimeGoesIT {
                         .set("spark.embertap.flame.enabled", "true"));
         run("six_nights.py", job("nights", "finance"));
         PublicLogs.awaitBooked(service, 9);
+        // A night that is not the JVM's last is judged only once its outcome is known to be unknown.
+        await().atMost(RunningService.PATIENCE)
+                .until(() -> service.text("/api/v1/findings").contains("2 such runs in a row"));
 
         fromTheFleet("etl");
         browser.awaitText("#python", "parse_device");

@@ -44,6 +44,19 @@ public record Amounts(Map<String, Long> byName) {
         return new Amounts(left);
     }
 
+    /** The greatest share that this takes of any resource of a whole. */
+    public double shareOf(Amounts whole) {
+        return byName.entrySet().stream()
+                .filter(amount -> whole.get(amount.getKey()) > 0)
+                .mapToDouble(amount -> (double) amount.getValue() / whole.get(amount.getKey()))
+                .max()
+                .orElse(0);
+    }
+
+    public Amounts min(Amounts other) {
+        return merge(other, Math::min);
+    }
+
     public Amounts only(Set<String> names) {
         Map<String, Long> kept = new TreeMap<>(byName);
         kept.keySet().retainAll(names);

@@ -18,8 +18,8 @@ public record DriverLimit(
         @Nullable Integer count,
         @Nullable Share share) {
 
-    /** The memory that a YARN queue's masters hold, and that of which they get their share just now: all of them, and one user's. */
-    public record Share(long used, long ofQueue, long ofUser) {}
+    /** What a YARN queue's masters hold, and that of which they get their share just now: all of them, and one user's. */
+    public record Share(Amounts used, Amounts ofQueue, Amounts ofUser) {}
 
     public static DriverLimit ofCount(String namespace, String name, int count) {
         return new DriverLimit(namespace, "", name, Amounts.NONE, count, null);

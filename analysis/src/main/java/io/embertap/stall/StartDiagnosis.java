@@ -99,12 +99,10 @@ final class StartDiagnosis {
                                         .orElse(Integer.MAX_VALUE))) {
             return Optional.empty();
         }
-        double size = (double) master.get(Amounts.MEMORY);
-        long own = running.stream()
+        Amounts own = running.stream()
                 .filter(other -> Objects.equals(user(other), user(app)))
-                .mapToLong(other ->
-                        other.watched().held(WatchedApp.Holding::driver).get(Amounts.MEMORY))
-                .sum();
+                .map(other -> other.watched().held(WatchedApp.Holding::driver))
+                .reduce(Amounts.NONE, Amounts::plus);
         String remedy = capacity.driverLimits().stream()
                 .filter(limit -> limit.namespace().equals(queue))
                 .flatMap(limit -> Stream.ofNullable(limit.share()))
@@ -112,8 +110,8 @@ final class StartDiagnosis {
                 .map(share -> YarnFixes.raiseShare(
                         queue,
                         Math.max(
-                                (size + share.used()) / Math.max(1, share.ofQueue()),
-                                (size + Math.min(own, share.used())) / Math.max(1, share.ofUser())),
+                                master.plus(share.used()).shareOf(share.ofQueue()),
+                                master.plus(own.min(share.used())).shareOf(share.ofUser())),
                         capacity))
                 .orElse(StartObstacle.MASTERS_SHARE.remedy);
         return Optional.of(new Obstructed(StartObstacle.MASTERS_SHARE, List.of(), remedy));

@@ -30,11 +30,12 @@ final class YarnFixes {
             return goal + ", across its queues. " + appLimit(queue, allowed, capacity);
         }
         long size = master.get(Amounts.MEMORY);
-        long most = mostMemory(queue, capacity);
+        Amounts most = most(queue, capacity);
         // Capacity rounds a share up to whole containers. Fair does not, and admits no master that is past it.
         double masters = isFair(capacity) ? allowed + 0.9 : allowed;
-        return goal + ": each master takes " + mebibytes(size) + " of its " + mebibytes(most) + ". "
-                + share(queue, Math.min(1, masters * size / Math.max(1, most)), RoundingMode.DOWN, capacity)
+        double share = Math.max(allowed * master.shareOf(most), masters * size / Math.max(1, most.get(Amounts.MEMORY)));
+        return goal + ": each master takes " + mebibytes(size) + " of its " + mebibytes(most.get(Amounts.MEMORY)) + ". "
+                + share(queue, Math.min(1, share), RoundingMode.DOWN, capacity)
                 + (isFair(capacity)
                         ? "\nThat is a share of the queue's fair share, which shrinks while other queues work. If they often do, set maxRunningApps to "
                                 + allowed + " instead."
@@ -62,14 +63,13 @@ final class YarnFixes {
                 + (quota != null && quota.user() != null ? ".user-limit-factor" : ".maximum-capacity") + now;
     }
 
-    /** The memory that a queue can have, when no other wants any. */
-    static long mostMemory(String queue, Capacity capacity) {
+    /** What a queue can have, when no other wants any. */
+    private static Amounts most(String queue, Capacity capacity) {
         List<String> scopes = capacity.scopesOf(queue);
         return capacity.quotas().stream()
-                .filter(quota ->
-                        scopes.contains(quota.scope()) && quota.hard().byName().containsKey(Amounts.MEMORY))
-                .mapToLong(quota -> quota.hard().get(Amounts.MEMORY))
-                .reduce(capacity.total(Capacity.Node::usable, Capacity.ANY_NODE).get(Amounts.MEMORY), Math::min);
+                .filter(quota -> scopes.contains(quota.scope()))
+                .map(Capacity.Quota::hard)
+                .reduce(capacity.total(Capacity.Node::usable, Capacity.ANY_NODE), Amounts::min);
     }
 
     private static String share(String queue, double share, RoundingMode rounding, Capacity capacity) {

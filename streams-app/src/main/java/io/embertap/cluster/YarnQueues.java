@@ -37,7 +37,7 @@ final class YarnQueues {
                 || scheduler.findValues("AMResourceLimit").stream()
                         .anyMatch(limit -> limit.path("vCores").asLong() > 1);
         if (fair) {
-            addFair(scheduler.path("rootQueue"));
+            addFair(scheduler.path("rootQueue"), cluster.minus(YarnSizes.of(scheduler.at("/rootQueue/usedResources"))));
         } else {
             long clusterUsed = scheduler
                     .at("/queues/queue")
@@ -59,17 +59,20 @@ final class YarnQueues {
         return pathByName.getOrDefault(queue, queue);
     }
 
-    private void addFair(JsonNode queue) {
+    private void addFair(JsonNode queue, Amounts free) {
         String path = queue.path("queueName").asText();
         Amounts most = YarnSizes.of(queue.path("maxResources"));
         Amounts holds = YarnSizes.of(queue.path("usedResources"));
         addQuota(path, "maxResources", most, holds);
         addAppLimit(path, "maxRunningApps", queue.path("maxApps"));
-        queue.at("/childQueues/queue").forEach(this::addFair);
+        queue.at("/childQueues/queue").forEach(child -> addFair(child, free));
         if (queue.has("numActiveApps")) {
             used.put(path, holds);
-            long fairShare = YarnSizes.of(queue.path("fairResources")).get(Amounts.MEMORY);
-            long base = fairShare > 0 ? fairShare : most.get(Amounts.MEMORY);
+            // Where the fair share has none of a resource, what is free stands in for it.
+            Map<String, Long> shares = new TreeMap<>(most.min(free).byName());
+            Amounts fairShare = YarnSizes.of(queue.path("fairResources"));
+            shares.replaceAll((name, left) -> fairShare.get(name) > 0 ? fairShare.get(name) : left);
+            Amounts base = new Amounts(shares);
             // It reads 0 where the share is switched off, and until the queue's first app.
             Amounts limit = YarnSizes.of(queue.path("amMaxResources"));
             driverLimits.add(new DriverLimit(
@@ -78,8 +81,7 @@ final class YarnQueues {
                     "maxAMShare",
                     limit.get(Amounts.MEMORY) > 0 ? limit : Amounts.NONE,
                     null,
-                    new DriverLimit.Share(
-                            YarnSizes.of(queue.path("amUsedResources")).get(Amounts.MEMORY), base, base)));
+                    new DriverLimit.Share(YarnSizes.of(queue.path("amUsedResources")), base, base)));
         }
     }
 
@@ -124,9 +126,14 @@ final class YarnQueues {
                 YarnSizes.memory(masters),
                 null,
                 new DriverLimit.Share(
-                        YarnSizes.of(queue.path("usedAMResource")).get(Amounts.MEMORY),
-                        base,
-                        Math.min(base, perUser))));
+                        counted(YarnSizes.of(queue.path("usedAMResource"))),
+                        partWith(base),
+                        partWith(Math.min(base, perUser)))));
+    }
+
+    /** The part of the cluster that has so much memory. */
+    private Amounts partWith(long memory) {
+        return counted(YarnSizes.part(cluster, (double) memory / Math.max(1, cluster.get(Amounts.MEMORY))));
     }
 
     /** Only what is less than the cluster limits anything that the nodes do not. */

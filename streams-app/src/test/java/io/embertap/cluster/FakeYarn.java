@@ -51,6 +51,7 @@ public final class FakeYarn {
         public int master = MASTER;
         public int executor = EXECUTOR;
         public int executors;
+        public int masterCores;
         public boolean accepted;
         public boolean asks = true;
         public boolean hidden;
@@ -138,9 +139,10 @@ public final class FakeYarn {
             leaf.set(
                     fair ? "amUsedResources" : "usedAMResource",
                     resource(apps.stream()
-                            .filter(app -> app.queue.equals(name) && !app.accepted)
-                            .mapToInt(app -> app.master)
-                            .sum()));
+                                    .filter(app -> app.queue.equals(name) && !app.accepted)
+                                    .mapToInt(app -> app.master)
+                                    .sum())
+                            .put("vCores", 0));
             if (fair) {
                 leaf.put("queueName", "root." + name).put("numActiveApps", 0).put("maxApps", queue.maxApps);
                 leaf.setAll(Map.of(
@@ -190,7 +192,7 @@ public final class FakeYarn {
                         .set(
                                 "capability",
                                 resource(app.accepted ? app.master : app.executor)
-                                        .put("vCores", 0));
+                                        .put("vCores", app.accepted ? app.masterCores : 0));
             }
         }
         return list;

@@ -233,6 +233,16 @@ class YarnCapacityTest {
     }
 
     @Test
+    void theFairShareMustHoldAMastersCoresToo() {
+        yarn.fair = true;
+        yarn.node(3072 * 9);
+        yarn.app("wide").accepted("exceeds maximum AM resource allowed").masterCores = 4;
+        cluster.pass(130);
+
+        assertThat(only("app_not_started", Severity.WARNING).remedy()).contains("<maxAMShare>0.25<");
+    }
+
+    @Test
     void aMasterLargerThanEveryNodeNeverStarts() {
         yarn.app("huge").accepted("").master = 4096;
         FakeYarn.App other = yarn.app("mapreduce").accepted("");

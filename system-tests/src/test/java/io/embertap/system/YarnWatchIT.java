@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real apps wait on a real YARN, and what the findings print puts it right. */
+@Tag("full")
 class YarnWatchIT {
     private static final String DEADLOCK = "scheduling_deadlock";
     private static final String RISK = "deadlock_risk";
@@ -45,7 +46,6 @@ class YarnWatchIT {
         endDeadlock();
     }
 
-    @Tag("full")
     @ParameterizedTest
     @ValueSource(strings = {"capacity", "fair"})
     void theWarningComesFirstAndTheLastingFixKeepsTheDeadlockAway(String scheduler) throws Exception {
@@ -74,7 +74,6 @@ class YarnWatchIT {
         assertThat(service.findingTypes(bench.name)).containsExactlyInAnyOrder(DEADLOCK, RISK);
     }
 
-    @Tag("full")
     @ParameterizedTest
     @ValueSource(strings = {"capacity", "fair"})
     void appsThatStayAcceptedGetTheirCause(String scheduler) throws Exception {

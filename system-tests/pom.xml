@@ -168,6 +168,12 @@
       </exclusions>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.4</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -308,6 +314,25 @@
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
+              <execution>
+                <id>tpc-ds-queries</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.spark</groupId>
+                      <artifactId>spark-sql_2.12</artifactId>
+                      <version>3.5.1</version>
+                      <classifier>tests</classifier>
+                      <destFileName>spark-sql-tests.jar</destFileName>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
               <execution>
                 <id>shuffle-service</id>
                 <phase>pre-integration-test</phase>

@@ -1,5 +1,7 @@
 package io.embertap;
 
+import io.embertap.listener.seal.SealRules;
+
 import io.embertap.listener.result.TapRule;
 import io.embertap.listener.support.Log;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -7,7 +9,7 @@ import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 
 /**
- * Digests what queries return or write, so that runs can be compared. Switch it on, beside the listener, with {@code
+ * Digests what queries return or write, so that runs can be compared, and seals exchanges if asked to. Switch it on, beside the listener, with {@code
  * spark.sql.extensions=io.embertap.EmbertapExtensions}.
  */
 public final class EmbertapExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
@@ -17,6 +19,11 @@ public final class EmbertapExtensions extends AbstractFunction1<SparkSessionExte
             TapRule.install(extensions);
         } catch (Throwable fault) {
             Log.warn("Embertap leaves results unchecked, because its check could not start: " + Log.describe(fault));
+        }
+        try {
+            SealRules.install(extensions);
+        } catch (Throwable fault) {
+            Log.warn("Embertap leaves exchanges unsealed, because the seal could not start: " + Log.describe(fault));
         }
         return BoxedUnit.UNIT;
     }

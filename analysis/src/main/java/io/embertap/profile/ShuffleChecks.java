@@ -1,5 +1,7 @@
 package io.embertap.profile;
 
+import io.embertap.protocol.CanaryFault;
+
 import io.embertap.protocol.CheckGap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,6 +22,12 @@ public final class ShuffleChecks {
 
     /** The first of the mismatches. */
     public List<Mismatch> mismatches = new ArrayList<>();
+
+    /** Absent until the seal has reported. */
+    public @Nullable SealChecks seal;
+
+    /** The canary's wrong answers, if the run is a canary that had any. */
+    public @Nullable List<CanaryFault> canaryFaults;
 
     public FiringDeadline hold = new FiringDeadline();
 

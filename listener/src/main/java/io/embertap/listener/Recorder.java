@@ -1,5 +1,7 @@
 package io.embertap.listener;
 
+import io.embertap.listener.seal.SealTallies;
+
 import io.embertap.driver.app.RapidsPlugin;
 import io.embertap.driver.config.ListenerSettings;
 import io.embertap.driver.plan.CostTracker;
@@ -70,6 +72,7 @@ public final class Recorder {
     private final List<String> mistakes;
     private final LateSecrets secrets;
     private final IntegrityEvents integrity;
+private final SealTallies seals;
     private final CostTracker costs = new CostTracker();
     private final Map<Integer, Long> executionOfStage = new BoundedMap<>();
     private final TaskRow row;
@@ -102,6 +105,7 @@ public final class Recorder {
         this.mistakes = mistakes;
         row = new TaskRow(RapidsPlugin.isLoaded(settings.spark));
         integrity = new IntegrityEvents(app, buffer::addDetail);
+seals = new SealTallies(buffer::addDetail);
     }
 
     public void applicationStart(SparkListenerApplicationStart event) {
@@ -188,6 +192,7 @@ public final class Recorder {
             executionOfStage.put(start.stageId, start.sqlId);
         }
         integrity.stageSubmitted(start, event.properties());
+seals.stageSubmitted(start.stageId, start.sqlId);
     }
 
     public void stageCompleted(SparkListenerStageCompleted event) {
@@ -195,7 +200,8 @@ public final class Recorder {
         stageEndedAt = System.nanoTime();
         progress.stageCompleted(event.stageInfo().stageId());
         buffer.add(LifecycleEvents.stageEnd(event.stageInfo()));
-        Long sqlId = executionOfStage.remove(event.stageInfo().stageId());
+        seals.stageCompleted(event.stageInfo());
+Long sqlId = executionOfStage.remove(event.stageInfo().stageId());
         if (sqlId != null) {
             costs.stageEnded(sqlId, event.stageInfo().stageId(), id -> SqlEvents.total(event.stageInfo(), id));
             integrity.stageCompleted(sqlId, event.stageInfo());
@@ -215,6 +221,7 @@ public final class Recorder {
         buffer.addTask(task.executorId(), row.fill(event, outcome));
         if (outcome == TaskOutcome.SUCCEEDED) {
             DigestAccumulator.collect(event.taskMetrics(), buffer::addDetail);
+seals.taskSucceeded(event);
         } else if (outcome != TaskOutcome.KILLED) {
             buffer.addDetail(LifecycleEvents.taskFailure(event));
         }
@@ -246,6 +253,7 @@ public final class Recorder {
                 buffer.addDetail(report);
             }
             integrity.executionEnded((SqlEnd) copied, event);
+seals.executionEnded(((SqlEnd) copied).sqlId, event);
         }
     }
 

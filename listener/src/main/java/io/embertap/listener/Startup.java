@@ -78,8 +78,11 @@ public final class Startup {
         Log.info("Embertap publishes to " + transport.destination() + ", as cluster " + settings.cluster);
         if (app.shuffleCheck.equals(CheckStates.UNTESTED_BUILD)) {
             Log.warn("Embertap checks no shuffle. " + CheckStates.shuffleNote(app));
-        } else if (app.shuffleCheck.equals(CheckStates.OTHER_MANAGER)) {
+        } else if (app.shuffleCheck.equals(CheckStates.OTHER_MANAGER) && app.seal == null) {
             Log.info("Embertap checks no shuffle. " + CheckStates.shuffleNote(app));
+        }
+        if (CheckStates.UNTESTED_BUILD.equals(app.seal)) {
+            Log.warn("Embertap seals no exchange. " + CheckStates.sealNote(app));
         }
         if (app.resultCheck.equals(CheckStates.UNTESTED_BUILD)) {
             Log.warn("Embertap checks no result. " + CheckStates.resultNote(app));

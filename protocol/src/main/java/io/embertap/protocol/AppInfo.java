@@ -53,4 +53,8 @@ public final class AppInfo {
 
     @Text(Text.Kind.ID)
     public String resultCheck = "off";
+
+    /** The same for the seal. Absent unless the app asks for it. */
+    @Text(Text.Kind.ID)
+    public @Nullable String seal;
 }

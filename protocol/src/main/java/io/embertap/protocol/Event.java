@@ -27,6 +27,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(name = "shuffle_write", value = ShuffleWrite.class),
     @JsonSubTypes.Type(name = "shuffle_read", value = ShuffleRead.class),
     @JsonSubTypes.Type(name = "shuffle_origin", value = ShuffleOrigin.class),
+    @JsonSubTypes.Type(name = "seal_report", value = SealReport.class),
+    @JsonSubTypes.Type(name = "row_count_mismatch", value = RowCountMismatch.class),
     @JsonSubTypes.Type(name = "canary_fault", value = CanaryFault.class),
     @JsonSubTypes.Type(name = "query_result", value = QueryResult.class),
     @JsonSubTypes.Type(name = "sql_costs", value = SqlCosts.class),

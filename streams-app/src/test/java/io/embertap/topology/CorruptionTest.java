@@ -66,7 +66,7 @@ class CorruptionTest {
         cluster.end(driver);
 
         assertThat(cluster.summary(driver).shuffleChecks())
-                .isEqualTo(new Checks("on", null, 1, 0, Map.of("write_missing", 1L)));
+                .isEqualTo(new Checks("on", null, 1, 0, Map.of("write_missing", 1L), null));
         assertThat(cluster.findingRecords).isEmpty();
     }
 
@@ -80,6 +80,6 @@ class CorruptionTest {
         cluster.pass(5);
 
         assertThat(cluster.summary(driver).shuffleChecks())
-                .isEqualTo(new Checks("on", null, 1, 0, Map.of("write_missing", 1L)));
+                .isEqualTo(new Checks("on", null, 1, 0, Map.of("write_missing", 1L), null));
     }
 }

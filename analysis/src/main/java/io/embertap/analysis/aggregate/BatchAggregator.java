@@ -1,5 +1,9 @@
 package io.embertap.analysis.aggregate;
 
+import io.embertap.protocol.RowCountMismatch;
+import io.embertap.protocol.SealReport;
+import io.embertap.protocol.CanaryFault;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.analysis.store.Transaction;
@@ -58,7 +62,8 @@ public final class BatchAggregator {
     private final TaskAggregator tasks;
     private final RerunAggregator reruns;
     private final ShuffleAggregator shuffles;
-    private final FaultAggregator faults;
+    private final SealAggregator seals;
+private final FaultAggregator faults;
     private final ErrorAggregator errors;
     private final GpuAggregator gpus;
     private final List<ResultSample> samples = new ArrayList<>();
@@ -75,7 +80,8 @@ public final class BatchAggregator {
         reruns = new RerunAggregator(rows, run);
         tasks = new TaskAggregator(run, stages, executors, timeline, reruns, usage);
         shuffles = new ShuffleAggregator(rows, run, executors, reruns);
-        faults = new FaultAggregator(rows, run);
+        seals = new SealAggregator(rows, run, executors);
+faults = new FaultAggregator(rows, run);
         errors = new ErrorAggregator(rows, run);
         gpus = new GpuAggregator(rows, run, stages, executors);
     }
@@ -122,7 +128,13 @@ public final class BatchAggregator {
             shuffles.write(write);
         } else if (event instanceof ShuffleOrigin origin) {
             reruns.origin(origin);
-        } else if (event instanceof QueryResult result) {
+        } else if (event instanceof SealReport report) {
+ seals.report(report);
+} else if (event instanceof RowCountMismatch counts) {
+ seals.miscount(counts);
+} else if (event instanceof CanaryFault fault) {
+ seals.canary(fault);
+} else if (event instanceof QueryResult result) {
             ResultAggregator.result(rows, run, result).ifPresent(samples::add);
         } else if (event instanceof Heartbeat heartbeat) {
             heartbeat(heartbeat);
@@ -131,6 +143,7 @@ public final class BatchAggregator {
         } else if (event instanceof StageEnd end) {
             StageProfile stage = stages.end(end);
             shuffles.stageEnded(end);
+seals.stageEnded(end);
             errors.stage(end);
             reruns.stageEnded(end, stage, attemptId -> stages.find(end.stageId, attemptId));
         } else if (event instanceof JobStart start) {
@@ -142,6 +155,7 @@ public final class BatchAggregator {
             faults.job(end);
             errors.job(end);
             reruns.jobEnded(end);
+seals.jobEnded(end);
         } else if (event instanceof SqlStart start) {
             work.sqlStart(start);
         } else if (event instanceof SqlEnd end) {
@@ -160,6 +174,7 @@ public final class BatchAggregator {
         } else if (event instanceof TaskFailure failure) {
             faults.task(failure);
             errors.task(failure);
+seals.taskFailed(failure);
         } else if (event instanceof GpuSample sample) {
             gpus.add(sample, receivedAt);
         } else if (event instanceof StackSamples stacks) {

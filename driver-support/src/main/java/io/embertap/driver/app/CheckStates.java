@@ -37,6 +37,18 @@ public final class CheckStates {
                         && Platform.of(settings).vendor == Platform.Vendor.APACHE);
     }
 
+    /** Spark 3.5.0 has no hook by which a sealed stage could be carried through adaptive replanning. */
+    public static boolean maySeal(SparkSettings settings, @Nullable String sparkVersion) {
+        return mayHook(settings, sparkVersion) && !String.valueOf(sparkVersion).matches("3\\.5\\.0(\\D.*)?");
+    }
+
+    static @Nullable String ofSeal(SparkSettings settings, @Nullable String sparkVersion) {
+        if (!settings.get(ListenerKeys.SEAL_ENABLED) || ofResults(settings, sparkVersion).equals(OFF)) {
+            return null;
+        }
+        return maySeal(settings, sparkVersion) ? ON : UNTESTED_BUILD;
+    }
+
     static String ofShuffles(SparkSettings settings, @Nullable String sparkVersion) {
         String manager = settings.textOr("spark.shuffle.manager", "sort");
         if (manager.equals(MANAGER)) {
@@ -59,12 +71,18 @@ public final class CheckStates {
 
     public static @Nullable String shuffleNote(AppInfo app) {
         if (app.shuffleCheck.equals(OTHER_MANAGER)) {
-            return "Another plugin owns the shuffle, so shuffle reads cannot be checked. The result check does apply"
+            return "Another plugin owns the shuffle, so only the seal can check its reads: set " + ListenerKeys.SEAL_ENABLED.key + "=true. The result check does apply"
                     + (app.resultCheck.equals(ON)
                             ? ", and is on."
                             : ": add " + EXTENSIONS + " to spark.sql.extensions.");
         }
         return note(app.shuffleCheck, "Set spark.shuffle.manager=" + MANAGER + " to check shuffle reads.");
+    }
+
+    public static @Nullable String sealNote(AppInfo app) {
+        return UNTESTED_BUILD.equals(app.seal)
+                ? "The seal needs Spark 3.5.1 or later. On a vendor's build, run the canary and then set " + ListenerKeys.FORCE_CHECKS.key + "=true."
+                : null;
     }
 
     public static @Nullable String resultNote(AppInfo app) {

@@ -1,5 +1,7 @@
 package io.embertap.driver.cause;
 
+import io.embertap.protocol.SealReport;
+
 import static io.embertap.driver.cause.Sign.ANY;
 import static io.embertap.driver.cause.Sign.CONDITION;
 import static io.embertap.driver.cause.Sign.FETCH;
@@ -157,6 +159,12 @@ public enum FailureCause {
             "A shuffle block could not be decoded.",
             "Run it again, and check the disks and the network of the host that served the block.",
             raised(FETCH, "is corrupted|Stream is corrupted")),
+    SEAL_BROKEN(
+            Retry.SAME,
+            "Rows were damaged in a shuffle, and the seal stopped each attempt that read them.",
+            "Run it again, which writes the shuffle anew. If one host recurs, check its disks, memory and network.",
+            raised("RuntimeException|USER_RAISED_EXCEPTION", "^" + SealReport.ERROR),
+            raised("CAST_INVALID_INPUT", "^The value '" + SealReport.ERROR + "'")),
     INDETERMINATE_RETRY(
             Retry.SAME,
             "Shuffle output was lost, and Spark would not compute it again, since it could differ.",

@@ -47,6 +47,18 @@ public final class ExampleJob {
         return set("spark.sql.extensions", "io.embertap.EmbertapExtensions");
     }
 
+    public ExampleJob sealing() {
+        return checkingResults().set("spark.embertap.seal.enabled", "true");
+    }
+
+    /** For a Spark that has Comet's jar. */
+    public ExampleJob underComet() {
+        return set("spark.plugins", "org.apache.spark.CometPlugin")
+                .set("spark.shuffle.manager", "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager")
+                .set("spark.memory.offHeap.enabled", "true")
+                .set("spark.memory.offHeap.size", "1g");
+    }
+
     public ExampleJob arguments(String... values) {
         arguments.addAll(List.of(values));
         return this;

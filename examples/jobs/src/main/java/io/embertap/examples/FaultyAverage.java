@@ -7,7 +7,7 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * Averages the values 1 and 10 through a {@link FaultyTransport}. The arguments are a directory for the values, and the
- * fault of each run of the query: {@code none}, {@code zero}, {@code drop} or {@code repeat}.
+ * fault of each run of the query: {@code none}, {@code zero}, {@code zero-once}, {@code drop} or {@code repeat}.
  */
 public final class FaultyAverage {
     private FaultyAverage() {}

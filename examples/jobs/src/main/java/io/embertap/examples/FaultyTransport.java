@@ -16,11 +16,12 @@ import org.apache.spark.io.CompressionCodec;
 
 /**
  * Stands in for a transport that damages a SQL row and reports no error. As a codec that compresses nothing, it lies
- * below any shuffle manager. A job's local property names the fault, which strikes each task's first row.
+ * below any shuffle manager. A job's local property names the fault, which strikes each task's first row: with {@code -once} after its name, only in the task's first attempt.
  */
 public final class FaultyTransport implements CompressionCodec {
     static final String FAULT = "example.fault";
 
+    private static final String ONCE = "-once";
     private static final Set<Long> STRUCK_TASKS = ConcurrentHashMap.newKeySet();
 
     public FaultyTransport(SparkConf conf) {}
@@ -37,8 +38,11 @@ public final class FaultyTransport implements CompressionCodec {
         if (task == null || fault == null || !STRUCK_TASKS.add(task.taskAttemptId())) {
             return in;
         }
+        if (fault.endsWith(ONCE) && task.attemptNumber() > 0) {
+            return in;
+        }
         try (InputStream block = in) {
-            return new ByteArrayInputStream(damage(IOUtils.toByteArray(block), fault));
+            return new ByteArrayInputStream(damage(IOUtils.toByteArray(block), fault.replace(ONCE, "")));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -11,7 +11,7 @@ import java.io.IOException;
 public final class CheckOverhead {
     static final String NARROW =
             "/* write */ SELECT /*+ REPARTITION(16, id) */ id, id % 1000 AS k FROM range(0, 10000000, 1, 4);\n";
-    private static final String WIDE = "/* write */ SELECT /*+ REPARTITION(16, l_orderkey) */ * FROM lineitem;\n";
+    static final String WIDE = "/* write */ SELECT /*+ REPARTITION(16, l_orderkey) */ * FROM lineitem;\n";
 
     private CheckOverhead() {}
 

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.params.provider.ValueSource;
 import java.util.List;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
 import java.nio.file.Files;
 import java.util.stream.IntStream;

@@ -61,9 +61,9 @@ final class SafeShapes {
         if (type instanceof DecimalType || type instanceof NullType) {
             return true;
         } else if (engine == Engine.RAPIDS) {
-            // It hashes no bytes, and nested values only to some depth.
-            return isPlain(type);
-        } else if (type instanceof MapType) {
+            // It hashes no bytes and no intervals, and nested values only to some depth.
+            return isPlain(type) && !type.catalogString().startsWith("interval");
+} else if (type instanceof MapType) {
             return isSteady(((MapType) type).keyType()) && isSteady(((MapType) type).valueType());
         }
         return isSteady(type);

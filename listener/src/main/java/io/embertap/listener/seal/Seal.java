@@ -44,9 +44,9 @@ public final class Seal {
 
     private Seal() {}
 
-    static SparkPlan add(SparkPlan rows, boolean planted) {
+    static SparkPlan add(SparkPlan rows, Engine engine, boolean planted) {
         List<Attribute> columns = Plans.output(rows);
-        Alias seal = Nodes.alias(hash(columns, planted ? ~SEED : SEED), "_seal", new MetadataBuilder().putBoolean(KEY, planted).build());
+        Alias seal = Nodes.alias(hash(columns, engine, planted ? ~SEED : SEED), "_seal", new MetadataBuilder().putBoolean(KEY, planted).build());
         return Nodes.project(columns, seal, rows);
     }
 
@@ -55,7 +55,7 @@ public final class Seal {
         List<Attribute> columns = Plans.output(sealed);
         Attribute seal = columns.remove(columns.size() - 1);
         String error = seal.metadata().getBoolean(KEY) ? MARKER + "_ON_PURPOSE" : SealReport.ERROR;
-        Expression intact = new EqualTo(hash(columns, SEED), seal);
+        Expression intact = new EqualTo(hash(columns, engine, SEED), seal);
         return Nodes.project(columns, null, new FilterExec(engine.require(intact, error), sealed));
     }
 
@@ -79,15 +79,16 @@ public final class Seal {
     }
 
     /** Half of the hash misses one damaged row in four billion, and the shuffle has half as much to carry. */
-    private static Expression hash(List<Attribute> columns, long seed) {
+    private static Expression hash(List<Attribute> columns, Engine engine, long seed) {
         List<Expression> values = new ArrayList<>();
         for (Attribute column : columns) {
             DataType type = column.dataType();
             if (type instanceof MapType) {
                 values.add(new MapKeys(column));
                 values.add(new MapValues(column));
-            } else if (type instanceof DecimalType) {
+            } else if (type instanceof DecimalType && engine != Engine.RAPIDS) {
                 // Writing a row brings a decimal to its declared scale, or makes it null. Hash what will be written.
+                // RAPIDS lacks this expression, and a column on the GPU has its declared scale already.
                 values.add(new CheckOverflow(column, (DecimalType) type, true));
             } else if (!(type instanceof NullType)) {
                 values.add(column);

@@ -94,7 +94,7 @@ final class Sealer {
     /** Spark's own transforms would give the check the exchange's link to the logical plan, which misleads replanning. */
     private SparkPlan rewrite(SparkPlan node) {
         if (node instanceof ShuffleExchangeLike && chosen.get(next++)) {
-            return Seal.check(node.mapChildren(child -> Seal.add(rewrite(child), planted)), engine);
+            return Seal.check(node.mapChildren(child -> Seal.add(rewrite(child), engine, planted)), engine);
         }
         return node.mapChildren(this::rewrite);
     }

@@ -3,6 +3,7 @@ package io.embertap;
 import io.embertap.listener.Inbox;
 import io.embertap.listener.Recorder;
 import io.embertap.listener.Startup;
+import io.embertap.listener.link.AppLink;
 import io.embertap.listener.support.Log;
 import java.util.function.BiConsumer;
 import org.apache.spark.SparkConf;
@@ -30,12 +31,15 @@ import org.jspecify.annotations.Nullable;
 public final class EmbertapListener extends SparkListener {
     private final @Nullable Recorder recorder;
     private final @Nullable Inbox inbox;
+    private final @Nullable AppLink link;
     private volatile boolean faultLogged;
 
     public EmbertapListener(SparkConf conf) {
         Recorder started = null;
         Inbox opened = null;
+        AppLink shared = null;
         try {
+            shared = AppLink.of(conf);
             started = Startup.start(conf);
             if (started != null) {
                 opened = new Inbox();
@@ -46,6 +50,7 @@ public final class EmbertapListener extends SparkListener {
         }
         recorder = started;
         inbox = opened;
+        link = shared;
     }
 
     @Override
@@ -114,11 +119,13 @@ public final class EmbertapListener extends SparkListener {
 
     private <E> void guarded(E event, BiConsumer<Recorder, E> callback) {
         Recorder reader = recorder;
-        if (reader == null || inbox == null) {
+        if (reader == null || inbox == null || link == null) {
             return;
         }
         try {
-            inbox.add(() -> read(reader, event, callback));
+            if (!link.isRehearsed(event)) {
+                inbox.add(() -> read(reader, event, callback));
+            }
         } catch (Throwable fault) {
             note(reader, fault);
         }

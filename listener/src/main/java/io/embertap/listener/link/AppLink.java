@@ -33,6 +33,7 @@ public final class AppLink {
     private final Set<Part> warned = EnumSet.noneOf(Part.class);
     private final AtomicBoolean claimed = new AtomicBoolean();
     private volatile @Nullable Consumer<Event> listener;
+    private volatile @Nullable Rehearsal rehearsal;
 
     private AppLink() {}
 
@@ -51,8 +52,31 @@ public final class AppLink {
         listener = sink;
     }
 
+    /** Returns false if there is one already, whose planted faults would otherwise get out. */
+    public synchronized boolean begin(Rehearsal next) {
+        if (rehearsal != null) {
+            return false;
+        }
+        rehearsal = next;
+        return true;
+    }
+
+    public synchronized void endRehearsal() {
+        rehearsal = null;
+    }
+
+    /** Whether the listener must pass over an event of Spark's bus. */
+    public boolean isRehearsed(Object event) {
+        Rehearsal current = rehearsal;
+        return current != null && current.owns(event);
+    }
+
     /** Says whether a listener runs, and warns once for each part that has none. */
     public synchronized boolean hasListenerFor(Part part) {
+        Rehearsal current = rehearsal;
+        if (current != null) {
+            return part != Part.SHUFFLE_MANAGER || current.checksShuffle(claimed.get());
+        }
         if (!claimed.get() && warned.add(part)) {
             Log.warn("Embertap: " + part.className + " reports nothing without its listener. "
                     + Part.LISTENER.howToSwitchOn() + ".");
@@ -90,10 +114,12 @@ public final class AppLink {
         return copy;
     }
 
-    private void forward(Event event) {
+    /** Returns false if no listener is there to publish it. */
+    public boolean forward(Event event) {
         Consumer<Event> sink = listener;
         if (sink != null) {
             sink.accept(event);
         }
+        return sink != null;
     }
 }

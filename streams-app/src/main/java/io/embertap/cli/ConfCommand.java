@@ -1,13 +1,9 @@
 package io.embertap.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.embertap.config.SettingException;
 import io.embertap.driver.app.Platform;
 import io.embertap.install.Formats;
 import io.embertap.install.Recipe;
-import io.embertap.page.SafeText;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,10 +25,7 @@ final class ConfCommand implements Runnable {
             throw new SettingException(platform.id() + " has no machines to run --install-script on");
         }
         Recipe recipe = setup.recipe(script || platform.isDatabricks());
-        System.out.writeBytes(Formats.of(recipe).getBytes(UTF_8));
-        System.out.flush();
-        Stream.concat(recipe.notes.stream(), setup.notes.stream())
-                .forEach(note -> System.err.println("embertap: " + SafeText.line(note)));
+        setup.print(Formats.of(recipe), recipe.notes);
     }
 
     static Platform platform(String name) {

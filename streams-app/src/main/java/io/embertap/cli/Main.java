@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
             ReplayCommand.class,
             McpCommand.class,
             ConfCommand.class,
+            CanaryCommand.class,
             FullDoctorCommand.class,
             TopicsCommand.class
         })

@@ -1,5 +1,7 @@
 package io.embertap.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.embertap.config.SettingException;
 import io.embertap.driver.app.Platform;
 import io.embertap.driver.config.ListenerKeys;
@@ -23,10 +25,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that say how Embertap is added to a job, which {@code conf} and {@code run} share. */
+/** The flags that say how Embertap is added to a job, which {@code conf}, {@code canary} and {@code run} share. */
 final class SetupOptions {
     private static final String SERVERS = ListenerKeys.SERVERS.key;
     private static final String NO_SERVERS = "YOUR-KAFKA:9092";
@@ -75,6 +78,20 @@ final class SetupOptions {
 
     boolean namesJar() {
         return jar != null;
+    }
+
+    /** Acts as if the checks had been asked for, with these settings under the user's own. */
+    void addChecks(Map<String, String> settings) {
+        checks = true;
+        settings.forEach(conf::putIfAbsent);
+    }
+
+    /** Notes go to stderr, so that the rest can be substituted into a command. */
+    void print(String text, List<String> ownNotes) {
+        System.out.writeBytes(text.getBytes(UTF_8));
+        System.out.flush();
+        Stream.concat(ownNotes.stream(), notes.stream())
+                .forEach(note -> System.err.println("embertap: " + SafeText.line(note)));
     }
 
     /** For the platform's own way of submitting. */

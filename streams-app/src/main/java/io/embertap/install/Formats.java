@@ -22,7 +22,7 @@ public final class Formats {
     private final String jars;
     private final Map<String, String> withoutJars;
 
-    private Formats(Map<String, String> settings) {
+    Formats(Map<String, String> settings) {
         all = settings;
         jars = settings.getOrDefault(Recipe.JARS, "");
         withoutJars = new LinkedHashMap<>(settings);
@@ -36,29 +36,33 @@ public final class Formats {
         Formats formats = new Formats(recipe.settings);
         return switch (recipe.request.platform()) {
             case ONPREM, KUBERNETES -> formats.sparkSubmit();
-            case SPARK_OPERATOR -> formats.sparkApplication();
+            case SPARK_OPERATOR -> yaml(formats.sparkApplication("your-application"));
             case EMR -> formats.emr();
             case EMR_SERVERLESS, EMR_EKS -> formats.emrOverrides();
-            case GLUE -> formats.glue();
+            case GLUE -> formats.glueParameters().toPrettyString() + "\n";
             case DATAPROC, DATAPROC_GKE, DATAPROC_SERVERLESS -> formats.gcloud();
             case DATABRICKS, DATABRICKS_AWS, DATABRICKS_AZURE -> InstallScript.of(recipe);
         };
     }
 
     /** One line, so that it can be pasted or substituted alike. */
-    private String sparkSubmit() {
+    String sparkSubmit() {
         return "--jars " + Words.quoted(jars)
                 + assignments().map(each -> " --conf " + Words.quoted(each)).collect(Collectors.joining()) + "\n";
     }
 
-    private String sparkApplication() {
+    ObjectNode sparkApplication(String name) {
         ObjectNode application = Json.object(Map.of())
                 .put("apiVersion", "sparkoperator.k8s.io/v1beta2")
                 .put("kind", "SparkApplication");
-        application.putObject("metadata").put("name", "your-application");
+        application.putObject("metadata").put("name", name);
         ObjectNode spec = application.putObject("spec");
         List.of(jars.split(",", -1)).forEach(spec.putObject("deps").putArray("jars")::add);
         spec.set("sparkConf", Json.object(withoutJars));
+        return application;
+    }
+
+    static String yaml(ObjectNode application) {
         try {
             return YAMLMapper.builder()
                     .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
@@ -87,7 +91,7 @@ public final class Formats {
     }
 
     /** Glue takes each parameter once, so one value carries every setting. */
-    private String glue() {
+    ObjectNode glueParameters() {
         withoutJars.forEach((key, value) -> {
             if (value.contains(" ")) {
                 throw new SetupException(
@@ -96,13 +100,11 @@ public final class Formats {
             }
         });
         return Json.object(Map.of("--extra-jars", jars))
-                        .put("--conf", assignments().collect(Collectors.joining(" --conf ")))
-                        .toPrettyString()
-                + "\n";
+                .put("--conf", assignments().collect(Collectors.joining(" --conf ")));
     }
 
     /** A value with a comma needs another delimiter, which gcloud takes between carets. */
-    private String gcloud() {
+    String gcloud() {
         String text = assignments().collect(Collectors.joining());
         String delimiter = text.contains(",") ? "#" : ",";
         for (int number = 0; text.contains(delimiter); number++) {

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public final class Recipe {
     static final String JARS = "spark.jars";
 
-    private static final String EXECUTOR_PATH = "spark.executor.extraClassPath";
+    static final String EXECUTOR_PATH = "spark.executor.extraClassPath";
 
     public final Map<String, String> settings = new LinkedHashMap<>();
 
@@ -74,7 +74,8 @@ public final class Recipe {
         boolean mayHook = request.platform().vendor == Platform.Vendor.APACHE || before.get(ListenerKeys.FORCE_CHECKS);
         if (!mayHook) {
             notes.add("The checks stay off on this platform's build of Spark, with which they are untested. Try them"
-                    + " on one job with --conf " + ListenerKeys.FORCE_CHECKS.key + "=true.");
+                    + " with `embertap canary`, and if it passes add --conf " + ListenerKeys.FORCE_CHECKS.key
+                    + "=true.");
         } else if (request.rapids() || RapidsPlugin.isEnabled(before)) {
             notes.add("The shuffle is left to RAPIDS. The result check covers it.");
         } else if (request.platform().isDatabricks() || CheckStates.hasOtherManager(before)) {
@@ -136,7 +137,7 @@ public final class Recipe {
     }
 
     /** Escaped, a path with a space survives a shell's word splitting. */
-    private static String asUri(String jar) {
+    static String asUri(String jar) {
         return jar.startsWith("/") && !jar.matches("[\\w./@+-]*")
                 ? Path.of(jar).toUri().toString().replace(",", "%2C")
                 : jar;

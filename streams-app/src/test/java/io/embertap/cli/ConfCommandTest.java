@@ -10,8 +10,6 @@ import io.embertap.api.Json;
 import io.embertap.driver.app.Platform;
 import io.embertap.driver.app.RapidsPlugin;
 import io.embertap.driver.config.Part;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -201,20 +199,9 @@ class ConfCommandTest {
         arguments.addAll(List.of(options));
         ConfCommand command = new ConfCommand();
         new CommandLine(command).setOverwrittenOptionsAllowed(true).parseArgs(arguments.toArray(String[]::new));
-        PrintStream out = System.out;
-        PrintStream err = System.err;
-        ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        ByteArrayOutputStream noted = new ByteArrayOutputStream();
-        try {
-            System.setOut(new PrintStream(printed, true, UTF_8));
-            System.setErr(new PrintStream(noted, true, UTF_8));
-            command.run();
-        } finally {
-            System.setOut(out);
-            System.setErr(err);
-        }
-        notes = noted.toString(UTF_8);
-        return printed.toString(UTF_8);
+        Printed printed = Printed.by(command);
+        notes = printed.err();
+        return printed.out();
     }
 
     private List<String> shellWords(String line) throws Exception {

@@ -45,7 +45,9 @@ public final class CanaryJob implements Callable<Integer> {
         // YARN shows a driver's exception to whoever submitted it, but not its exit code or its output.
         if (job.hosted || new SparkConf().get("spark.submit.deployMode", "").equals("cluster")) {
             throw new IllegalStateException(
-                    code == CommandLine.ExitCode.USAGE ? "The canary's arguments are wrong." : job.report.verdictLine());
+                    code == CommandLine.ExitCode.USAGE
+                            ? "The canary's arguments are wrong."
+                            : job.report.verdictLine());
         }
         System.exit(code);
     }
@@ -78,8 +80,7 @@ public final class CanaryJob implements Callable<Integer> {
         SparkContext context = hosted ? SparkContext.getOrCreate() : new SparkContext(conf);
         try (Runner runner = new Runner(context, (long) seconds + timeout, report.answers)) {
             report.retried = context.applicationAttemptId().exists(attempt -> !attempt.equals("1"));
-            Exercise.run(runner, seconds, setup.testedBuild, report);
-            if (!shuffleOnly && report.answers.faults().isEmpty()) {
+            if (new Exercise(runner, report).run(seconds, setup.testedBuild) && !shuffleOnly) {
                 Trials.run(runner, setup, report.trials);
             }
         } finally {

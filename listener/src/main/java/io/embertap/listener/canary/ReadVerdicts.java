@@ -37,8 +37,7 @@ final class ReadVerdicts {
             }
         }
         reads.forEach((stage, ofStage) -> judge(
-                writes.getOrDefault(stage.get(0), Collections.emptyMap()).values(),
-                new ArrayList<>(ofStage.values())));
+                writes.getOrDefault(stage.get(0), Collections.emptyMap()).values(), new ArrayList<>(ofStage.values())));
     }
 
     private void judge(Collection<ShuffleWrite> writes, List<ShuffleRead> reads) {
@@ -62,16 +61,22 @@ final class ReadVerdicts {
         long sum = 0;
         for (ShuffleWrite write : writes) {
             if (write.mapIndex >= read.startMap && write.mapIndex < read.endMap) {
-                rows += Arrays.stream(write.rows, read.startPartition, read.endPartition).sum();
-                sum += Arrays.stream(write.sums, read.startPartition, read.endPartition).sum();
+                rows += Arrays.stream(write.rows, read.startPartition, read.endPartition)
+                        .sum();
+                sum += Arrays.stream(write.sums, read.startPartition, read.endPartition)
+                        .sum();
             }
         }
         count(rows == read.rows && sum == read.sum, 1);
     }
 
     private void compareTotals(Collection<ShuffleWrite> writes, List<ShuffleRead> reads) {
-        long rows = writes.stream().flatMapToLong(write -> Arrays.stream(write.rows)).sum();
-        long sum = writes.stream().flatMapToLong(write -> Arrays.stream(write.sums)).sum();
+        long rows = writes.stream()
+                .flatMapToLong(write -> Arrays.stream(write.rows))
+                .sum();
+        long sum = writes.stream()
+                .flatMapToLong(write -> Arrays.stream(write.sums))
+                .sum();
         count(
                 rows == reads.stream().mapToLong(read -> read.rows).sum()
                         && sum == reads.stream().mapToLong(read -> read.sum).sum(),

@@ -36,11 +36,12 @@ final class Report {
         }
         traffic.add(String.format(
                 Locale.ROOT,
-                "%,d queries sent %,d rows (%,.0f MB) through %s, on %s of %s.",
+                "%,d %s sent %,d rows (%,.0f MB) through %s, on %s of %s.",
                 answers.count(),
+ answers.count() == 1 ? "query" : "queries",
                 observed.rowsRead,
                 observed.bytesRead / 1e6,
-                exchanges.isEmpty() ? "the shuffle" : String.join(" and ", exchanges),
+                exchanges.isEmpty() ? "the shuffle" : "the shuffle (" + String.join(", ", exchanges) + ")",
                 counted(observed.executors.size(), "executor"),
                 counted(observed.hosts.size(), "host")));
         if (observed.hosts.size() == 1) {
@@ -69,7 +70,9 @@ final class Report {
         switch (verdict()) {
             case PASSED:
                 return "PASSED: every answer was right"
-                        + (checks(Report::passed).isEmpty() ? "." : ", and each check that was tried is safe and working.");
+                        + (checks(Report::passed).isEmpty()
+                                ? "."
+                                : ", and each check that was tried is safe and working.");
             case WRONG_ANSWERS:
                 return "FAILED: this cluster gave wrong answers.";
             case CHECK_FAILED:
@@ -88,17 +91,19 @@ final class Report {
     String text() {
         List<String> lines = new ArrayList<>();
         if (setup != null) {
-            lines.add("Embertap's canary, on Spark " + setup.sparkVersion + " with the shuffle manager " + setup.manager());
+            lines.add("Embertap's canary, on Spark " + setup.sparkVersion + " with the shuffle manager "
+                    + setup.manager());
             lines.add("");
         }
         addShuffle(lines);
-        trials.forEach(
-                (check, outcome) -> lines.add("The " + check.title + ": " + outcome.kind.words + ". " + outcome.reason));
+        trials.forEach((check, outcome) ->
+                lines.add("The " + check.title + ": " + outcome.kind.words + ". " + outcome.reason));
         if (setup != null && error != null) {
-            lines.add("The canary stopped early: " + error);
-            if (trials.isEmpty() && !setup.added.isEmpty()) {
-                lines.add("It had set " + String.join(", ", setup.added.keySet())
-                        + ". If it passes with --shuffle-only, which sets none, the checks are not safe here.");
+            if (verdict() != Verdict.UNKNOWN) {
+                lines.add("The canary did not finish: " + error);
+            } else if (trials.isEmpty() && !setup.added.isEmpty()) {
+                lines.add("The canary had set " + String.join(", ", setup.added.keySet())
+                        + ". If it passes with --shuffle-only, which sets none of them, the checks are not safe here.");
             }
         }
         if (setup != null && error == null && answers.faults().isEmpty()) {
@@ -141,7 +146,8 @@ final class Report {
             lines.add("Executors need the jar in spark.executor.extraClassPath. `embertap conf --checks` adds that.");
         }
         if (passed.contains(Check.SHUFFLE) && passed.contains(Check.SEAL)) {
-            lines.add("To have a damaged row fail its task, so that Spark retries it, add " + SealTrial.ENABLED + "=true.");
+            lines.add("To have a damaged row fail its task, so that Spark retries it, add " + SealTrial.ENABLED
+                    + "=true.");
         }
     }
 

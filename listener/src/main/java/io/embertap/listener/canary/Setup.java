@@ -92,7 +92,7 @@ final class Setup {
     }
 
     /** Before Spark 4, an executor makes its shuffle manager before it fetches any jar. */
-    boolean executorsFindManager() {
+    private boolean executorsFindManager() {
         return submitted.textOr("spark.master", "").matches("local(\\[.*)?") || !sparkVersion.startsWith("3.");
     }
 

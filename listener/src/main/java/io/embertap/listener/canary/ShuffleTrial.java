@@ -37,15 +37,16 @@ final class ShuffleTrial implements Trial {
         ReadVerdicts reads = new ReadVerdicts(healthy.digests);
         String gaps = reads.gaps.isEmpty() ? "" : " Some went unchecked (" + String.join(", ", reads.gaps) + ").";
         if (reads.mismatched > 0) {
-            return Kind.UNSAFE.because(
-                    "It found " + reads.mismatched + " reads damaged whose answers were right, so it would page falsely.");
+            return Kind.UNSAFE.because("It found " + reads.mismatched
+                    + " reads damaged whose answers were right, so it would page falsely.");
         } else if (reads.verified == 0) {
             return Kind.NOT_WORKING.because("It verified no read." + gaps);
         }
         try {
             shuffleChangingRows(session);
         } catch (Exception | LinkageError fault) {
-            return Kind.NOT_WORKING.because("No fault could be planted to show that it works: " + Errors.describe(fault));
+            return Kind.NOT_WORKING.because(
+                    "No fault could be planted to show that it works: " + Errors.describe(fault));
         }
         return new ReadVerdicts(runner.observed().digests).mismatched == 0
                 ? Kind.NOT_WORKING.because("It missed a changed row.")
@@ -66,7 +67,8 @@ final class ShuffleTrial implements Trial {
     }
 
     private static Dependency<?> shuffleUnder(RDD<?> rdd) {
-        Dependency<?> input = Reflect.list(rdd, "dependencies", Dependency.class).get(0);
+        Dependency<?> input =
+                Reflect.list(rdd, "dependencies", Dependency.class).get(0);
         return input instanceof ShuffleDependency ? input : shuffleUnder(input.rdd());
     }
 

@@ -49,7 +49,8 @@ final class TaggedWork {
             }
             return stages.contains(stage.stageInfo().stageId());
         } else if (event instanceof SparkListenerStageCompleted) {
-            return stages.contains(((SparkListenerStageCompleted) event).stageInfo().stageId());
+            return stages.contains(
+                    ((SparkListenerStageCompleted) event).stageInfo().stageId());
         } else if (event instanceof SparkListenerTaskStart) {
             return stages.contains(((SparkListenerTaskStart) event).stageId());
         } else if (event instanceof SparkListenerTaskEnd) {

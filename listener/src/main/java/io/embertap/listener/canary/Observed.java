@@ -1,22 +1,25 @@
 package io.embertap.listener.canary;
 
 import io.embertap.protocol.Event;
-import io.embertap.protocol.QueryResult;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What Spark's bus told of some of the canary's queries. */
 final class Observed {
-    /** Digests and results are kept only of trials. Those of the exercise are the listener's to take. */
-    final List<Event> digests = new ArrayList<>();
+    /** What the checks reported in a trial. In the exercise, that is the listener's to take. */
+    final List<Event> events = new ArrayList<>();
 
-    final List<QueryResult> results = new ArrayList<>();
     final Set<String> executors = new HashSet<>();
     final Set<String> hosts = new HashSet<>();
     long rowsRead;
     long bytesRead;
     int failedTasks;
     int brokenSeals;
+
+    <T extends Event> List<T> all(Class<T> kind) {
+        return events.stream().filter(kind::isInstance).map(kind::cast).collect(Collectors.toList());
+    }
 }

@@ -1,7 +1,11 @@
 package io.embertap.listener.canary;
 
 import io.embertap.listener.result.PendingResults;
+import io.embertap.listener.seal.Seal;
+import io.embertap.listener.seal.SealTallies;
 import io.embertap.listener.shuffle.DigestAccumulator;
+import io.embertap.listener.support.Log;
+import io.embertap.protocol.Event;
 import io.embertap.protocol.QueryResult;
 import org.apache.spark.TaskFailedReason;
 import org.apache.spark.TaskKilled;
@@ -9,15 +13,19 @@ import org.apache.spark.executor.ShuffleReadMetrics;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 
-/** The canary's own listener. For the trials it stands in for Embertap's, which never sees them. */
+/** The canary's own listener. For the trials it stands in for Embertap's, and keeps what that would have published. */
 final class Observer extends SparkListener {
     private final TaggedWork canary;
     private final TaggedWork trials;
+    private final SealTallies seals = new SealTallies(this::keep);
     private Observed observed = new Observed();
+    private boolean faultLogged;
 
     Observer(TaggedWork canary, TaggedWork trials) {
         this.canary = canary;
@@ -33,48 +41,86 @@ final class Observer extends SparkListener {
 
     @Override
     public void onJobStart(SparkListenerJobStart event) {
-        learn(event);
+        read(event);
     }
 
     @Override
     public void onStageSubmitted(SparkListenerStageSubmitted event) {
-        learn(event);
+        read(event);
     }
 
     @Override
-    public synchronized void onTaskEnd(SparkListenerTaskEnd event) {
-        if (!canary.owns(event) || event.reason() instanceof TaskKilled) {
-            return;
-        }
-        if (event.reason() instanceof TaskFailedReason) {
-            observed.failedTasks++;
-            if (((TaskFailedReason) event.reason()).toErrorString().contains(SealTrial.MARKER)) {
-                observed.brokenSeals++;
+    public void onStageCompleted(SparkListenerStageCompleted event) {
+        read(event);
+    }
+
+    @Override
+    public void onTaskEnd(SparkListenerTaskEnd event) {
+        read(event);
+    }
+
+    @Override
+    public void onOtherEvent(SparkListenerEvent event) {
+        read(event);
+    }
+
+    /** An error here would stop Spark, which may not be ours. What is missed shows as a check that does not work. */
+    private synchronized void read(SparkListenerEvent event) {
+        try {
+            if (canary.owns(event) && event instanceof SparkListenerTaskEnd) {
+                count((SparkListenerTaskEnd) event);
             }
-        } else if (event.taskMetrics() != null) {
-            ShuffleReadMetrics read = event.taskMetrics().shuffleReadMetrics();
+            if (trials.owns(event)) {
+                passToChecks(event);
+            }
+        } catch (Throwable fault) {
+            if (!faultLogged) {
+                faultLogged = true;
+                Log.warn("Embertap's canary could not read an event: " + Log.describe(fault));
+            }
+        }
+    }
+
+    private void count(SparkListenerTaskEnd task) {
+        if (succeeded(task)) {
+            ShuffleReadMetrics read = task.taskMetrics().shuffleReadMetrics();
             observed.rowsRead += read.recordsRead();
             observed.bytesRead += read.totalBytesRead();
-            observed.executors.add(event.taskInfo().executorId());
-            observed.hosts.add(event.taskInfo().host());
-            if (trials.owns(event)) {
-                DigestAccumulator.collect(event.taskMetrics(), observed.digests::add);
+            observed.executors.add(task.taskInfo().executorId());
+            observed.hosts.add(task.taskInfo().host());
+        } else if (task.reason() instanceof TaskFailedReason && !(task.reason() instanceof TaskKilled)) {
+            observed.failedTasks++;
+            if (((TaskFailedReason) task.reason()).toErrorString().contains(Seal.MARKER)) {
+                observed.brokenSeals++;
             }
         }
     }
 
-    @Override
-    public synchronized void onOtherEvent(SparkListenerEvent event) {
-        if (trials.owns(event) && event instanceof SparkListenerSQLExecutionEnd) {
-            QueryResult result = PendingResults.take(((SparkListenerSQLExecutionEnd) event).executionId());
+    private void passToChecks(SparkListenerEvent event) {
+        if (event instanceof SparkListenerStageSubmitted) {
+            SparkListenerStageSubmitted stage = (SparkListenerStageSubmitted) event;
+            String sqlId = stage.properties().getProperty(SQLExecution.EXECUTION_ID_KEY());
+            seals.stageSubmitted(stage.stageInfo().stageId(), sqlId == null ? null : Long.valueOf(sqlId));
+        } else if (event instanceof SparkListenerStageCompleted) {
+            seals.stageCompleted(((SparkListenerStageCompleted) event).stageInfo());
+        } else if (event instanceof SparkListenerTaskEnd && succeeded((SparkListenerTaskEnd) event)) {
+            DigestAccumulator.collect(((SparkListenerTaskEnd) event).taskMetrics(), this::keep);
+            seals.taskSucceeded((SparkListenerTaskEnd) event);
+        } else if (event instanceof SparkListenerSQLExecutionEnd) {
+            long sqlId = ((SparkListenerSQLExecutionEnd) event).executionId();
+            QueryResult result = PendingResults.take(sqlId);
             if (result != null) {
-                observed.results.add(result);
+                keep(result);
             }
+            seals.executionEnded(sqlId, event);
         }
     }
 
-    private void learn(SparkListenerEvent start) {
-        canary.owns(start);
-        trials.owns(start);
+    private void keep(Event event) {
+        observed.events.add(event);
+    }
+
+    private static boolean succeeded(SparkListenerTaskEnd task) {
+        return !(task.reason() instanceof TaskFailedReason) && task.taskMetrics() != null;
     }
 }

@@ -1,5 +1,6 @@
 package io.embertap.listener.canary;
 
+import io.embertap.driver.config.ListenerKeys;
 import io.embertap.protocol.CanaryFault;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -146,7 +147,7 @@ final class Report {
             lines.add("Executors need the jar in spark.executor.extraClassPath. `embertap conf --checks` adds that.");
         }
         if (passed.contains(Check.SHUFFLE) && passed.contains(Check.SEAL)) {
-            lines.add("To have a damaged row fail its task, so that Spark retries it, add " + SealTrial.ENABLED
+            lines.add("To have a damaged row fail its task, so that Spark retries it, add " + ListenerKeys.SEAL_ENABLED.key
                     + "=true.");
         }
     }

@@ -37,7 +37,7 @@ final class ResultTrial implements Trial {
 
     @Override
     public Outcome judge(SparkSession session, Observed healthy) throws TimeoutException {
-        if (healthy.results.stream().noneMatch(result -> result.digest != null)) {
+        if (healthy.all(QueryResult.class).stream().noneMatch(result -> result.digest != null)) {
             return Kind.NOT_WORKING.because("It digested no result (" + last(healthy).unchecked + ").");
         }
         session.conf().set(ListenerKeys.CODE_VERSION.key, "canary");
@@ -76,7 +76,7 @@ final class ResultTrial implements Trial {
     }
 
     private static QueryResult last(Observed observed) {
-        List<QueryResult> results = observed.results;
+        List<QueryResult> results = observed.all(QueryResult.class);
         if (!results.isEmpty()) {
             return results.get(results.size() - 1);
         }

@@ -91,7 +91,7 @@ final class Runner implements Rehearsal, AutoCloseable {
     SparkSession newSession() {
         SparkSession session = SparkSession.builder().getOrCreate().newSession();
         session.conf().set(ListenerKeys.RESULTS_ENABLED.key, "false");
-        session.conf().set(SealTrial.ENABLED, "false");
+        session.conf().set(ListenerKeys.SEAL_ENABLED.key, "false");
         return session;
     }
 

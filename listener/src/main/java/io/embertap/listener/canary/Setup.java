@@ -25,6 +25,10 @@ final class Setup {
     final boolean testedBuild;
 
     final String sparkVersion;
+
+    /** Whether the seal runs under this engine without being forced. Only a session shows that. */
+    boolean knownEngine = true;
+
     private final SparkSettings submitted;
     private final SparkSettings inEffect;
 
@@ -40,9 +44,8 @@ final class Setup {
             if (shuffleObstacle() == null && executorsFindManager()) {
                 added.put(Part.SHUFFLE_MANAGER.key, Part.SHUFFLE_MANAGER.className);
             }
-            if (!testedBuild) {
-                added.put(FORCE, "true");
-            }
+            // Even on a tested build, the seal needs this under an engine that it does not know.
+            added.put(FORCE, "true");
         }
         Map<String, String> all = new HashMap<>(settings);
         all.putAll(added);
@@ -66,7 +69,10 @@ final class Setup {
                     + (check == Check.SHUFFLE ? ", and put the jar in " + EXECUTOR_PATH : "")
                     + ", as `embertap canary` does.";
         }
-        return CheckStates.mayHook(inEffect, sparkVersion) ? null : "Set " + FORCE + "=true before Spark starts.";
+        if (!inEffect.get(ListenerKeys.FORCE_CHECKS) && needsForce(check == Check.SEAL)) {
+            return "Set " + FORCE + "=true before Spark starts.";
+        }
+        return check == Check.SEAL && !CheckStates.maySeal(inEffect, sparkVersion) ? "It needs Spark 3.5.1 or later." : null;
     }
 
     /** The seal costs more than the shuffle check, so it is advised only in that check's place. */
@@ -77,7 +83,7 @@ final class Setup {
             settings.put(Part.EXTENSIONS.key, extensions());
         }
         if (sealed) {
-            settings.put(SealTrial.ENABLED, "true");
+            settings.put(ListenerKeys.SEAL_ENABLED.key, "true");
             if (!passed.contains(Check.RESULT)) {
                 settings.put(ListenerKeys.RESULTS_ENABLED.key, "false");
             }
@@ -85,10 +91,14 @@ final class Setup {
         if (passed.contains(Check.SHUFFLE)) {
             settings.put(Part.SHUFFLE_MANAGER.key, Part.SHUFFLE_MANAGER.className);
         }
-        if (!testedBuild && !settings.isEmpty()) {
+        if (needsForce(passed.contains(Check.SEAL)) && !settings.isEmpty()) {
             settings.put(FORCE, "true");
         }
         return settings;
+    }
+
+    private boolean needsForce(boolean forSeal) {
+        return !testedBuild || (forSeal && !knownEngine);
     }
 
     /** Before Spark 4, an executor makes its shuffle manager before it fetches any jar. */

@@ -34,7 +34,7 @@ final class ShuffleTrial implements Trial {
 
     @Override
     public Outcome judge(SparkSession session, Observed healthy) throws TimeoutException {
-        ReadVerdicts reads = new ReadVerdicts(healthy.digests);
+        ReadVerdicts reads = new ReadVerdicts(healthy.events);
         String gaps = reads.gaps.isEmpty() ? "" : " Some went unchecked (" + String.join(", ", reads.gaps) + ").";
         if (reads.mismatched > 0) {
             return Kind.UNSAFE.because("It found " + reads.mismatched
@@ -48,7 +48,7 @@ final class ShuffleTrial implements Trial {
             return Kind.NOT_WORKING.because(
                     "No fault could be planted to show that it works: " + Errors.describe(fault));
         }
-        return new ReadVerdicts(runner.observed().digests).mismatched == 0
+        return new ReadVerdicts(runner.observed().events).mismatched == 0
                 ? Kind.NOT_WORKING.because("It missed a changed row.")
                 : Kind.PASSED.because("It caught a changed row, and verified " + reads.verified + " reads." + gaps);
     }

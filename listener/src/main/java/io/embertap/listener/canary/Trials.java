@@ -1,6 +1,7 @@
 package io.embertap.listener.canary;
 
 import io.embertap.listener.canary.Outcome.Kind;
+import io.embertap.listener.seal.KnownEngines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ final class Trials {
 
     static void run(Runner runner, Setup setup, Map<Check, Outcome> outcomes) throws TimeoutException {
         runner.beginTrials();
+        setup.knownEngine = knowsEngine(runner.newSession());
         for (Check check : Check.values()) {
             String obstacle = setup.obstacleTo(check);
             if (obstacle != null) {
@@ -50,6 +52,14 @@ final class Trials {
             throw late;
         } catch (Exception | LinkageError fault) {
             return Kind.UNSAFE.because("A query failed with it on: " + Errors.describe(fault));
+        }
+    }
+
+    private static boolean knowsEngine(SparkSession session) {
+        try {
+            return KnownEngines.include(session);
+        } catch (RuntimeException | LinkageError otherInternals) {
+            return false;
         }
     }
 

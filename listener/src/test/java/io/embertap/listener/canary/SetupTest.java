@@ -25,7 +25,6 @@ class SetupTest {
 
         assertThat(setup.added.containsKey(Part.SHUFFLE_MANAGER.key)).isEqualTo(added);
         assertThat(setup.obstacleTo(Check.SHUFFLE) == null).isEqualTo(added);
-        assertThat(setup.added).doesNotContainKey(FORCE);
     }
 
     @ParameterizedTest
@@ -38,7 +37,7 @@ class SetupTest {
         Setup setup = new Setup(Map.of(key, value, Part.EXTENSIONS.key, "their.Extensions"), "4.1.0", false, true);
 
         assertThat(setup.added)
-                .containsOnly(entry(Part.EXTENSIONS.key, Part.EXTENSIONS.className + ",their.Extensions"));
+                .containsOnly(entry(Part.EXTENSIONS.key, Part.EXTENSIONS.className + ",their.Extensions"), entry(FORCE, "true"));
         assertThat(setup.obstacleTo(Check.SHUFFLE)).contains(reason);
         assertThat(setup.obstacleTo(Check.SEAL)).isNull();
     }
@@ -51,6 +50,20 @@ class SetupTest {
         assertThat(forced.testedBuild).isFalse();
         assertThat(forced.settingsFor(Set.of(Check.RESULT))).containsEntry(FORCE, "true");
         assertThat(forced.settingsFor(Set.of())).isEmpty();
+    }
+
+    @Test
+    void underAnUnknownEngineOnlyTheSealNeedsForcing() {
+        Setup setup = new Setup(Map.of(), "4.0.0", false, true);
+        setup.knownEngine = false;
+
+        assertThat(setup.settingsFor(Set.of(Check.RESULT, Check.SEAL))).containsEntry(FORCE, "true");
+        assertThat(setup.settingsFor(Set.of(Check.RESULT))).doesNotContainKey(FORCE);
+    }
+
+    @Test
+    void theFirstSparkOfItsLineHasNoSealToTry() {
+        assertThat(new Setup(Map.of(), "3.5.0", false, true).obstacleTo(Check.SEAL)).contains("3.5.1");
     }
 
     @Test

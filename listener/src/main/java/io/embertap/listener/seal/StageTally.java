@@ -36,7 +36,8 @@ final class StageTally {
         repeated |= end.stageAttemptId() > 0 || tasks.get(task);
         tasks.set(task);
         for (AccumulatorV2<?, ?> metric : ACCUMULATORS.list(end.taskMetrics(), AccumulatorV2.class, Integer.MAX_VALUE)) {
-            if (metric.name().contains(ROWS_OUT) || metric.name().contains(ROWS_SHUFFLED)) {
+            // Spark 4.3 lists an accumulator that was never registered, and asking for its name throws.
+            if (metric.metadata() != null && (metric.name().contains(ROWS_OUT) || metric.name().contains(ROWS_SHUFFLED))) {
                 Object rows = metric.value();
                 if (rows instanceof Long && (Long) rows > 0) {
                     byMetric.merge(metric.id(), (Long) rows, Long::sum);

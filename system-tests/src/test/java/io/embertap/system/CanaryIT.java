@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.harness.Children;
 import io.embertap.harness.ExampleJob;
-import io.embertap.startup.Ports;
 import io.embertap.harness.SparkRuntime;
+import io.embertap.startup.Ports;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,6 +41,7 @@ class CanaryIT {
 
         assertThat(report(canary, 0))
                 .contains("on 2 executors of 1 host", RESULT_CHECK, SHUFFLE_CHECK, SEAL, "PASSED")
+                .containsPattern("It sealed [1-9]")
                 .contains("--conf spark.shuffle.manager=io.embertap.EmbertapShuffleManager")
                 .doesNotContain(FORCE);
         assertThat(canary.log()).doesNotContain("reports nothing without its listener");

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What Spark's bus told of some of the canary's queries. */
 final class Observed {
@@ -18,6 +19,10 @@ final class Observed {
     long bytesRead;
     int failedTasks;
     int brokenSeals;
+
+    /** Why an event could not be read. Embertap's listener would meet the same fault. */
+    @Nullable
+    String fault;
 
     <T extends Event> List<T> all(Class<T> kind) {
         return events.stream().filter(kind::isInstance).map(kind::cast).collect(Collectors.toList());

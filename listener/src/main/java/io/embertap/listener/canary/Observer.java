@@ -25,7 +25,6 @@ final class Observer extends SparkListener {
     private final TaggedWork trials;
     private final SealTallies seals = new SealTallies(this::keep);
     private Observed observed = new Observed();
-    private boolean faultLogged;
 
     Observer(TaggedWork canary, TaggedWork trials) {
         this.canary = canary;
@@ -64,7 +63,7 @@ final class Observer extends SparkListener {
         read(event);
     }
 
-    /** An error here would stop Spark, which may not be ours. What is missed shows as a check that does not work. */
+    /** An error here would stop Spark, which may not be ours. */
     private synchronized void read(SparkListenerEvent event) {
         try {
             if (canary.owns(event) && event instanceof SparkListenerTaskEnd) {
@@ -74,10 +73,7 @@ final class Observer extends SparkListener {
                 passToChecks(event);
             }
         } catch (Throwable fault) {
-            if (!faultLogged) {
-                faultLogged = true;
-                Log.warn("Embertap's canary could not read an event: " + Log.describe(fault));
-            }
+            observed.fault = Log.describe(fault);
         }
     }
 

@@ -39,7 +39,7 @@ final class Report {
                 Locale.ROOT,
                 "%,d %s sent %,d rows (%,.0f MB) through %s, on %s of %s.",
                 answers.count(),
- answers.count() == 1 ? "query" : "queries",
+                answers.count() == 1 ? "query" : "queries",
                 observed.rowsRead,
                 observed.bytesRead / 1e6,
                 exchanges.isEmpty() ? "the shuffle" : "the shuffle (" + String.join(", ", exchanges) + ")",
@@ -147,8 +147,8 @@ final class Report {
             lines.add("Executors need the jar in spark.executor.extraClassPath. `embertap conf --checks` adds that.");
         }
         if (passed.contains(Check.SHUFFLE) && passed.contains(Check.SEAL)) {
-            lines.add("To have a damaged row fail its task, so that Spark retries it, add " + ListenerKeys.SEAL_ENABLED.key
-                    + "=true.");
+            lines.add("To have a damaged row fail its task, so that Spark retries it, add "
+                    + ListenerKeys.SEAL_ENABLED.key + "=true.");
         }
     }
 

@@ -1,15 +1,15 @@
 package io.embertap.listener.canary;
 
-import io.embertap.listener.canary.Outcome.Kind;
 import io.embertap.driver.config.ListenerKeys;
+import io.embertap.listener.canary.Outcome.Kind;
 import io.embertap.listener.seal.Seal;
 import io.embertap.listener.support.Log;
 import io.embertap.protocol.RowCountMismatch;
 import io.embertap.protocol.SealReport;
 import java.util.List;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 
 /** Has the writers of one query seal its rows wrongly, which must fail that query. */
@@ -32,7 +32,8 @@ final class SealTrial implements Trial {
                     + " wrong, or the shuffle fails rarely: test that for longer, with --shuffle-only --seconds 600.");
         }
         if (!healthy.all(RowCountMismatch.class).isEmpty()) {
-            return Kind.UNSAFE.because("It took rows for lost or repeated whose answers were right, so it would alarm falsely.");
+            return Kind.UNSAFE.because(
+                    "It took rows for lost or repeated whose answers were right, so it would alarm falsely.");
         }
         Log.warn("Embertap's canary now plants a fault. The errors of its next query are meant to happen.");
         session.conf().set(Seal.PLANT, "true");
@@ -50,7 +51,8 @@ final class SealTrial implements Trial {
     private static String coverage(Observed healthy) {
         List<SealReport> reports = healthy.all(SealReport.class);
         int sealed = reports.stream().mapToInt(report -> report.sealed).sum();
-        List<String> gaps = reports.stream().flatMap(report -> report.unsealed.stream()).collect(Collectors.toList());
+        List<String> gaps =
+                reports.stream().flatMap(report -> report.unsealed.stream()).collect(Collectors.toList());
         return " It sealed " + sealed + " of " + (sealed + gaps.size()) + " shuffles"
                 + (gaps.isEmpty() ? "." : " (" + String.join(", ", new TreeSet<>(gaps)) + ").");
     }

@@ -72,7 +72,9 @@ final class Setup {
         if (!inEffect.get(ListenerKeys.FORCE_CHECKS) && needsForce(check == Check.SEAL)) {
             return "Set " + FORCE + "=true before Spark starts.";
         }
-        return check == Check.SEAL && !CheckStates.maySeal(inEffect, sparkVersion) ? "It needs Spark 3.5.1 or later." : null;
+        return check == Check.SEAL && !CheckStates.maySeal(inEffect, sparkVersion)
+                ? "It needs Spark 3.5.1 or later."
+                : null;
     }
 
     /** The seal costs more than the shuffle check, so it is advised only in that check's place. */

@@ -47,7 +47,10 @@ final class Trials {
                             + " shuffle fails rarely: test that for longer, with --shuffle-only --seconds 600.");
                 }
             }
-            return trial.judge(session, runner.observed());
+            Observed healthy = runner.observed();
+            return healthy.fault == null
+                    ? trial.judge(session, healthy)
+                    : Kind.NOT_WORKING.because("Its part in the listener met a fault: " + healthy.fault);
         } catch (TimeoutException late) {
             throw late;
         } catch (Exception | LinkageError fault) {

@@ -37,7 +37,9 @@ class SetupTest {
         Setup setup = new Setup(Map.of(key, value, Part.EXTENSIONS.key, "their.Extensions"), "4.1.0", false, true);
 
         assertThat(setup.added)
-                .containsOnly(entry(Part.EXTENSIONS.key, Part.EXTENSIONS.className + ",their.Extensions"), entry(FORCE, "true"));
+                .containsOnly(
+                        entry(Part.EXTENSIONS.key, Part.EXTENSIONS.className + ",their.Extensions"),
+                        entry(FORCE, "true"));
         assertThat(setup.obstacleTo(Check.SHUFFLE)).contains(reason);
         assertThat(setup.obstacleTo(Check.SEAL)).isNull();
     }
@@ -63,7 +65,8 @@ class SetupTest {
 
     @Test
     void theFirstSparkOfItsLineHasNoSealToTry() {
-        assertThat(new Setup(Map.of(), "3.5.0", false, true).obstacleTo(Check.SEAL)).contains("3.5.1");
+        assertThat(new Setup(Map.of(), "3.5.0", false, true).obstacleTo(Check.SEAL))
+                .contains("3.5.1");
     }
 
     @Test

@@ -2,7 +2,6 @@ package io.embertap.listener.result;
 
 import io.embertap.protocol.ResultDigest;
 import io.embertap.protocol.ResultGap;
-import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
@@ -24,7 +23,7 @@ final class RowDigester {
 
     RowDigester(RowShape shape) {
         this.shape = shape;
-        rows = new RowHasher(shape, IntStream.range(0, shape.columns.length).toArray());
+        rows = new RowHasher(shape, shape.compared);
         keys = new RowHasher(shape, shape.sortColumns);
     }
 

@@ -51,21 +51,45 @@ SELECT k, max(real) AS x FROM facts GROUP BY k UNION ALL SELECT k, sum(real) FRO
 WITH sums AS (SELECT k, max(real) AS m, sum(real) AS s FROM facts GROUP BY k) SELECT a.m, b.s FROM sums a JOIN sums b ON a.k = b.k;
 SELECT * FROM (SELECT k, max(real) AS m, sum(real) AS s FROM facts GROUP BY k) UNPIVOT INCLUDE NULLS (v FOR name IN (m, s));
 SELECT k, (SELECT sum(real) FROM facts f WHERE f.k = h.k), sin(k) FROM (SELECT DISTINCT k FROM hot) h;
+SELECT k, count(*) FROM kept GROUP BY k;
+SELECT k, count(*) FROM kept JOIN facts USING (k) GROUP BY k;
+/* write */ SELECT id, current_timestamp() AS loaded_at, current_date() + 1, current_user() FROM facts;
+/* write */ SELECT id, rand(), uuid(), monotonically_increasing_id(), input_file_name(), shuffle(list) FROM facts DISTRIBUTE BY rand(7);
+/* write */ SELECT k, count(*), max(at) FROM (SELECT k, now() AS at FROM facts) JOIN (SELECT DISTINCT k FROM hot) USING (k) GROUP BY k;
+/* write */ SELECT id, id + 1 AS x FROM facts UNION ALL SELECT id + 1, unix_micros(now()) FROM hot;
+/* write */ WITH stamped AS (SELECT id, k, now() AS at FROM facts) SELECT a.id, b.at FROM stamped a JOIN stamped b ON a.id = b.k;
+/* write */ SELECT id, (SELECT max(now()) FROM hot) FROM facts WHERE k = 2;
+SELECT k, first(id), collect_list(id), count(*) FROM facts GROUP BY k;
+SELECT k, CAST(sum(real) AS STRING), round(avg(real), 2) FROM facts GROUP BY k;
+SELECT id, row_number() OVER (PARTITION BY k ORDER BY flag) FROM facts;
+SELECT id, sum(id) OVER (PARTITION BY k ORDER BY flag ROWS 1 PRECEDING), lag(id) OVER (PARTITION BY k ORDER BY flag) FROM facts;
+SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY flag DESC) AS n FROM facts) WHERE n = 1;
+SELECT k, count(*), sum(id) FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY id % 4) AS n FROM facts) WHERE n <= 20 GROUP BY k;
 -- time_dependent
 SELECT k, count(*) FROM facts WHERE moment < current_timestamp() GROUP BY k;
 SELECT count(*) FROM facts WHERE day < CAST('today' AS DATE);
+SELECT count(*) FROM (SELECT moment, now() AS at FROM facts) WHERE at > moment;
+SELECT count(*) FROM (SELECT DISTINCT k, current_date() FROM facts);
+SELECT count(*) FROM (SELECT id, moment AS at FROM facts UNION ALL SELECT id, now() FROM hot) WHERE at > '2000-01-01';
+WITH stamped AS (SELECT k, now() AS at FROM facts) SELECT count(*) FROM stamped WHERE EXISTS (SELECT 1 FROM facts WHERE facts.k = stamped.k AND moment < at);
+/* write */ SELECT id, rank() OVER (PARTITION BY k ORDER BY at) FROM (SELECT id, k, now() AS at FROM facts);
+/* write */ SELECT now() FROM facts;
 -- random
 SELECT count(*) FROM facts WHERE rand() < 2;
 SELECT count(*) FROM facts TABLESAMPLE (50 PERCENT) REPEATABLE (1);
+/* write */ SELECT id FROM (SELECT id, rand() AS r FROM facts) ORDER BY r LIMIT 5;
+/* write */ SELECT id, item FROM facts LATERAL VIEW explode(slice(shuffle(list), 1, 1)) AS item;
 -- order_dependent
-SELECT k, first(id) FROM facts GROUP BY k;
-SELECT k, collect_list(id) FROM facts GROUP BY k;
+SELECT first(id) FROM facts GROUP BY k;
+SELECT k FROM facts GROUP BY k HAVING first(id) < 3000;
 SELECT sum(id) FROM (SELECT /*+ REPARTITION(3) */ * FROM facts LIMIT 10);
-SELECT id, row_number() OVER (PARTITION BY k ORDER BY flag) FROM facts;
-SELECT id, sum(id) OVER (PARTITION BY k ORDER BY flag ROWS 1 PRECEDING) FROM facts;
 SELECT id FROM facts ORDER BY k LIMIT 10;
+SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY k ORDER BY flag) AS n FROM facts) WHERE n = 1;
+SELECT k FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY flag) AS n FROM facts) WHERE n <= 9 AND id < 3000;
+SELECT id FROM facts WHERE id IN (SELECT first(id) FROM facts GROUP BY k);
 -- rounding
-SELECT k, CAST(sum(real) AS STRING) FROM facts GROUP BY k;
+SELECT round(sum(real)) FROM facts GROUP BY k;
+SELECT k FROM facts GROUP BY k ORDER BY round(sum(real)), k LIMIT 3;
 WITH sums AS (SELECT k, sum(real) AS s FROM facts GROUP BY k) SELECT k FROM sums WHERE s > (SELECT avg(s) FROM sums);
 -- cached_input
-SELECT k, count(*) FROM kept GROUP BY k;
+SELECT k, max(CAST(concat('2020-01-0', k % 9 + 1) AS TIMESTAMP)) FROM kept GROUP BY k;

@@ -11,7 +11,7 @@ CREATE TEMP VIEW facts USING parquet OPTIONS (path 'DATA/facts');
 INSERT OVERWRITE DIRECTORY 'DATA/hot' USING parquet SELECT id, IF(id % 20 = 0, id, 1) AS k FROM range(0, 30000, 1, 4);
 CREATE TEMP VIEW hot USING parquet OPTIONS (path 'DATA/hot');
 CREATE TABLE summary (text STRING, n BIGINT, part BIGINT) USING parquet PARTITIONED BY (part) LOCATION 'DATA/summary';
-CACHE LAZY TABLE kept AS SELECT k FROM facts WHERE id % 11 = 4;
+CACHE TABLE kept AS SELECT k FROM facts WHERE id % 11 = 4;
 SET spark.sql.autoBroadcastJoinThreshold=-1;
 SET spark.sql.adaptive.autoBroadcastJoinThreshold=1k;
 SET spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes=16k;

@@ -20,6 +20,12 @@ public final class QueryResult implements Event {
 
     public @Nullable ResultDigest digest;
 
+    /** Absent if the digest has all of the result's columns. */
+    public @Nullable ResultColumns columns;
+
+    /** Whether the digest is of a MERGE's source rows, and not of what it wrote. */
+    public boolean mergeSource;
+
     /** Stands for the plugins and extensions that ran it, which may compute some values differently. */
     @Text(Text.Kind.ID)
     public @Nullable String engineKey;

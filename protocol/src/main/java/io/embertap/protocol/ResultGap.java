@@ -14,6 +14,7 @@ public final class ResultGap {
     public static final String USER_CODE = "user_code";
     public static final String UNKNOWN_INPUT = "unknown_input";
     public static final String CACHED_INPUT = "cached_input";
+    public static final String DELTA_MERGE = "delta_merge";
     public static final String STREAMING = "streaming";
     public static final String NOT_TAPPED = "not_tapped";
     public static final String JAR_NOT_SHIPPED = "jar_not_shipped";
@@ -31,6 +32,7 @@ public final class ResultGap {
             USER_CODE,
             UNKNOWN_INPUT,
             CACHED_INPUT,
+            DELTA_MERGE,
             STREAMING,
             NOT_TAPPED,
             JAR_NOT_SHIPPED,

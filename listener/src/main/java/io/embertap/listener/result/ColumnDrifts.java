@@ -7,6 +7,8 @@ import io.embertap.protocol.ResultGap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -29,8 +31,19 @@ final class ColumnDrifts {
     }
 
     void note(NamedExpression column, Drift drift) {
-        byColumn.merge(
-                column.exprId(), RowOrder.hasFloats(((Expression) column).dataType()) ? drift : Drift.NONE, Drift::or);
+        boolean shows = drift.gap != null || RowOrder.hasFloats(((Expression) column).dataType());
+        byColumn.merge(column.exprId(), shows ? drift : Drift.NONE, Drift::or);
+    }
+
+    /** For an operator that chooses among the rows whose keys are equal. Only the keys are certain of the chosen. */
+    void pickBy(List<Expression> keys, LogicalPlan rows) {
+        Set<ExprId> certain = keys.stream()
+                .filter(Attribute.class::isInstance)
+                .map(key -> ((Attribute) key).exprId())
+                .collect(Collectors.toSet());
+        for (Attribute column : Plans.output(rows)) {
+            note(column, certain.contains(column.exprId()) ? Drift.NONE : Drift.PICKED);
+        }
     }
 
     /** Carries drifts over to an operator's output, once its children and its own expressions have been read. */

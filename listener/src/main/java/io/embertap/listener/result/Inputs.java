@@ -14,25 +14,36 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.columnar.InMemoryRelation;
+import org.apache.spark.sql.execution.datasources.CatalogFileIndex;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.InMemoryFileIndex;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.PartitionPath;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
+import scala.Option;
 
 /**
  * A query's sources and their versions. The analysed plan says which they are, and the optimised plan which version of
- * each is scanned. It only reads what Spark has listed already.
+ * each is scanned, or was when a cache was filled. It only reads what Spark has listed already.
  */
 final class Inputs {
     /** Spark and the table formats put a UUID in each file's name, and never write that name again. */
     private static final Pattern WRITTEN_ONCE = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
+    private static final Pattern ICEBERG_SCAN =
+            Pattern.compile("org\\.apache\\.iceberg\\.spark\\.source\\.Spark(BatchQuery|CopyOnWrite)Scan");
     private static final Pattern SKIPS_FILES = Pattern.compile("(?i)ignore(Corrupt|Missing)Files");
 
     boolean rewritable;
@@ -40,14 +51,23 @@ final class Inputs {
     /** Whether it reads timestamps from text. */
     boolean parsesTimes;
 
+    /** Whether it reads a cache. */
+    boolean cached;
+
+    private final String meaning;
     private final Budget budget;
+
+    /** The sources that are catalog tables. A physical scan knows only the table's name. */
+    private final Map<TableIdentifier, String> tables = new HashMap<>();
 
     /** By source, how many of the query's uses of it have no scan yet. */
     private final Map<String, Integer> unscanned = new HashMap<>();
 
     private final Map<String, String> versions = new TreeMap<>();
 
-    Inputs(Budget budget) {
+    /** The meaning is that of the query's session, as {@link SessionKeys} gives it. */
+    Inputs(String meaning, Budget budget) {
+        this.meaning = meaning;
         this.budget = budget;
     }
 
@@ -61,6 +81,10 @@ final class Inputs {
             return;
         }
         HadoopFsRelation files = files(leaf);
+        Option<CatalogTable> table = ((LogicalRelation) leaf).catalogTable();
+        if (table.isDefined()) {
+            tables.put(table.get().identifier(), source);
+        }
         Map<String, String> options = SessionKeys.sorted(files.options());
         options.forEach((option, value) -> NotComparable.when(
                 SKIPS_FILES.matcher(option).matches() && !value.equalsIgnoreCase("false"), ResultGap.UNKNOWN_INPUT));
@@ -83,9 +107,10 @@ final class Inputs {
 
     private void scans(LogicalPlan plan) {
         budget.spend(1);
-        // A cache keeps its rows when the files change.
-        NotComparable.when(Plans.kind(plan).equals("InMemoryRelation"), ResultGap.CACHED_INPUT);
-        if (plan instanceof LogicalRelation) {
+        if (plan instanceof InMemoryRelation) {
+            cached = true;
+            CachedScans.of((InMemoryRelation) plan, meaning, budget).forEach(this::cachedScan);
+        } else if (plan instanceof LogicalRelation) {
             scanned(name(plan), fileVersion(files(plan).location()));
         } else if (plan instanceof DataSourceV2ScanRelation) {
             DataSourceV2ScanRelation scan = (DataSourceV2ScanRelation) plan;
@@ -95,8 +120,40 @@ final class Inputs {
         Plans.children(plan, LogicalPlan.class).forEach(this::scans);
     }
 
+    /** A cache keeps its rows when the files change, and even when Spark lists them again. */
+    private void cachedScan(SparkPlan plan) {
+        if (plan instanceof BatchScanExec) {
+            BatchScanExec scan = (BatchScanExec) plan;
+            scanned(scan.table().name(), icebergVersion(scan.scan()));
+            return;
+        }
+        FileSourceScanExec scan = (FileSourceScanExec) plan;
+        FileIndex index = scan.relation().location();
+        String table = scan.tableIdentifier().isDefined()
+                ? tables.get(scan.tableIdentifier().get())
+                : null;
+        String source = table == null ? rootsOf(index) : table;
+        if (index.getClass() != InMemoryFileIndex.class && index.getClass() != CatalogFileIndex.class) {
+            scanned(source, fileVersion(index));
+            return;
+        }
+        Set<String> files = new TreeSet<>();
+        for (PartitionedFile file : CachedScans.filesRead(scan)) {
+            budget.spend(5);
+            files.add(version(file.toPath(), file.fileSize(), file.modificationTime()));
+            if (file.partitionValues().numFields() > 0) {
+                files.add(file.toPath().getParent() + " " + file.partitionValues());
+            }
+        }
+        scanned(source, keyOf(files));
+    }
+
     private void subqueries(Expression expression) {
         budget.spend(1);
+        if (Plans.kind(expression).equals("DynamicPruningExpression")) {
+            // It scans sources again only to narrow another scan, such as that of the files which a MERGE rewrites.
+            return;
+        }
         if (expression instanceof SubqueryExpression) {
             scans(((SubqueryExpression) expression).plan());
         }
@@ -107,7 +164,8 @@ final class Inputs {
         unscanned.merge(source, -1, Integer::sum);
         // With two versions of one source, the key would not say which of them stands where.
         NotComparable.when(
-                !versions.computeIfAbsent(source, first -> version).equals(version), ResultGap.UNKNOWN_INPUT);
+                !versions.computeIfAbsent(source, first -> version).equals(version),
+                cached ? ResultGap.CACHED_INPUT : ResultGap.UNKNOWN_INPUT);
     }
 
     private String fileVersion(FileIndex index) {
@@ -119,9 +177,7 @@ final class Inputs {
         budget.spend(5L * listing.size());
         Set<String> files = new TreeSet<>();
         for (FileStatus file : listing) {
-            rewritable = rewritable
-                    || !WRITTEN_ONCE.matcher(file.getPath().getName()).find();
-            files.add(file.getPath() + " " + file.getLen() + " " + file.getModificationTime());
+            files.add(version(file.getPath(), file.getLen(), file.getModificationTime()));
         }
         // A catalog can give the same directory another value.
         for (PartitionPath partition :
@@ -131,11 +187,14 @@ final class Inputs {
         return keyOf(files);
     }
 
+    private String version(Path file, long size, long modified) {
+        rewritable = rewritable || !WRITTEN_ONCE.matcher(file.getName()).find();
+        return file + " " + size + " " + modified;
+    }
+
     /** An Iceberg table's current snapshot moves on after a scan is planned, so the scan's own files stand for it. */
     private String icebergVersion(Object scan) {
-        NotComparable.when(
-                !scan.getClass().getName().equals("org.apache.iceberg.spark.source.SparkBatchQueryScan"),
-                ResultGap.UNKNOWN_INPUT);
+        NotComparable.when(!ICEBERG_SCAN.matcher(scan.getClass().getName()).matches(), ResultGap.UNKNOWN_INPUT);
         Set<String> files = new TreeSet<>();
         // The same files read differently once columns are renamed.
         files.add(Reflect.call(Reflect.call(scan, "table"), "schema").toString());
@@ -164,9 +223,13 @@ final class Inputs {
         // Pruning replaces a catalog table's root with the directories of its partitions.
         return ((LogicalRelation) leaf).catalogTable().isDefined()
                 ? ((LogicalRelation) leaf).catalogTable().get().location().toString()
-                : keyOf(Reflect.list(index, "rootPaths", Path.class).stream()
-                        .map(Path::toString)
-                        .collect(Collectors.toCollection(TreeSet::new)));
+                : rootsOf(index);
+    }
+
+    private static String rootsOf(FileIndex index) {
+        return keyOf(Reflect.list(index, "rootPaths", Path.class).stream()
+                .map(Path::toString)
+                .collect(Collectors.toCollection(TreeSet::new)));
     }
 
     private static HadoopFsRelation files(LogicalPlan leaf) {

@@ -44,6 +44,11 @@ public final class PendingResults {
         BY_EXECUTION.put(sqlId, result);
     }
 
+    /** Gives the reason for an execution of which nothing else is known yet. */
+    static void putIfAbsent(long sqlId, String gap) {
+        BY_EXECUTION.putIfAbsent(sqlId, () -> unchecked(gap));
+    }
+
     /** Takes whatever ended an execution's check, be it a refusal or a fault of ours. */
     static void giveUp(@Nullable Long sqlId, Throwable cause) {
         String gap = cause instanceof NotComparable ? ((NotComparable) cause).gap : ResultGap.CHECK_FAILED;

@@ -13,6 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionWithRandomSeed;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
@@ -34,12 +35,14 @@ final class PlanKey {
 
     private final Key key;
     private final Inputs inputs;
+    private final boolean udfsVersioned;
     private final Budget budget;
 
     /** Ids come from counters in the JVM, so each is replaced by the order of its first use. */
     private final Map<Object, Integer> ids = new HashMap<>();
 
-    PlanKey(Key key, Inputs inputs, Budget budget) {
+    PlanKey(Key key, Inputs inputs, boolean udfsVersioned, Budget budget) {
+        this.udfsVersioned = udfsVersioned;
         this.key = key;
         this.inputs = inputs;
         this.budget = budget;
@@ -125,8 +128,14 @@ final class PlanKey {
             String text = expression.sql();
             budget.spend(text.length() / 100);
             key.add(text);
+        } else if (expression instanceof ExpressionWithRandomSeed) {
+            // Each run draws another seed, and the column is left out anyway.
+            key.add(expression.getClass().getName());
         } else if (expression instanceof UserDefinedExpression) {
-            UdfCode.add(expression, key);
+            key.add("udf");
+            if (udfsVersioned) {
+                UdfCode.add(expression, key);
+            }
             type(expression.dataType());
             Plans.children(expression, Expression.class).forEach(this::add);
             key.add(")");

@@ -10,6 +10,12 @@ import io.embertap.protocol.ResultGap;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.rdd.RDD;
@@ -33,7 +39,10 @@ final class QueryCheck {
     static final String ENABLED = ListenerKeys.RESULTS_ENABLED.key;
 
     /** Rises when rows are digested in another way. It is part of a query's key, so the two are never compared. */
-    static final int METHOD = 2;
+    static final int METHOD = 3;
+
+    /** By query, its input when it first ran. A DataFrame that runs again keeps its files, though their listing moves on. */
+    private static final Map<QueryExecution, String> FIRST_INPUTS = Collections.synchronizedMap(new WeakHashMap<>());
 
     private final long sqlId;
     private final QueryResult result = new QueryResult();
@@ -60,25 +69,47 @@ final class QueryCheck {
                 tap.conf().getConfString(ListenerKeys.CODE_VERSION.key, "").trim();
         TopK top = TopK.of(query);
         Repeatability repeatability = Repeatability.of(query, top, !codeVersion.isEmpty(), budget);
-        Inputs inputs = new Inputs(budget);
-        new PlanKey(key, inputs, budget).add(query);
-        SessionKeys.addMeaning(key, tap.conf());
+        List<Attribute> output = Plans.output(query);
+        if (Plans.kind(execution.analyzed()).equals("ReplaceData")) {
+            // Spark 3.5 drops the columns that tell where a rewritten row came from.
+            output = output.stream()
+                    .filter(column -> tap.outputSet().contains(column))
+                    .collect(Collectors.toList());
+        }
+        List<Drift> drifts = repeatability.drifts(output);
+        int[] compared = IntStream.range(0, drifts.size())
+                .filter(column -> drifts.get(column).gap == null)
+                .toArray();
+        String meaning = SessionKeys.meaning(tap.conf());
+        Inputs inputs = new Inputs(meaning, budget);
+        new PlanKey(key.add(meaning).add(Arrays.toString(compared)), inputs, !codeVersion.isEmpty(), budget).add(query);
+        Key versions = inputs.versionsIn(execution.optimizedPlan());
         if (repeatability.parsesTimes || inputs.parsesTimes) {
+            // The cache may have been filled on another day.
+            NotComparable.when(inputs.cached, ResultGap.CACHED_INPUT);
             key.add(LocalDate.now(ZoneId.of(tap.conf().sessionLocalTimeZone(), ZoneId.SHORT_IDS)));
         }
 
         result.queryKey = key.add(repeatability.userCode ? codeVersion : "").finish();
-        Key versions = inputs.versionsIn(execution.optimizedPlan());
         result.inputKey = versions.finish();
+        NotComparable.when(
+                !FIRST_INPUTS
+                        .computeIfAbsent(execution, first -> versions.finish())
+                        .equals(result.inputKey),
+                ResultGap.UNKNOWN_INPUT);
         mask = new DigestMask(key, versions);
         result.engineKey = SessionKeys.engine(tap.conf());
         result.userCode = repeatability.userCode;
         result.drifts = repeatability.addsFloats;
         result.singular = repeatability.singular;
         result.rewritableInput = inputs.rewritable;
+        result.columns = compared.length == drifts.size() ? null : ColumnReport.of(query, output, drifts);
+        boolean[] exact = new boolean[drifts.size()];
+        Arrays.stream(compared).forEach(column -> exact[column] = drifts.get(column) == Drift.NONE);
         shape = new RowShape(
                 tap.schema(),
-                repeatability.exactColumns(query),
+                compared,
+                exact,
                 mask.seed(),
                 top == null ? Long.MAX_VALUE : top.limit,
                 top == null ? new int[0] : top.sortColumns);
@@ -99,7 +130,18 @@ final class QueryCheck {
             NotComparable.when(
                     execution.analyzed() instanceof Command && !TapRule.isWriter(unwrapped(root)),
                     ResultGap.NOT_TAPPED);
-            return new QueryCheck(sqlId, execution, tap);
+            DeltaMerge merge = DeltaMerge.running();
+            if (merge != null) {
+                PendingResults.putIfAbsent(merge.sqlId, ResultGap.DELTA_MERGE);
+                PendingResults.putIfAbsent(sqlId, ResultGap.DELTA_MERGE);
+                if (!merge.hasSource(execution.analyzed())) {
+                    return null;
+                }
+                sqlId = merge.sqlId;
+            }
+            QueryCheck check = new QueryCheck(sqlId, execution, tap);
+            check.result.mergeSource = merge != null;
+            return check;
         } catch (Throwable cause) {
             PendingResults.giveUp(sqlId, cause);
             return null;

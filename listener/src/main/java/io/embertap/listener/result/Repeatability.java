@@ -7,17 +7,19 @@ import io.embertap.protocol.ResultGap;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionWithRandomSeed;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.LongType;
@@ -26,7 +28,9 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses a query whose result may rightly differ over the same input. An operator that is not known here is refused.
+ * Finds the columns of a query that must repeat over the same input. A value that may rightly differ spoils its own
+ * column, and those that are computed from it. Once it decides which rows there are, or their order, the query is
+ * refused. So is an operator that is not known here.
  *
  * <p>A sum of doubles <em>drifts</em> in its last digits. The tolerance covers that only while the value stays a double:
  * once it is rounded, compared or grouped by, the last digit can change anything.
@@ -36,9 +40,11 @@ final class Repeatability {
             Plans.kinds("Project Filter Aggregate Join LateralJoin Union Sort Window"
                     + " Expand Generate WithCTE CTERelationDef CTERelationRef SubqueryAlias View ResolvedHint Repartition"
                     + " RepartitionByExpression RebalancePartitions Range OneRowRelation LocalRelation LogicalRelation"
-                    + " DataSourceV2Relation");
-    private static final Set<String> ROW_COMPARISONS = Plans.kinds("Distinct Deduplicate Intersect Except");
+                    + " DataSourceV2Relation Deduplicate MergeRows");
+    private static final Set<String> ROW_COMPARISONS = Plans.kinds("Distinct Intersect Except");
     private static final Set<String> ROW_PICKERS = Plans.kinds("GlobalLimit LocalLimit Offset Tail");
+    private static final Set<String> MERGE_CLAUSES =
+            Plans.kinds("matchedInstructions notMatchedInstructions notMatchedBySourceInstructions");
     private static final Set<String> SCALAR_UDFS = Plans.kinds("ScalaUDF PythonUDF");
     private static final Set<String> SMOOTH =
             Plans.kinds("Alias Add Subtract Multiply Divide UnaryMinus Abs Sqrt Coalesce"
@@ -71,26 +77,44 @@ final class Repeatability {
     private final Budget budget;
     private final ColumnDrifts columns = new ColumnDrifts();
 
-    private Repeatability(@Nullable TopK top, boolean udfsVersioned, Budget budget) {
+    /**
+     * Rows that tie can swap their row numbers. So either the other columns are certain and the number is not, or the
+     * number and the window's keys are and the other columns are not. This says that the second view is taken.
+     */
+    private final boolean trustsRowNumbers;
+
+    private int rowNumbers;
+
+    private Repeatability(@Nullable TopK top, boolean udfsVersioned, Budget budget, boolean trustsRowNumbers) {
         this.top = top;
         this.udfsVersioned = udfsVersioned;
         this.budget = budget;
+        this.trustsRowNumbers = trustsRowNumbers;
     }
 
     static Repeatability of(LogicalPlan query, @Nullable TopK top, boolean udfsVersioned, Budget budget) {
-        Repeatability found = new Repeatability(top, udfsVersioned, budget);
-        found.operator(query);
-        return found;
+        Repeatability first = new Repeatability(top, udfsVersioned, budget, false);
+        try {
+            return first.read(query);
+        } catch (NotComparable refusal) {
+            if (first.rowNumbers == 0) {
+                throw refusal;
+            }
+            return new Repeatability(top, udfsVersioned, budget, true).read(query);
+        }
     }
 
-    /** By column of a plan that has been read, whether its floating-point values must repeat to the bit. */
-    boolean[] exactColumns(LogicalPlan plan) {
-        List<Attribute> output = Plans.output(plan);
-        boolean[] exact = new boolean[output.size()];
-        for (int column = 0; column < exact.length; column++) {
-            exact[column] = columns.of(output.get(column)) == Drift.NONE;
+    /** For columns of the query that has been read. */
+    List<Drift> drifts(List<Attribute> output) {
+        return output.stream().map(columns::of).collect(Collectors.toList());
+    }
+
+    private Repeatability read(LogicalPlan query) {
+        operator(query);
+        if (drifts(Plans.output(query)).stream().allMatch(drift -> drift.gap != null)) {
+            columns.ofAny(query).mustRepeat();
         }
-        return exact;
+        return this;
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -105,9 +129,68 @@ final class Repeatability {
             throw new NotComparable(whyNot(kind));
         }
         Plans.children(plan, LogicalPlan.class).forEach(this::operator);
-        Drift made = Plans.expressions(plan).stream().map(this::expression).reduce(Drift.NONE, Drift::or);
-        columns.passThrough(plan, made);
-        refuseUnsteadyGroups(plan);
+        columns.passThrough(plan, ownExpressions(plan, kind));
+    }
+
+    private Drift ownExpressions(LogicalPlan plan, String kind) {
+        if (ROW_COMPARISONS.contains(kind)) {
+            Plans.children(plan, LogicalPlan.class)
+                    .forEach(child -> columns.ofAny(child).mustMatch());
+        }
+        switch (kind) {
+            case "Project":
+            case "CTERelationRef":
+            case "RepartitionByExpression":
+            case "RebalancePartitions":
+                return ofAll(Plans.expressions(plan));
+            case "Aggregate":
+                ofAll(Reflect.list(plan, "groupingExpressions", Expression.class))
+                        .mustMatch();
+                return ofAll(Reflect.list(plan, "aggregateExpressions", Expression.class));
+            case "Deduplicate":
+                List<Expression> keys = Reflect.list(plan, "keys", Expression.class);
+                ofAll(keys).mustMatch();
+                columns.pickBy(keys, plan);
+                return Drift.NONE;
+            case "Window":
+                return window(plan);
+            case "MergeRows":
+                return merge(plan);
+            default:
+                return ofAll(Plans.expressions(plan)).mustRepeat();
+        }
+    }
+
+    private Drift window(LogicalPlan window) {
+        List<Expression> keys = Reflect.list(window, "partitionSpec", Expression.class);
+        Reflect.list(window, "orderSpec", SortOrder.class).forEach(order -> keys.add(order.child()));
+        ofAll(keys).mustRepeat();
+        int earlier = rowNumbers;
+        Drift made = ofAll(Reflect.list(window, "windowExpressions", Expression.class));
+        if (trustsRowNumbers && rowNumbers > earlier) {
+            columns.pickBy(keys, onlyChild(window));
+        }
+        return made;
+    }
+
+    /** Each clause of a MERGE has a condition, and gives up to two rows, with a value for each of the plan's columns. */
+    private Drift merge(LogicalPlan merge) {
+        List<Attribute> output = Plans.output(merge);
+        for (String clauses : MERGE_CLAUSES) {
+            for (Expression clause : Reflect.list(merge, clauses, Expression.class)) {
+                List<Expression> parts = Plans.children(clause, Expression.class);
+                NotComparable.when((parts.size() - 1) % output.size() != 0, ResultGap.UNSUPPORTED);
+                expression(parts.get(0)).mustRepeat();
+                for (int value = 1; value < parts.size(); value++) {
+                    columns.note(output.get((value - 1) % output.size()), expression(parts.get(value)));
+                }
+            }
+        }
+        return Drift.NONE;
+    }
+
+    private Drift ofAll(List<Expression> expressions) {
+        return expressions.stream().map(this::expression).reduce(Drift.NONE, Drift::or);
     }
 
     private static String whyNot(String kind) {
@@ -119,23 +202,6 @@ final class Repeatability {
             return ResultGap.USER_CODE;
         }
         return EXTERNAL_SOURCE.matcher(kind).find() ? ResultGap.UNKNOWN_INPUT : ResultGap.UNSUPPORTED;
-    }
-
-    private void refuseUnsteadyGroups(LogicalPlan plan) {
-        if (Plans.kind(plan).equals("Deduplicate")) {
-            NotComparable.when(
-                    !Reflect.list(plan, "keys", Attribute.class).containsAll(Plans.output(plan)),
-                    ResultGap.ORDER_DEPENDENT);
-        }
-        if (ROW_COMPARISONS.contains(Plans.kind(plan))) {
-            for (LogicalPlan child : Plans.children(plan, LogicalPlan.class)) {
-                NotComparable.when(columns.ofAny(child) == Drift.ORDER, ResultGap.ROUNDING);
-            }
-        } else if (plan instanceof Aggregate) {
-            for (Expression key : Reflect.list(plan, "groupingExpressions", Expression.class)) {
-                NotComparable.when(expression(key) == Drift.ORDER, ResultGap.ROUNDING);
-            }
-        }
     }
 
     private Drift expression(Expression expression) {
@@ -157,39 +223,49 @@ final class Repeatability {
         addsFloats |= drift == Drift.ORDER && (kind.equals("Add") || kind.equals("Subtract"));
         singular |= (last == Drift.ORDER && (kind.equals("Divide") || kind.equals("Sqrt"))) || RATIOS.contains(kind);
         parsesTimes |= parsesTimes(expression, kind);
-        NotComparable.when(drift == Drift.ORDER && !isSmooth(expression), ResultGap.ROUNDING);
+        if (drift == Drift.ORDER && !isSmooth(expression)) {
+            drift = Drift.TIPPED;
+        }
         if (expression instanceof SubqueryExpression) {
             LogicalPlan subquery = ((SubqueryExpression) expression).plan();
             operator(subquery);
-            return kind.equals("Exists") ? Drift.NONE : columns.ofAny(subquery);
+            return drift.or(kind.equals("Exists") ? Drift.NONE : columns.ofAny(subquery));
         }
-        refuseUnsteady(expression, kind);
-        if (expression instanceof AggregateExpression) {
-            drift = drift.or(driftOf((AggregateExpression) expression));
-        } else if (expression instanceof Alias) {
+        drift = drift.or(ownDrift(expression, kind));
+        if (expression instanceof Alias) {
             columns.note((Alias) expression, drift);
         }
-        return PLATFORM_MATH.contains(kind) || SCALAR_UDFS.contains(kind) ? drift.or(Drift.RARE) : drift;
+        return drift;
     }
 
-    private void refuseUnsteady(Expression expression, String kind) {
-        NotComparable.when(CLOCK.matcher(kind).matches() || isClockWord(expression), ResultGap.TIME_DEPENDENT);
-        // Encryption draws a random vector, and is marked deterministic all the same.
-        NotComparable.when(!expression.deterministic() || kind.equals("AesEncrypt"), ResultGap.RANDOM);
-        NotComparable.when(
-                expression instanceof WindowExpression && RowOrder.breaksTies((WindowExpression) expression),
-                ResultGap.ORDER_DEPENDENT);
+    /** What an expression adds to the drift of its arguments. */
+    private Drift ownDrift(Expression expression, String kind) {
         if (expression instanceof UserDefinedExpression || !Plans.isSparks(expression.getClass())) {
-            NotComparable.when(!udfsVersioned || !SCALAR_UDFS.contains(kind), ResultGap.USER_CODE);
-            userCode = true;
+            NotComparable.when(!SCALAR_UDFS.contains(kind), ResultGap.USER_CODE);
+            userCode |= udfsVersioned;
+            return !expression.deterministic() ? Drift.RANDOM : udfsVersioned ? Drift.RARE : Drift.USER_CODE;
+        } else if (CLOCK.matcher(kind).matches() || isClockWord(expression)) {
+            return Drift.CLOCK;
+        } else if (!expression.deterministic()
+                || expression instanceof ExpressionWithRandomSeed
+                // Encryption draws a random vector, and is marked deterministic all the same.
+                || kind.equals("AesEncrypt")) {
+            return Drift.RANDOM;
+        } else if (expression instanceof WindowExpression) {
+            WindowExpression window = (WindowExpression) expression;
+            boolean numbers = Plans.kind(window.windowFunction()).equals("RowNumber");
+            rowNumbers += numbers ? 1 : 0;
+            return RowOrder.breaksTies(window) && !(numbers && trustsRowNumbers) ? Drift.PICKED : Drift.NONE;
+        } else if (expression instanceof AggregateExpression) {
+            return driftOf((AggregateExpression) expression);
         }
+        return PLATFORM_MATH.contains(kind) ? Drift.RARE : Drift.NONE;
     }
 
     private Drift driftOf(AggregateExpression aggregate) {
         RowOrder.Effect effect = RowOrder.on(aggregate);
-        NotComparable.when(effect == RowOrder.Effect.VALUE, ResultGap.ORDER_DEPENDENT);
-        if (effect == RowOrder.Effect.NONE) {
-            return Drift.NONE;
+        if (effect != RowOrder.Effect.LAST_DIGITS) {
+            return effect == RowOrder.Effect.NONE ? Drift.NONE : Drift.PICKED;
         }
         Expression input =
                 Plans.children(aggregate.aggregateFunction(), Expression.class).get(0);

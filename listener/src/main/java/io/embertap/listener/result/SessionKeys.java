@@ -17,7 +17,8 @@ final class SessionKeys {
             + "|files\\.(?:m..Partition.*|openCostInBytes|maxRecordsPerFile)"
             + "|(?:parquet|orc)\\.(?:enableVectorizedReader|filterPushdown|compression\\.codec)"
             + "|autoBroadcastJoinThreshold|broadcastTimeout|leafNodeDefaultParallelism|extensions|catalogImplementation"
-            + "|queryExecutionListeners|subexpressionElimination\\.enabled)");
+            + "|queryExecutionListeners|subexpressionElimination\\.enabled"
+            + "|sources\\.bucketing\\.autoBucketedScan\\.enabled)");
 
     private static final String[] ENGINE = {
         "spark.plugins",
@@ -31,7 +32,8 @@ final class SessionKeys {
 
     private SessionKeys() {}
 
-    static void addMeaning(Key key, SQLConf conf) {
+    static String meaning(SQLConf conf) {
+        Key key = new Key();
         key.add(package$.MODULE$.SPARK_VERSION())
                 // Java's versions print doubles and fold case differently.
                 .add(System.getProperty("java.specification.version", ""))
@@ -42,6 +44,7 @@ final class SessionKeys {
                 key.add(name).add(value);
             }
         });
+        return key.finish();
     }
 
     static String engine(SQLConf conf) {

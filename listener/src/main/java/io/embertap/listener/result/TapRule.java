@@ -27,15 +27,16 @@ import scala.collection.mutable.Buffer;
  */
 public final class TapRule extends Rule<SparkPlan> {
     private static final Set<String> WRITERS = Plans.kinds(
-            "DataWritingCommandExec WriteFilesExec AppendDataExec OverwriteByExpressionExec OverwritePartitionsDynamicExec");
+            "DataWritingCommandExec WriteFilesExec AppendDataExec OverwriteByExpressionExec OverwritePartitionsDynamicExec"
+                    + " ReplaceDataExec WriteDeltaExec");
     private static final Set<String> PLAIN_ROOTS = Plans.kinds("ProjectExec FilterExec SortExec HashAggregateExec"
             + " ObjectHashAggregateExec SortAggregateExec SortMergeJoinExec ShuffledHashJoinExec BroadcastHashJoinExec"
             + " BroadcastNestedLoopJoinExec CartesianProductExec WindowExec UnionExec GenerateExec ExpandExec CoalesceExec"
-            + " TakeOrderedAndProjectExec AQEShuffleReadExec ShuffleQueryStageExec");
+            + " TakeOrderedAndProjectExec AQEShuffleReadExec ShuffleQueryStageExec MergeRowsExec");
 
     /** A writer takes any plan that gives rows. */
-    private static final Set<String> WRITTEN_ROOTS =
-            Plans.kinds("ShuffleExchangeExec RangeExec FileSourceScanExec BatchScanExec");
+    private static final Set<String> WRITTEN_ROOTS = Plans.kinds(
+            "ShuffleExchangeExec RangeExec FileSourceScanExec BatchScanExec InMemoryTableScanExec TableCacheQueryStageExec");
 
     private TapRule() {}
 

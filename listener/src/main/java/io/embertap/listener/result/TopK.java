@@ -3,9 +3,11 @@ package io.embertap.listener.result;
 import io.embertap.listener.plan.Plans;
 import io.embertap.listener.plan.RowOrder;
 import io.embertap.listener.support.Reflect;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LocalLimit;
@@ -29,7 +31,7 @@ final class TopK {
     private TopK(GlobalLimit root, Sort sort) {
         globalLimit = root;
         limit = ((Number) root.limitExpr().eval(null)).longValue();
-        List<Attribute> output = Plans.output(root);
+        List<Expression> output = shown(((LocalLimit) root.child()).child());
         IntStream.Builder columns = IntStream.builder();
         for (SortOrder order : Reflect.list(sort, "order", SortOrder.class)) {
             int column = IntStream.range(0, output.size())
@@ -45,6 +47,22 @@ final class TopK {
             }
         }
         sortColumns = columns.build().toArray();
+    }
+
+    /** What each column shows. {@code show} turns all into text, which is equal for equal keys unless they are floats. */
+    private static List<Expression> shown(LogicalPlan plan) {
+        List<Expression> columns =
+                new ArrayList<>(plan instanceof Project ? Plans.expressions(plan) : Plans.output(plan));
+        columns.replaceAll(column -> {
+            if (!(column instanceof Alias
+                    && Plans.kind(((Alias) column).child()).equals("ToPrettyString"))) {
+                return column;
+            }
+            Expression value =
+                    Plans.children(((Alias) column).child(), Expression.class).get(0);
+            return RowOrder.hasFloats(value.dataType()) ? column : value;
+        });
+        return columns;
     }
 
     /** Returns null for any other query. */

@@ -7,6 +7,7 @@ import io.embertap.protocol.GpuSample;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
 import io.embertap.protocol.QueryResult;
+import io.embertap.protocol.ResultColumns;
 import io.embertap.protocol.ResultDigest;
 import io.embertap.protocol.ShuffleOrigin;
 import io.embertap.protocol.ShuffleRead;
@@ -38,6 +39,8 @@ final class EventWeights {
             return 16L * ((ShuffleWrite) event).rows.length;
         } else if (event instanceof ShuffleRead) {
             return 8L * ((ShuffleRead) event).mapIdRanges.length;
+        } else if (event instanceof QueryResult && ((QueryResult) event).columns != null) {
+            return 16L * ResultDigest.BUCKETS + 2L * ResultColumns.MAX_LISTED * EVENT;
         } else if (event instanceof QueryResult || event instanceof ShuffleOrigin) {
             return 16L * ResultDigest.BUCKETS;
         } else if (event instanceof SqlCosts) {

@@ -24,6 +24,13 @@
     </p>
   @endif
 </section>
+@if(frame.served() || query.resultCheck() != null)
+  !{ResultCard result = page.result();}
+  <section class="card result">
+    <h2>Result check <span class="badge ${result.tone()}">${result.verdict()}</span></h2>
+    @for(String paragraph : result.paragraphs())<p>${paragraph}</p>@endfor
+  </section>
+@endif
 <section class="card">
   <h2>Jobs and stages</h2>
   @template.parts.table(page.stages(), "It ran no stage, or none that is still kept.")

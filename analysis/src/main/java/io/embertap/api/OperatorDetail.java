@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.driver.plan.PlanNode;
 import io.embertap.profile.OperatorTimes;
 import io.embertap.profile.PlanTree;
+import io.embertap.profile.QueryTitle;
 import io.embertap.profile.TaskTotals;
 import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlStart;
@@ -97,12 +98,7 @@ public record OperatorDetail(
         if (subject().isEmpty()) {
             return name;
         }
-        return functions == null ? name + " " + shortPath(subject()) : "Python function " + subject();
-    }
-
-    /** The last two parts of a path, which are what tells it from its neighbours. */
-    public static String shortPath(String location) {
-        return location.replaceFirst("^.*/(?=[^/]+/[^/]+/?$)", "…/");
+        return functions == null ? name + " " + QueryTitle.shortPath(subject()) : "Python function " + subject();
     }
 
     private static Set<Integer> costliestPath(PlanTree plan, long[] times) {

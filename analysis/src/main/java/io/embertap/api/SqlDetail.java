@@ -1,11 +1,12 @@
 package io.embertap.api;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.embertap.driver.plan.PlanNode;
 import io.embertap.profile.ErrorText;
+import io.embertap.profile.QueryTitle;
+import io.embertap.profile.ResultVerdict;
 import io.embertap.profile.SqlProfile;
 import io.embertap.profile.StageProfile;
 import io.embertap.profile.Status;
@@ -16,8 +17,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,12 +44,9 @@ public record SqlDetail(
         @Nullable OperatorDetail costliest,
         @Nullable List<OperatorDetail> finalPlan,
         @Nullable Boolean finalPlanTruncated,
+        @Nullable ResultVerdict resultCheck,
         @JsonUnwrapped TaskFigures totals,
         @Nullable GpuFigures gpu) {
-    /** PySpark tells the JVM its line for only a few actions. The others are named after the bridge between the two. */
-    private static final Pattern NAMELESS =
-            Pattern.compile("(?:(\\S+) at (?:\\w*Accessor\\w*\\.java|<unknown>|Unknown Source):\\d+)?");
-
     static SqlDetail of(
             SqlProfile sql,
             Endings.Ending end,
@@ -91,24 +87,13 @@ public record SqlDetail(
                         .orElse(null),
                 showsFinal ? measured : null,
                 showsFinal ? sql.finalPlanTruncated : null,
+                sql.resultCheck,
                 TaskFigures.of(totals),
                 GpuFigures.ifAny(totals, null));
     }
 
-    /** Its description, or where that says nothing, what it wrote or read. */
     public String title() {
-        Matcher nameless = NAMELESS.matcher(requireNonNullElse(description, ""));
-        if (!nameless.matches()) {
-            return requireNonNull(description);
-        }
-        String action = requireNonNullElse(nameless.group(1), "query");
-        return dataSources.stream()
-                .filter(source -> source.location != null)
-                .max(Comparator.comparing((SqlCosts.DataSource source) -> source.written)
-                        .thenComparingLong(source -> requireNonNullElse(source.bytes, 0L)))
-                .map(source -> (source.written ? "write to " : action + " of ")
-                        + OperatorDetail.shortPath(requireNonNull(source.location)))
-                .orElse(action);
+        return QueryTitle.of(description, dataSources);
     }
 
     /** For one that still runs, up to the given time. */

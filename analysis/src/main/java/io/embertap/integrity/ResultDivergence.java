@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** The same query over the same input gave another result than before. All of a run's such queries are one finding. */
@@ -60,9 +61,13 @@ public final class ResultDivergence implements RunRule {
                 sure ? Severity.CRITICAL : Severity.WARNING,
                 sure ? Confidence.CONFIRMED : Confidence.SUSPECTED,
                 members,
-                "SQL execution " + worst.current().sqlId() + " of " + run.app.name
-                        + " gave another result than execution " + reference.sqlId()
-                        + (sameRun ? "" : " of " + reference.appId()) + ", for the same query over the same input ("
+                "Query " + inWords(worst.current()) + " of " + run.app.name
+                        + " gave another result than query "
+                        + (Objects.equals(reference.query(), worst.current().query())
+                                ? String.valueOf(reference.sqlId())
+                                : inWords(reference))
+                        + (sameRun ? "" : " of " + reference.appId())
+                        + ", which is the same query over the same input ("
                         + difference(worst) + ")."
                         + (sure
                                 ? " One of them is wrong."
@@ -77,6 +82,10 @@ public final class ResultDivergence implements RunRule {
                         .build(),
                 "Hold back both outputs, and run the query once more to see which result repeats. Look first at the settings"
                         + " that differed." + shuffleRemedy(profile, worst)));
+    }
+
+    private static String inWords(Divergence.Side side) {
+        return side.sqlId() + (side.query() == null ? "" : " (" + side.query() + ")");
     }
 
     private static String difference(Divergence divergence) {
@@ -116,8 +125,7 @@ public final class ResultDivergence implements RunRule {
 
     private static Map<String, Object> describe(Divergence divergence) {
         return new Evidence()
-                .with("queryKey", divergence.queryKey())
-                .with("inputKey", divergence.inputKey())
+                .with("query", divergence.current().query())
                 .with("current", describe(divergence.current()))
                 .with("reference", describe(divergence.reference()))
                 .with("referenceCount", divergence.referenceCount())
@@ -132,6 +140,8 @@ public final class ResultDivergence implements RunRule {
                                         .with("current", change.current())
                                         .build())
                                 .toList())
+                .with("queryKey", divergence.queryKey())
+                .with("inputKey", divergence.inputKey())
                 .build();
     }
 
@@ -141,6 +151,7 @@ public final class ResultDivergence implements RunRule {
                 .with("appId", side.appId())
                 .with("name", side.appName())
                 .with("sqlId", side.sqlId())
+                .with("query", side.query())
                 .with("time", side.time())
                 .with("rows", side.rows())
                 .build();

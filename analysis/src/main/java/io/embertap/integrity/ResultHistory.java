@@ -49,7 +49,11 @@ public final class ResultHistory {
             admit(sample);
         }
         boolean agrees = rival == null || count > rival.count;
-        return new Comparison(sample.runId(), first, agrees ? null : divergence(sample, requireNonNull(rival), doubts));
+        return new Comparison(
+                sample.runId(),
+                sample.result().sqlId,
+                first,
+                agrees ? null : divergence(sample, requireNonNull(rival), doubts));
     }
 
     private void admit(ResultSample sample) {
@@ -105,6 +109,7 @@ public final class ResultHistory {
                 sample.appName(),
                 sample.cluster(),
                 sample.result().sqlId,
+                sample.query(),
                 sample.result().time,
                 digest(sample).rows);
     }

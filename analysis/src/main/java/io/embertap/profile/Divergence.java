@@ -17,8 +17,16 @@ public record Divergence(
         boolean floatsOnly,
         List<Doubt> doubts,
         List<SettingChange> settings) {
-    /** One of the two executions. */
-    public record Side(String runId, String appId, String appName, String cluster, long sqlId, long time, long rows) {}
+    /** One of the two executions. The query is its title, if the run still had that. */
+    public record Side(
+            String runId,
+            String appId,
+            String appName,
+            String cluster,
+            long sqlId,
+            @Nullable String query,
+            long time,
+            long rows) {}
 
     /** A setting that is unset on one side has no value there. */
     public record SettingChange(

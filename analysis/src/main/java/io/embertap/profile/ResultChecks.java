@@ -17,8 +17,11 @@ public final class ResultChecks {
     /** The latest divergences. */
     public List<Held> divergences = new ArrayList<>();
 
-    public void skip(String reason) {
-        unchecked.merge(ResultGap.ALL.contains(reason) ? reason : ResultGap.UNSUPPORTED, 1L, Long::sum);
+    /** Returns the reason that it was counted under. */
+    public String skip(String reason) {
+        String known = ResultGap.ALL.contains(reason) ? reason : ResultGap.UNSUPPORTED;
+        unchecked.merge(known, 1L, Long::sum);
+        return known;
     }
 
     /** A divergence, and how long it fires. */

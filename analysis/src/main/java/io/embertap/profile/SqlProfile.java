@@ -22,4 +22,5 @@ public final class SqlProfile {
     public long submissionTime;
     public @Nullable Long completionTime;
     public @Nullable String error;
+    public @Nullable ResultVerdict resultCheck;
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.embertap.api.OperatorDetail;
 import io.embertap.finding.Words;
 import io.embertap.profile.PlanTree;
+import io.embertap.profile.QueryTitle;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -154,7 +155,7 @@ public final class PlanDrawing {
                 requireNonNullElse(operator.spillBytes(), 0L) == 0
                         ? ""
                         : Words.bytes(requireNonNull(operator.spillBytes())) + " spilled");
-        List<String> lines = Stream.of(operator.name(), OperatorDetail.shortPath(operator.subject()), figures, sizes)
+        List<String> lines = Stream.of(operator.name(), QueryTitle.shortPath(operator.subject()), figures, sizes)
                 .filter(line -> !line.isEmpty())
                 .map(line -> SafeText.line(line, LINE_LENGTH))
                 .toList();

@@ -84,6 +84,10 @@ public final class QueryPage {
                 + (names.isEmpty() ? "." : ", mostly in " + names + ".");
     }
 
+    public ResultCard result() {
+        return ResultCard.of(query, detail.app().resultChecks());
+    }
+
     public List<Stat> stats() {
         TaskFigures totals = query.totals();
         return List.of(

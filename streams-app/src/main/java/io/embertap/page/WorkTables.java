@@ -7,9 +7,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.api.AppDetail;
 import io.embertap.api.ExecutorDetail;
-import io.embertap.api.OperatorDetail;
 import io.embertap.api.SqlDetail;
 import io.embertap.finding.Words;
+import io.embertap.profile.QueryTitle;
 import io.embertap.profile.Status;
 import java.util.Comparator;
 import java.util.List;
@@ -84,7 +84,7 @@ public final class WorkTables {
                         .limit(MAX_ROWS)
                         .map(source -> new DataTable.Entry(
                                 (source.written() ? "Wrote " : "Read ")
-                                        + OperatorDetail.shortPath(
+                                        + QueryTitle.shortPath(
                                                 requireNonNullElse(source.location(), "an unnamed place")),
                                 (requireNonNullElse(source.format(), "") + " "
                                                 + requireNonNullElse(source.location(), ""))

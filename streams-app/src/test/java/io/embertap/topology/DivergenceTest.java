@@ -2,17 +2,28 @@ package io.embertap.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.embertap.api.AppDetail;
 import io.embertap.api.Checks;
+import io.embertap.api.QueryDetail;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
+import io.embertap.page.Frame;
+import io.embertap.page.Pages;
+import io.embertap.page.QueryPage;
 import io.embertap.protocol.QueryResult;
+import io.embertap.protocol.ResultColumns;
 import io.embertap.protocol.ResultDigest;
+import io.embertap.protocol.ResultGap;
+import io.embertap.protocol.SqlEnd;
+import io.embertap.protocol.SqlStart;
 import io.embertap.testing.FakeDriver;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -138,6 +149,80 @@ class DivergenceTest {
         result.digest.floatCounts = new long[3];
 
         assertThat(outcome(result)).isEqualTo("check_failed");
+    }
+
+    @Test
+    void aDivergenceNamesItsQueryInWords() {
+        runAs("average of\n  the day", result(5.5));
+        runAs("x".repeat(500), result(10));
+
+        assertThat(cluster.firing()).singleElement().satisfies(finding -> {
+            assertThat(finding.summary())
+                    .startsWith("Query 0 (" + "x".repeat(99)
+                            + "…) of app-2 gave another result than query 0 (average of the day) of app-1");
+            assertThat(finding.evidence().toString()).contains("query=average of the day");
+        });
+    }
+
+    @Test
+    void aQuerysPageSaysWhatCameOfItsCheck() {
+        assertThat(page(runAs("avg", result(5.5)))).contains("not checked", "has not run over this input before");
+        assertThat(page(runAs("avg", result(5.5)))).contains(">verified<").doesNotContain("The digest has");
+        assertThat(page(runAs("avg", result(10)))).contains(">differs<");
+        assertThat(page(runAs("avg"))).contains("not checked", "spark.sql.extensions");
+    }
+
+    @Test
+    void eachReasonHasWordsOfItsOwn() {
+        assertThat(ResultGap.ALL.stream().map(reason -> {
+                    QueryResult result = new QueryResult();
+                    result.unchecked = reason;
+                    return page(runAs("avg", result)).replaceFirst("(?s).*Result check(.*?)</section>.*", "$1");
+                }))
+                .doesNotHaveDuplicates()
+                .allMatch(card -> card.contains("not checked") && card.length() < 1000);
+    }
+
+    @Test
+    void aPageNamesTheColumnsThatWereComparedAndCountsTheUnlisted() {
+        QueryResult result = result(1);
+        result.columns = new ResultColumns();
+        result.columns.compared = 30;
+        result.columns.omitted = 3;
+        result.columns.listed = List.of(column(1, "id", null), column(2, null, null), column(3, "tag", "user_code"));
+        runAs("tagged", result);
+
+        assertThat(page(runAs("tagged", result)))
+                .contains(
+                        "verified in part",
+                        "30 of the 33 columns: id, column 2 and 28 more.",
+                        "It leaves out tag. Such values come from a UDF. Set spark.embertap.results.codeVersion",
+                        "2 other columns");
+    }
+
+    private static ResultColumns.Column column(int position, @Nullable String name, @Nullable String unchecked) {
+        ResultColumns.Column column = new ResultColumns.Column();
+        column.position = position;
+        column.name = name;
+        column.unchecked = unchecked;
+        return column;
+    }
+
+    private FakeDriver runAs(String description, QueryResult... results) {
+        SqlStart start = new SqlStart();
+        start.description = description;
+        FakeDriver driver = cluster.driver("app-" + ++apps).start(Map.of());
+        driver.send(start, new SqlEnd());
+        Stream.of(results).forEach(driver::send);
+        cluster.end(driver);
+        return driver;
+    }
+
+    private String page(FakeDriver driver) {
+        AppDetail app = cluster.app(driver);
+        return Pages.query(
+                new Frame("../", cluster.now(), null, Map.of()),
+                new QueryPage(QueryDetail.of(app, app.sqlExecutions().get(0)), false));
     }
 
     private String outcome(QueryResult result) {

@@ -60,7 +60,7 @@ final class CachedScans {
         budget.spend(1);
         String kind = Plans.kind(plan);
         if (plan instanceof FileSourceScanExec || plan instanceof BatchScanExec) {
-            // Its only subqueries are those of its filters, which the operators above it have too, or those that prune.
+            // Its subqueries only choose among its files, or are also in the filter above it.
             scans.add(plan);
         } else if (plan instanceof InMemoryTableScanExec) {
             cache(((InMemoryTableScanExec) plan).relation());

@@ -6,10 +6,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The latest successful attempts of one map task, oldest first. */
 public final class MapAttempts {
     private static final int MAX_KEPT = 4;
+
+    /** Among fewer, changed rows may well sort to the places that they had. */
+    private static final int MIN_DEALT_ROWS = 20;
 
     List<ShuffleWrite> writes = new ArrayList<>();
 
@@ -23,7 +27,7 @@ public final class MapAttempts {
     public Change add(ShuffleWrite write) {
         writes.removeIf(earlier -> earlier.mapId == write.mapId);
         Change change = writes.stream()
-                .map(earlier -> change(earlier, write))
+                .map(earlier -> change(unbatched(earlier), unbatched(write)))
                 .max(Comparator.naturalOrder())
                 .orElse(Change.NONE);
         writes.add(write);
@@ -50,6 +54,30 @@ public final class MapAttempts {
                 .orElse(writes.get(0));
     }
 
+    /** The same attempts by their rows, however those were batched; nothing if the rows of one are unknown. */
+    Optional<MapAttempts> unbatched() {
+        MapAttempts attempts = new MapAttempts();
+        attempts.writes = writes.stream().map(MapAttempts::unbatched).toList();
+        return attempts.writes.stream().anyMatch(write -> write.batched) ? Optional.empty() : Optional.of(attempts);
+    }
+
+    private static ShuffleWrite unbatched(ShuffleWrite write) {
+        if (write.innerRows == null || write.innerSums == null) {
+            return write;
+        }
+        ShuffleWrite inner = new ShuffleWrite();
+        inner.mapIndex = write.mapIndex;
+        inner.mapId = write.mapId;
+        inner.rows = write.innerRows;
+        inner.sums = write.innerSums;
+        inner.totalsOnly = write.totalsOnly;
+        inner.rowLayout = write.innerRowLayout;
+        inner.sumLayout = write.innerSumLayout;
+        inner.unchecked = write.unchecked;
+        return inner;
+    }
+
+    /** Takes attempts that were unbatched, where that was possible. */
     static Change change(ShuffleWrite one, ShuffleWrite other) {
         if (one.unchecked != null || other.unchecked != null || one.batched || other.batched || same(one, other)) {
             return Change.NONE;
@@ -57,7 +85,23 @@ public final class MapAttempts {
         boolean sameCounts = Tally.whole(one).rows() == Tally.whole(other).rows()
                 && layout(one).map(Tally::rows).equals(layout(other).map(Tally::rows));
         // The same rows in other partitions add up to the same total.
-        return sameCounts && !Tally.whole(one).equals(Tally.whole(other)) ? Change.VALUES : Change.ROWS_MOVED;
+        boolean inPlace = sameCounts && !Tally.whole(one).equals(Tally.whole(other)) && !dealtAnew(one, other);
+        return inPlace ? Change.VALUES : Change.ROWS_MOVED;
+    }
+
+    /**
+     * A round robin keeps its counts whatever its rows are. But a changed row sorts to another place, and shifts the rows
+     * in between to other partitions.
+     */
+    private static boolean dealtAnew(ShuffleWrite one, ShuffleWrite other) {
+        if (!one.dealt || Tally.whole(one).rows() < MIN_DEALT_ROWS) {
+            return false;
+        }
+        return one.totalsOnly
+                || IntStream.range(0, Math.min(one.sums.length, other.sums.length))
+                                .filter(partition -> one.sums[partition] != other.sums[partition])
+                                .count()
+                        > 1;
     }
 
     private static boolean same(ShuffleWrite one, ShuffleWrite other) {

@@ -34,7 +34,7 @@ public final class ShuffleNondeterminism implements RunRule {
     public List<Verdict> judge(Profile profile, long stallAfterMs, long now) {
         Reruns reruns = profile.reruns();
         List<Rerun> firing = reruns.shuffles.stream()
-                .filter(rerun -> rerun.hold.fires(now))
+                .filter(rerun -> rerun.hold.fires(now) && !isUnproven(rerun))
                 .sorted(Comparator.comparing(ShuffleNondeterminism::severity))
                 .toList();
         boolean aborts = reruns.abortHold.fires(now);
@@ -79,7 +79,7 @@ public final class ShuffleNondeterminism implements RunRule {
 
     public static Severity severity(Rerun rerun) {
         ShuffleOrigin origin = rerun.origin;
-        if (isHarmless(rerun)) {
+        if (isHarmless(rerun) || isUnproven(rerun)) {
             return Severity.INFO;
         } else if (rerun.mixedBy.isEmpty()) {
             return Severity.WARNING;
@@ -94,6 +94,14 @@ public final class ShuffleNondeterminism implements RunRule {
                 ? !rerun.rowsMoved
                 : !origin.partialAggregates.isEmpty() || (!rerun.rowsMoved && !origin.earlierAggregates.isEmpty());
         return mayBeHarmless ? Severity.WARNING : Severity.CRITICAL;
+    }
+
+    /**
+     * Whatever follows PySpark's repartition() of shuffled rows differs on each attempt. Spark knows that, and runs the
+     * readers again too, so only a mix or an abort is news.
+     */
+    private static boolean isUnproven(Rerun rerun) {
+        return rerun.batched && rerun.mixedBy.isEmpty() && rerun.abortedJob == null;
     }
 
     private static boolean isHarmless(Rerun rerun) {
@@ -141,7 +149,7 @@ public final class ShuffleNondeterminism implements RunRule {
     private static List<String> blame(Rerun rerun) {
         ShuffleOrigin origin = rerun.origin;
         return origin == null
-                ? List.of()
+                ? (rerun.dealt ? List.of("round-robin repartition") : List.of())
                 : Stream.of(
                                 origin.nondeterministic,
                                 origin.suspects,

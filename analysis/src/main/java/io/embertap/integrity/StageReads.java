@@ -35,6 +35,8 @@ public final class StageReads {
     /** Whether, for some map task, no one attempt would have given every reader what it got. */
     public boolean mixedAttempts() {
         return ledger.byMap.values().stream()
+                .filter(map -> map.writes.size() > 1)
+                .flatMap(map -> map.unbatched().stream())
                 .filter(map -> map.writes.stream()
                         .anyMatch(write -> MapAttempts.change(write, map.writes.get(0)) != MapAttempts.Change.NONE))
                 .anyMatch(map -> map.writes.stream()

@@ -44,6 +44,11 @@ public final class Reruns {
         /** Whether rows were seen to come, go or change partition, rather than only to change in place. */
         public boolean rowsMoved;
 
+        /** Whether the digests were of rows in PySpark's batches, or of rows that a round robin dealt out. */
+        public boolean batched;
+
+        public boolean dealt;
+
         /** The first stages that succeeded on a mix of the attempts. */
         public Set<Integer> mixedBy = new TreeSet<>();
 

@@ -35,6 +35,16 @@ public final class ShuffleWrite implements Event, Serializable {
     /** Whether records were byte arrays, such as PySpark's batches, which may be cut differently in each attempt. */
     public boolean batched;
 
+    /** The rows inside the batches, if they could be read. These four stand to them as those above do to the records. */
+    public long @Nullable [] innerRows;
+
+    public long @Nullable [] innerSums;
+    public @Nullable Long innerRowLayout;
+    public @Nullable Long innerSumLayout;
+
+    /** Whether rows were sorted and then dealt to the partitions in turn, so that one changed row shifts others. */
+    public boolean dealt;
+
     /** Why this write has no digest, if it has none: a {@link CheckGap}. */
     @Text(Text.Kind.ID)
     public @Nullable String unchecked;
@@ -46,5 +56,16 @@ public final class ShuffleWrite implements Event, Serializable {
         sumLayout = partitionsKnown ? Hashes.layout(sums) : null;
         rows = new long[] {Arrays.stream(rows).sum()};
         sums = new long[] {Arrays.stream(sums).sum()};
+        if (innerRows != null && innerSums != null) {
+            innerRowLayout = partitionsKnown ? Hashes.layout(innerRows) : null;
+            innerSumLayout = partitionsKnown ? Hashes.layout(innerSums) : null;
+            innerRows = new long[] {Arrays.stream(innerRows).sum()};
+            innerSums = new long[] {Arrays.stream(innerSums).sum()};
+        }
+    }
+
+    /** How many pairs of a count and a sum it holds. */
+    public int cells() {
+        return rows.length + (innerRows == null ? 0 : innerRows.length);
     }
 }

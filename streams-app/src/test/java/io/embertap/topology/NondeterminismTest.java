@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -33,8 +34,15 @@ class NondeterminismTest {
 
     @BeforeEach
     void theFirstAttemptWritesAndOneReducerReadsIt() {
-        driver = cluster.driver("app").start(Map.of());
-        ShuffleWrite first = write(10, TWO_EACH, FIRST);
+        startWith("app", write(10, TWO_EACH, FIRST));
+    }
+
+    private void startWith(ShuffleWrite first) {
+        startWith("other", first);
+    }
+
+    private void startWith(String app, ShuffleWrite first) {
+        driver = cluster.driver(app).start(Map.of());
         driver.send(first, read(first, 0, 20));
     }
 
@@ -69,12 +77,50 @@ class NondeterminismTest {
     }
 
     @Test
-    void pySparksBatchesMayBeCutDifferently() {
+    void batchesThatCannotBeReadMayBeCutDifferently() {
         ShuffleWrite second = write(30, new long[] {3, 1}, new long[] {1, 2});
         second.batched = true;
         finishOn(second);
 
         assertThat(cluster.findingRecords).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2,100,200,", "2,101,201,WARNING", "2,200,100,CRITICAL", "3,100,200,CRITICAL"})
+    void theRowsInsideBatchesDecide(long rows, long sum, long otherSum, @Nullable Severity severity) {
+        startWith(batches(10, TWO_EACH, FIRST));
+        finishOn(batches(30, new long[] {rows, 4 - rows}, new long[] {sum, otherSum}));
+
+        if (severity == null) {
+            assertThat(cluster.findingRecords).isEmpty();
+        } else {
+            assertThat(only().severity()).isEqualTo(severity);
+        }
+        assertThat(cluster.summary(driver).shuffleChecks().verified()).isEqualTo(2);
+    }
+
+    @Test
+    void batchesThatSparkHadAllReadersReadAgainRaiseNothing() {
+        startWith(batches(10, TWO_EACH, FIRST));
+        ShuffleWrite second = batches(30, new long[] {3, 1}, new long[] {150, 150});
+        driver.send(second, read(second, 0, 41));
+        finishOn(second);
+
+        assertThat(cluster.findingRecords).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"50,CRITICAL", "2,WARNING"})
+    void changedRowsShiftARoundRobinUnlessTheyAreFew(long each, Severity severity) {
+        ShuffleWrite first = write(10, new long[] {each, each}, FIRST);
+        ShuffleWrite second = write(30, new long[] {each, each}, new long[] {101, 201});
+        first.dealt = true;
+        second.dealt = true;
+        startWith(first);
+        finishOn(second);
+
+        assertThat(only().severity()).isEqualTo(severity);
+        assertThat(only().summary()).contains("round-robin repartition");
     }
 
     @Test
@@ -162,6 +208,15 @@ class NondeterminismTest {
         ShuffleWrite write = Digests.write(0, 0, mapId, 0, 0);
         write.rows = rows;
         write.sums = sums;
+        return write;
+    }
+
+    /** Each attempt cuts its batches in its own way. */
+    private static ShuffleWrite batches(long mapId, long[] rows, long[] sums) {
+        ShuffleWrite write = write(mapId, new long[] {mapId, 1}, new long[] {mapId, -mapId});
+        write.batched = true;
+        write.innerRows = rows;
+        write.innerSums = sums;
         return write;
     }
 

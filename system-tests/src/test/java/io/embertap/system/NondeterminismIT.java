@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.harness.ExampleJob;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -88,6 +89,58 @@ class NondeterminismIT {
         assertThat(app.path("stages").findValuesAsText("attemptId")).contains("1");
         assertThat(app.at("/shuffleChecks/verified").asInt()).isGreaterThanOrEqualTo(8);
         assertThat(app.path("findings")).isEmpty();
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @CsvSource({"3,250000", "4,250000", "4,0"})
+    void rowsLostOutsideSqlPage(int spark, String maxCells) throws Exception {
+        List<String> cases =
+                List.of("random_key", "salted_join", "reordered_repartition", "frame_round_robin", "frame_random_key");
+
+        assertThat(retried(spark, maxCells, cases)).allMatch(line -> line.endsWith(" wrong"));
+        for (String name : cases) {
+            JsonNode finding = bench.service().awaitFinding(bench.name + name, TYPE, "severity", "critical");
+            assertThat(finding.path("summary").asText()).contains("mixed the attempts");
+            assertThat(bench.service().ended(bench.name + name).path("findings"))
+                    .hasSize(1);
+        }
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @CsvSource({"3,0", "4,250000"})
+    void repeatableJobsOutsideSqlRaiseNothing(int spark, String maxCells) throws Exception {
+        List<String> cases = List.of(
+                "partition_by",
+                "reduce_by_key",
+                "group_by_key",
+                "distinct",
+                "sort_by_key",
+                "join",
+                "repartition",
+                "float_sums",
+                "frame_steady");
+
+        assertThat(retried(spark, maxCells, cases)).allMatch(line -> line.endsWith(" whole"));
+        for (String name : cases) {
+            JsonNode app = bench.service().ended(bench.name + name);
+            assertThat(app.path("stages").findValuesAsText("attemptId"))
+                    .as(name)
+                    .contains("1");
+            assertThat(app.path("findings")).as(name).isEmpty();
+        }
+    }
+
+    private List<String> retried(int spark, String maxCells, List<String> cases) throws Exception {
+        ExampleJob job = bench.job("none")
+                .checkingShuffles()
+                .set("spark.embertap.shuffle.maxCells", maxCells)
+                .arguments(bench.directory.toString(), bench.name)
+                .arguments(cases.toArray(String[]::new));
+        String output = bench.startPython(job, spark, bench.script("retried.py")).finish(Bench.JOB_LIMIT);
+        assertThat(output).hasLineCount(cases.size());
+        return output.lines().toList();
     }
 
     private ExampleJob killing(String shuffle) {

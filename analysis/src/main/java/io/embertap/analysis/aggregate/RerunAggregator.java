@@ -46,6 +46,8 @@ final class RerunAggregator {
     void digestsDiffer(ShuffleWrite write, boolean rowsMoved) {
         Rerun rerun = edit(write.shuffleId, Sign.DIGESTS);
         rerun.rowsMoved |= rowsMoved;
+        rerun.batched |= write.innerRows != null;
+        rerun.dealt |= write.dealt;
         note(rerun.mapIndexes, write.mapIndex);
         note(rerun.stageIds, write.stageId);
     }

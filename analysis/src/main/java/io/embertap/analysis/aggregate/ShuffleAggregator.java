@@ -63,7 +63,7 @@ final class ShuffleAggregator {
         loaded.remove(write.shuffleId);
 
         Map<Integer, Long> stored = checks().storedCells;
-        stored.merge(write.shuffleId, (long) write.rows.length + CELLS_PER_ROW, Long::sum);
+        stored.merge(write.shuffleId, (long) write.cells() + CELLS_PER_ROW, Long::sum);
         while (stored.size() > MAX_SHUFFLES
                 || stored.values().stream().mapToLong(Long::longValue).sum() > CELL_BUDGET) {
             Integer oldest = stored.keySet().iterator().next();

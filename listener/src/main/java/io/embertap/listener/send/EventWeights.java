@@ -35,7 +35,7 @@ final class EventWeights {
 
     private static long contents(Event event) {
         if (event instanceof ShuffleWrite) {
-            return 16L * ((ShuffleWrite) event).rows.length;
+            return 16L * ((ShuffleWrite) event).cells();
         } else if (event instanceof ShuffleRead) {
             return 8L * ((ShuffleRead) event).mapIdRanges.length;
         } else if (event instanceof QueryResult || event instanceof ShuffleOrigin) {

@@ -20,6 +20,7 @@ final class DigestingWriter<K, V> extends ShuffleWriter<K, V> {
     private @Nullable Partitioner partitioner;
 
     private final RecordHasher hasher;
+    private final @Nullable BatchRows batches;
     private final Consumer<Event> digests;
     private @Nullable Records records;
 
@@ -28,11 +29,13 @@ final class DigestingWriter<K, V> extends ShuffleWriter<K, V> {
             ShuffleWrite write,
             @Nullable Partitioner partitioner,
             RecordHasher hasher,
+            @Nullable BatchRows batches,
             Consumer<Event> digests) {
         this.writer = writer;
         this.write = write;
         this.partitioner = partitioner;
         this.hasher = hasher;
+        this.batches = batches;
         this.digests = digests;
         write.rows = new long[partitioner == null ? 1 : partitioner.numPartitions()];
         write.sums = new long[write.rows.length];
@@ -57,6 +60,9 @@ final class DigestingWriter<K, V> extends ShuffleWriter<K, V> {
         try {
             write.unchecked = seen.unseen();
             write.batched = hasher.sawBytes;
+            if (batches != null && partitioner != null) {
+                batches.copyTo(write);
+            }
             if (write.totalsOnly || partitioner == null || write.unchecked != null) {
                 write.keepTotals(partitioner != null);
             }
@@ -96,6 +102,9 @@ final class DigestingWriter<K, V> extends ShuffleWriter<K, V> {
             write.rows[partition]++;
             // A sum, since a repeated row would cancel itself out of an XOR.
             write.sums[partition] += hasher.hash(record._1(), record._2());
+            if (batches != null) {
+                batches.add(partition, record._1(), record._2());
+            }
             return null;
         }
     }

@@ -6,6 +6,7 @@ import io.embertap.protocol.Hashes;
 import java.util.zip.CRC32;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.Partitioner;
+import org.apache.spark.api.python.PythonPartitioner;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ abstract class RecordHasher {
         if (sqlRows) {
             return partitioner.getClass().getName().endsWith(".PartitionIdPassthrough");
         }
-        return partitioner.getClass() == HashPartitioner.class;
+        return partitioner.getClass() == HashPartitioner.class || partitioner.getClass() == PythonPartitioner.class;
     }
 
     abstract long hash(@Nullable Object key, @Nullable Object value);

@@ -47,6 +47,9 @@ public final class ShuffleCheck implements Serializable {
     /** Whether a writer can tell each record's partition. */
     private final boolean partitioned;
 
+    private final boolean hasBatches;
+    private final boolean grouped;
+    private final boolean dealt;
     private final boolean totalsOnly;
     private final @Nullable String gap;
 
@@ -56,9 +59,13 @@ public final class ShuffleCheck implements Serializable {
         reducers = dependency.partitioner().numPartitions();
         sqlRows = serializer.equals("org.apache.spark.sql.execution.UnsafeRowSerializer");
         partitioned = reducers <= MAX_TRACKED_REDUCERS && RecordHasher.canPartition(dependency.partitioner(), sqlRows);
+        hasBatches = partitioned && ShuffleShapes.hasBatches(dependency);
+        grouped = hasBatches && ShuffleShapes.groupsValues(dependency);
+        dealt = sqlRows && ShuffleShapes.dealsSortedRows(dependency);
+        long cellsOfMap = (hasBatches ? 2L : 1L) * reducers;
         totalsOnly = !partitioned
-                || (long) maps * reducers > settings.maxShuffleCells
-                || reducers > MAX_REDUCERS
+                || maps * cellsOfMap > settings.maxShuffleCells
+                || cellsOfMap > MAX_REDUCERS
                 || maps > MAX_MAPS;
         if (dependency.aggregator().isDefined()) {
             gap = CheckGap.AGGREGATED;
@@ -95,11 +102,13 @@ public final class ShuffleCheck implements Serializable {
         write.mapId = mapId;
         write.executorId = SparkEnv.get().executorId();
         write.totalsOnly = check.totalsOnly;
+        write.dealt = check.dealt;
         Partitioner partitioner = check.partitioned
                 ? ((BaseShuffleHandle<?, ?, ?>) handle).dependency().partitioner()
                 : null;
+        BatchRows batches = check.hasBatches ? new BatchRows(check.reducers, check.grouped) : null;
         return new DigestingWriter<>(
-                writer, write, partitioner, RecordHasher.create(check.sqlRows), check.digests::add);
+                writer, write, partitioner, RecordHasher.create(check.sqlRows), batches, check.digests::add);
     }
 
     /** Takes a read that holds its ranges, and fills in the rest as its records go by. */

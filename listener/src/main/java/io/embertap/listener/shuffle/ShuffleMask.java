@@ -19,15 +19,25 @@ public final class ShuffleMask {
     public void apply(Event event) {
         if (event instanceof ShuffleWrite) {
             ShuffleWrite write = (ShuffleWrite) event;
-            for (int cell = 0; cell < write.sums.length; cell++) {
-                write.sums[cell] = masked(write.shuffleId, write.sums[cell], write.rows[cell]);
-            }
+            mask(write.shuffleId, write.sums, write.rows);
             if (write.sumLayout != null && write.rowLayout != null) {
                 write.sumLayout = masked(write.shuffleId, write.sumLayout, write.rowLayout);
+            }
+            if (write.innerSums != null && write.innerRows != null) {
+                mask(write.shuffleId, write.innerSums, write.innerRows);
+            }
+            if (write.innerSumLayout != null && write.innerRowLayout != null) {
+                write.innerSumLayout = masked(write.shuffleId, write.innerSumLayout, write.innerRowLayout);
             }
         } else if (event instanceof ShuffleRead) {
             ShuffleRead read = (ShuffleRead) event;
             read.sum = masked(read.shuffleId, read.sum, read.rows);
+        }
+    }
+
+    private void mask(int shuffleId, long[] sums, long[] rows) {
+        for (int cell = 0; cell < sums.length; cell++) {
+            sums[cell] = masked(shuffleId, sums[cell], rows[cell]);
         }
     }
 

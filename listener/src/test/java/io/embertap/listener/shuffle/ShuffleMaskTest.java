@@ -1,5 +1,6 @@
 package io.embertap.listener.shuffle;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.embertap.protocol.Hashes;
@@ -26,12 +27,16 @@ class ShuffleMaskTest {
         assertThat(cells.sums).doesNotContain(42, 99, inAnotherApp.sums[0]);
         assertThat(read.sum).isEqualTo(cells.sums[0] + cells.sums[1]).isEqualTo(totals.sums[0]);
         assertThat(totals.sumLayout).isEqualTo(Hashes.layout(cells.sums));
+        assertThat(cells.innerSums).doesNotContain(7, 8);
+        assertThat(totals.innerSumLayout).isEqualTo(Hashes.layout(requireNonNull(cells.innerSums)));
     }
 
     private static ShuffleWrite write() {
         ShuffleWrite write = new ShuffleWrite();
         write.rows = new long[] {1, 2};
         write.sums = new long[] {42, 99};
+        write.innerRows = new long[] {10, 20};
+        write.innerSums = new long[] {7, 8};
         return write;
     }
 }

@@ -138,7 +138,8 @@ class NondeterminismIT {
                 .set("spark.embertap.shuffle.maxCells", maxCells)
                 .arguments(bench.directory.toString(), bench.name)
                 .arguments(cases.toArray(String[]::new));
-        String output = bench.startPython(job, spark, bench.script("retried.py")).finish(Bench.JOB_LIMIT);
+        String output =
+                bench.startPython(job, spark, bench.script("retried.py")).finish(Bench.JOB_LIMIT);
         assertThat(output).hasLineCount(cases.size());
         return output.lines().toList();
     }

@@ -1,9 +1,9 @@
 package io.embertap.listener.result;
 
 import io.embertap.listener.support.TappedIterator;
+import io.embertap.protocol.CheckGap;
 import java.io.Serializable;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 import scala.collection.Iterator;
 import scala.runtime.AbstractFunction2;
@@ -33,13 +33,15 @@ final class PartitionTap extends AbstractFunction2<Object, Iterator<InternalRow>
 
                 @Override
                 public InternalRow next() {
-                    return shown(source.next());
-                }
-
-                @Override
-                protected @Nullable String see(InternalRow row) {
-                    digester.add(row);
-                    return null;
+                    InternalRow row = source.next();
+                    if (watching()) {
+                        try {
+                            digester.add(row);
+                        } catch (Throwable fault) {
+                            giveUp(CheckGap.CHECK_FAILED);
+                        }
+                    }
+                    return row;
                 }
 
                 @Override

@@ -1,12 +1,12 @@
 package io.embertap.listener.result;
 
+import io.embertap.listener.support.WordHash;
 import io.embertap.protocol.Hashes;
 import io.embertap.protocol.ResultDigest;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.Decimal;
@@ -18,10 +18,23 @@ final class RowHasher {
     private static final long NULL = 0x6e756c6cL;
     private static final long FINITE = 0x66696e69L;
 
+    /** How Spark's own rows hold a value. */
+    private enum Layout {
+        LONG,
+        INT,
+        BYTES,
+        OTHER
+    }
+
     private final ValueType[] columns;
     private final boolean[] exact;
     private final long seed;
-    private final int[] chosen;
+
+    // The chosen columns by layout, in the order in which they are hashed.
+    private final int[] longs;
+    private final int[] ints;
+    private final int[] byteStrings;
+    private final int[] others;
 
     // The latest row's finite floating-point values, and a hash of where each stood.
     private double[] floats = new double[8];
@@ -35,26 +48,20 @@ final class RowHasher {
         columns = shape.columns;
         exact = shape.exact.clone();
         seed = shape.seed;
-        this.chosen = chosen;
+        longs = laidOutAs(Layout.LONG, chosen);
+        ints = laidOutAs(Layout.INT, chosen);
+        byteStrings = laidOutAs(Layout.BYTES, chosen);
+        others = laidOutAs(Layout.OTHER, chosen);
     }
 
     /** Returns the hash of the chosen columns, less their finite floating-point values. */
     long read(InternalRow row) {
         floatCount = 0;
         floatBits = 0;
-        long hash = seed;
-        if (row instanceof UnsafeRow) {
-            for (int column : chosen) {
-                inExactColumn = exact[column];
-                hash = foldInPlace(hash, (UnsafeRow) row, column, columns[column]);
-            }
-        } else {
-            for (int column : chosen) {
-                inExactColumn = exact[column];
-                hash = fold(hash, row, column, columns[column]);
-            }
-        }
-        rowHash = Hashes.mix(hash);
+        long hash = row instanceof UnsafeRow && columns.length > 0
+                ? foldInPlace((UnsafeRow) row)
+                : foldColumns(foldColumns(foldColumns(seed, row, longs), row, ints), row, byteStrings);
+        rowHash = Hashes.mix(foldColumns(hash, row, others));
         return rowHash;
     }
 
@@ -73,23 +80,65 @@ final class RowHasher {
         }
     }
 
-    /** The same as {@link #fold}, but the commonest values of Spark's own rows make no object and no virtual call. */
-    private long foldInPlace(long hash, UnsafeRow row, int at, ValueType type) {
-        if (!row.isNullAt(at)) {
-            if (type.kind == ValueType.Kind.LONG || type.kind == ValueType.Kind.SMALL_DECIMAL) {
-                return step(hash, row.getLong(at));
-            } else if (type.kind == ValueType.Kind.INT) {
-                return step(hash, row.getInt(at));
-            } else if (type.kind == ValueType.Kind.STRING) {
-                return text(hash, row.getUTF8String(at));
-            }
+    /** The same as {@link #fold} over the columns of the first three layouts, but straight from the row's words. */
+    private long foldInPlace(UnsafeRow row) {
+        Object base = row.getBaseObject();
+        long start = row.getBaseOffset();
+        long words = start + UnsafeRow.calculateBitSetWidthInBytes(row.numFields());
+        boolean mayHaveNulls = row.numFields() > Long.SIZE || Platform.getLong(base, start) != 0;
+        long hash = seed;
+        for (int column : longs) {
+            hash = mayHaveNulls && row.isNullAt(column)
+                    ? absent(hash)
+                    : step(hash, Platform.getLong(base, words + 8L * column));
         }
-        return fold(hash, row, at, type);
+        for (int column : ints) {
+            hash = mayHaveNulls && row.isNullAt(column)
+                    ? absent(hash)
+                    : step(hash, Platform.getInt(base, words + 8L * column));
+        }
+        for (int column : byteStrings) {
+            long offsetAndSize = Platform.getLong(base, words + 8L * column);
+            hash = mayHaveNulls && row.isNullAt(column)
+                    ? absent(hash)
+                    : step(hash, WordHash.of(base, start + (offsetAndSize >> 32), (int) offsetAndSize));
+        }
+        return hash;
+    }
+
+    private long foldColumns(long hash, InternalRow row, int[] chosen) {
+        long folded = hash;
+        for (int column : chosen) {
+            inExactColumn = exact[column];
+            folded = fold(folded, row, column, columns[column]);
+        }
+        return folded;
+    }
+
+    private static Layout layoutOf(ValueType type) {
+        switch (type.kind) {
+            case LONG:
+            case SMALL_DECIMAL:
+                return Layout.LONG;
+            case INT:
+                return Layout.INT;
+            case STRING:
+            case BINARY:
+                return Layout.BYTES;
+            default:
+                return Layout.OTHER;
+        }
+    }
+
+    private int[] laidOutAs(Layout layout, int[] chosen) {
+        return Arrays.stream(chosen)
+                .filter(column -> layoutOf(columns[column]) == layout)
+                .toArray();
     }
 
     private long fold(long hash, SpecializedGetters values, int at, ValueType type) {
         if (values.isNullAt(at)) {
-            return Hashes.mix(hash + NULL);
+            return absent(hash);
         }
         switch (type.kind) {
             case BOOLEAN:
@@ -164,12 +213,16 @@ final class RowHasher {
         return step(hash, FINITE);
     }
 
+    private static long absent(long hash) {
+        return Hashes.mix(hash + NULL);
+    }
+
     private static long text(long hash, UTF8String text) {
-        return step(hash, XXH64.hashUTF8String(text, Hashes.SEED));
+        return step(hash, WordHash.of(text.getBaseObject(), text.getBaseOffset(), text.numBytes()));
     }
 
     private static long bytes(long hash, byte[] bytes) {
-        return step(hash, XXH64.hashUnsafeBytes(bytes, Platform.BYTE_ARRAY_OFFSET, bytes.length, Hashes.SEED));
+        return step(hash, WordHash.of(bytes, Platform.BYTE_ARRAY_OFFSET, bytes.length));
     }
 
     /** One round of XXH64. It keeps values apart, but its outcome must be mixed before it is summed. */

@@ -6,6 +6,7 @@ import io.embertap.listener.support.Getter;
 import io.embertap.protocol.CheckGap;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ShuffleRead;
+import io.embertap.protocol.ShuffleWrite;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.apache.spark.SparkContext;
@@ -30,6 +31,9 @@ public final class DigestAccumulator extends AccumulatorV2<Event, Integer> {
     // Replaced and never changed, because the executor's heartbeat thread serialises it while the task runs.
     private volatile Event[] digests = new Event[0];
 
+    /** How the task hashed. An executor whose jar is of another release gives another number, or none. */
+    private volatile int method;
+
     private transient @Nullable ShuffleRead overflow;
 
     static DigestAccumulator register(SparkContext context) {
@@ -46,15 +50,31 @@ public final class DigestAccumulator extends AccumulatorV2<Event, Integer> {
         }
         for (Object accumulator : ACCUMULATORS.list(metrics, Object.class, Integer.MAX_VALUE)) {
             if (accumulator instanceof DigestAccumulator) {
-                DigestAccumulator carrier = (DigestAccumulator) accumulator;
-                Arrays.asList(carrier.digests).forEach(sink);
-                carrier.reset();
+                ((DigestAccumulator) accumulator).drainTo(sink);
             }
         }
     }
 
+    void drainTo(Consumer<Event> sink) {
+        for (Event digest : digests) {
+            sink.accept(method == ShuffleCheck.METHOD ? digest : setAside(digest));
+        }
+        reset();
+    }
+
+    /** Sums of other hashes would look like damage. */
+    private static Event setAside(Event digest) {
+        if (digest instanceof ShuffleWrite) {
+            ((ShuffleWrite) digest).unchecked = CheckGap.UNSUPPORTED;
+        } else if (digest instanceof ShuffleRead) {
+            ((ShuffleRead) digest).unchecked = CheckGap.UNSUPPORTED;
+        }
+        return digest;
+    }
+
     @Override
     public synchronized void add(Event digest) {
+        method = ShuffleCheck.METHOD;
         if (digests.length >= MAX_DIGESTS && digest instanceof ShuffleRead) {
             if (overflow != null) {
                 overflow.standsFor = requireNonNull(overflow.standsFor) + 1;
@@ -84,6 +104,7 @@ public final class DigestAccumulator extends AccumulatorV2<Event, Integer> {
     public AccumulatorV2<Event, Integer> copy() {
         DigestAccumulator copy = new DigestAccumulator();
         copy.digests = digests;
+        copy.method = method;
         return copy;
     }
 

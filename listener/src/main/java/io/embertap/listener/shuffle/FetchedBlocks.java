@@ -49,11 +49,18 @@ final class FetchedBlocks extends TappedIterator<Tuple2<?, ?>> {
 
     @Override
     public Tuple2<?, ?> next() {
-        return shown(source.next());
+        Tuple2<?, ?> addressAndBlocks = source.next();
+        if (watching()) {
+            try {
+                note(addressAndBlocks);
+            } catch (Throwable fault) {
+                giveUp(CheckGap.CHECK_FAILED);
+            }
+        }
+        return addressAndBlocks;
     }
 
-    @Override
-    protected @Nullable String see(Tuple2<?, ?> addressAndBlocks) {
+    private void note(Tuple2<?, ?> addressAndBlocks) {
         scala.collection.Iterator<?> blocks = ((scala.collection.Iterable<?>) addressAndBlocks._2()).iterator();
         while (blocks.hasNext()) {
             Object block = ((Tuple3<?, ?, ?>) blocks.next())._1();
@@ -63,10 +70,10 @@ final class FetchedBlocks extends TappedIterator<Tuple2<?, ?>> {
                 mapIds.add(((ShuffleBlockBatchId) block).mapId());
             } else {
                 // A push-merged block does not say whose output it holds.
-                return CheckGap.UNSUPPORTED;
+                giveUp(CheckGap.UNSUPPORTED);
+                return;
             }
         }
-        return null;
     }
 
     long[] mapIdRanges() {

@@ -1,10 +1,10 @@
 package io.embertap.listener.shuffle;
 
+import io.embertap.listener.support.WordHash;
 import io.embertap.protocol.Hashes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.unsafe.Platform;
 
 /**
@@ -228,10 +228,10 @@ final class PickleScanner {
     }
 
     private static long contents(ByteBuffer in, int length) {
-        long start = (long) Platform.BYTE_ARRAY_OFFSET + in.position();
+        long start = (long) Platform.BYTE_ARRAY_OFFSET + in.arrayOffset() + in.position();
         // Skipping comes first, because it checks the bounds.
         skip(in, length);
-        return XXH64.hashUnsafeBytes(in.array(), start, length, Hashes.SEED);
+        return WordHash.of(in.array(), start, length);
     }
 
     private static long skip(ByteBuffer in, long length) {

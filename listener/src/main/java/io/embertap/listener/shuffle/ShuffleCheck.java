@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class ShuffleCheck implements Serializable {
     private static final long serialVersionUID = 1;
 
+    /** Rises when records are hashed in another way. */
+    static final int METHOD = 1;
+
     /** A map task keeps 16 bytes for each of these while it writes. */
     private static final int MAX_TRACKED_REDUCERS = 100_000;
 
@@ -38,6 +41,9 @@ public final class ShuffleCheck implements Serializable {
     /** A plugin's serializer may hand back other records than it was given. */
     private static final Pattern OBJECT_SERIALIZER =
             Pattern.compile("org\\.apache\\.spark\\.serializer\\.(Java|Kryo)Serializer");
+
+    /** The driver's, whose jar may be of another release than an executor's. */
+    private final int method;
 
     private final DigestAccumulator digests;
     private final int maps;
@@ -55,6 +61,7 @@ public final class ShuffleCheck implements Serializable {
 
     private ShuffleCheck(ShuffleDependency<?, ?, ?> dependency, ListenerSettings settings) {
         String serializer = dependency.serializer().getClass().getName();
+        method = METHOD;
         maps = dependency.rdd().getNumPartitions();
         reducers = dependency.partitioner().numPartitions();
         sqlRows = serializer.equals("org.apache.spark.sql.execution.UnsafeRowSerializer");
@@ -103,12 +110,17 @@ public final class ShuffleCheck implements Serializable {
         write.executorId = SparkEnv.get().executorId();
         write.totalsOnly = check.totalsOnly;
         write.dealt = check.dealt;
+        if (check.method != METHOD) {
+            write.unchecked = CheckGap.UNSUPPORTED;
+            write.keepTotals(false);
+            check.digests.add(write);
+            return writer;
+        }
         Partitioner partitioner = check.partitioned
                 ? ((BaseShuffleHandle<?, ?, ?>) handle).dependency().partitioner()
                 : null;
         BatchRows batches = check.hasBatches ? new BatchRows(check.reducers, check.grouped) : null;
-        return new DigestingWriter<>(
-                writer, write, partitioner, RecordHasher.create(check.sqlRows), batches, check.digests::add);
+        return new DigestingWriter<>(writer, write, partitioner, check.sqlRows, batches, check.digests::add);
     }
 
     /** Takes a read that holds its ranges, and fills in the rest as its records go by. */
@@ -127,14 +139,13 @@ public final class ShuffleCheck implements Serializable {
         read.maps = check.maps;
         read.partitions = check.reducers;
         read.endMap = Math.min(read.endMap, check.maps);
-        if (check.gap != null) {
-            read.unchecked = check.gap;
+        if (check.gap != null || check.method != METHOD) {
+            read.unchecked = check.gap != null ? check.gap : CheckGap.UNSUPPORTED;
             check.digests.add(read);
             return reader;
         }
         FetchedBlocks fetched = check.totalsOnly ? null : FetchedBlocks.tap(reader);
-        DigestingReader<K, C> digesting =
-                new DigestingReader<>(reader, read, fetched, RecordHasher.create(check.sqlRows));
+        DigestingReader<K, C> digesting = new DigestingReader<>(reader, read, fetched, check.sqlRows);
         // The task's result takes the read as it stands by then. Nothing may hold on to the reader, whose list of
         // blocks is large.
         check.digests.add(read);

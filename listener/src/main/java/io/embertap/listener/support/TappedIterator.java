@@ -4,8 +4,8 @@ import io.embertap.protocol.CheckGap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes every element and exception through unchanged, and shows the elements to a tap until that fails. Each subclass
- * calls the source itself, because the JIT can inline only a call that meets few classes.
+ * Passes every element and exception through unchanged, and looks at the elements until that fails. Each subclass calls
+ * the source and its own tap itself, because the JIT can inline only a call that meets few classes.
  */
 public abstract class TappedIterator<T> extends scala.collection.AbstractIterator<T> {
     protected final scala.collection.Iterator<T> source;
@@ -16,42 +16,41 @@ public abstract class TappedIterator<T> extends scala.collection.AbstractIterato
         this.source = source;
     }
 
-    /** Sees one element, and returns a {@link CheckGap} if the check cannot go on. */
-    protected abstract @Nullable String see(T element);
-
     /** Runs once, when the source has ended and the tap has seen all of it. */
     protected void sawAll() {}
 
-    /** Runs when the tap has thrown, and must not throw. */
+    /** Runs when the tap gives up, and must not throw. */
     protected void gaveUp() {}
 
     /** Takes and returns the source's answer to {@code hasNext}. */
     protected final boolean noted(boolean more) {
-        if (!more && !exhausted) {
-            exhausted = true;
-            try {
-                if (gap == null) {
-                    sawAll();
-                }
-            } catch (Throwable fault) {
-                gap = CheckGap.CHECK_FAILED;
-                gaveUp();
-            }
+        if (!more) {
+            ended();
         }
         return more;
     }
 
-    /** Takes and returns the source's next element. */
-    protected final T shown(T element) {
-        if (gap == null) {
+    private void ended() {
+        if (!exhausted) {
+            exhausted = true;
             try {
-                gap = see(element);
+                if (watching()) {
+                    sawAll();
+                }
             } catch (Throwable fault) {
-                gap = CheckGap.CHECK_FAILED;
-                gaveUp();
+                giveUp(CheckGap.CHECK_FAILED);
             }
         }
-        return element;
+    }
+
+    protected final boolean watching() {
+        return gap == null;
+    }
+
+    /** Takes a {@link CheckGap}. A tap calls this rather than throw. */
+    protected final void giveUp(String reason) {
+        gap = reason;
+        gaveUp();
     }
 
     /** Returns why the tap has not seen everything, or null if it has. */

@@ -26,7 +26,8 @@ class PickleScannerTest {
     // [1.001, 0.3, 0.0]
     private static final byte[] OFF = pickle("gAWVIAAAAAAAAABdlChHP/AEGJN0vGpHP9MzMzMzMzNHAAAAAAAAAABlLg==");
     // [None, True, 300, -1, 2**70, b'x', bytearray(1), {1: 2}, {3}, frozenset([4]), (), (1, 2, 3, 4), range(2)]
-    private static final byte[] OBJECTS = pickle("gAWVZgAAAAAAAABdlChOiE0sAUr/////igkAAAAAAAAAAEBDAXiUlgEAAAAAAAAAAJR9lEsBSwJzj5QoSwOQKEsEkZQpKEsBSwJLA0sEdJSMCGJ1aWx0aW5zlIwFcmFuZ2WUk5RLAEsCSwGHlFKUZS4=");
+    private static final byte[] OBJECTS = pickle(
+            "gAWVZgAAAAAAAABdlChOiE0sAUr/////igkAAAAAAAAAAEBDAXiUlgEAAAAAAAAAAJR9lEsBSwJzj5QoSwOQKEsEkZQpKEsBSwJLA0sEdJSMCGJ1aWx0aW5zlIwFcmFuZ2WUk5RLAEsCSwGHlFKUZS4=");
 
     private final PickleScanner scanner = new PickleScanner(false);
 

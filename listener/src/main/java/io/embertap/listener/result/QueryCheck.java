@@ -33,7 +33,7 @@ final class QueryCheck {
     static final String ENABLED = ListenerKeys.RESULTS_ENABLED.key;
 
     /** Rises when rows are digested in another way. It is part of a query's key, so the two are never compared. */
-    static final int METHOD = 2;
+    static final int METHOD = 3;
 
     private final long sqlId;
     private final QueryResult result = new QueryResult();

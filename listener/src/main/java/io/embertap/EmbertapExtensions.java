@@ -1,8 +1,7 @@
 package io.embertap;
 
-import io.embertap.listener.seal.SealRules;
-
 import io.embertap.listener.result.TapRule;
+import io.embertap.listener.seal.SealRules;
 import io.embertap.listener.support.Log;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;

@@ -1,11 +1,10 @@
 package io.embertap.api;
 
-import io.embertap.profile.SealChecks;
-
 import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.driver.app.CheckStates;
 import io.embertap.profile.ResultChecks;
 import io.embertap.profile.RunProfile;
+import io.embertap.profile.SealChecks;
 import io.embertap.profile.ShuffleChecks;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.CheckGap;
@@ -21,7 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param unchecked by reason
  * @param seal for shuffles, what the seal covered, if it is on
  */
-public record Checks(String state, @Nullable String note, long verified, long mismatched, Map<String, Long> unchecked, @Nullable Seal seal) {
+public record Checks(
+        String state,
+        @Nullable String note,
+        long verified,
+        long mismatched,
+        Map<String, Long> unchecked,
+        @Nullable Seal seal) {
     /**
      * What the seal covered.
      *
@@ -43,21 +48,35 @@ public record Checks(String state, @Nullable String note, long verified, long mi
             unchecked.merge(CheckGap.PARTIAL_READ, checks.deferred(), Long::sum);
         }
         if (checks.seal == null && !CheckStates.ON.equals(run.app.seal)) {
-            String note = run.app.seal == null || run.app.shuffleCheck.equals(CheckStates.ON) ? CheckStates.shuffleNote(run.app) : CheckStates.sealNote(run.app);
+            String note = run.app.seal == null || run.app.shuffleCheck.equals(CheckStates.ON)
+                    ? CheckStates.shuffleNote(run.app)
+                    : CheckStates.sealNote(run.app);
             return new Checks(run.app.shuffleCheck, note, checks.verified, checks.mismatched, unchecked, null);
         }
         SealChecks found = checks.seal == null ? new SealChecks() : checks.seal;
         Seal seal = new Seal(found.exchanges, found.reads, found.readsCounted, found.brokenTasks, found.unsealed);
         // The shuffle manager counts every read, sealed or not.
         return run.app.shuffleCheck.equals(CheckStates.ON)
-                ? new Checks(CheckStates.ON, null, checks.verified, checks.mismatched + found.brokenTasks, unchecked, seal)
-                : new Checks(CheckStates.ON, null, Math.max(0, found.reads - found.miscountedReads), found.brokenTasks + found.miscountedReads, found.unsealed, seal);
+                ? new Checks(
+                        CheckStates.ON, null, checks.verified, checks.mismatched + found.brokenTasks, unchecked, seal)
+                : new Checks(
+                        CheckStates.ON,
+                        null,
+                        Math.max(0, found.reads - found.miscountedReads),
+                        found.brokenTasks + found.miscountedReads,
+                        found.unsealed,
+                        seal);
     }
 
     static Checks ofResults(StoredProfile profile) {
         AppInfo app = profile.run().app;
         ResultChecks checks = profile.resultChecks();
         return new Checks(
-                app.resultCheck, CheckStates.resultNote(app), checks.verified, checks.mismatched, checks.unchecked, null);
+                app.resultCheck,
+                CheckStates.resultNote(app),
+                checks.verified,
+                checks.mismatched,
+                checks.unchecked,
+                null);
     }
 }

@@ -36,7 +36,8 @@ public record Setup(long executors, List<Part> parts, List<String> warnings) {
                         counted("flame_graphs", use.flames, use.withFlames),
                         counted("gpu_sampling", use.withGpuSampling > 0, use.withGpuSampling),
                         new Part("shuffle_check", run.app.shuffleCheck, shuffles ? use.executors : null),
-                        new Part("result_check", run.app.resultCheck, null), new Part("seal", run.app.seal == null ? CheckStates.OFF : run.app.seal, null)),
+                        new Part("result_check", run.app.resultCheck, null),
+                        new Part("seal", run.app.seal == null ? CheckStates.OFF : run.app.seal, null)),
                 environment == null ? List.of() : environment.warnings);
     }
 

@@ -1,12 +1,12 @@
 package io.embertap.profile;
 
-import java.util.ArrayList;
-import java.util.TreeMap;
-import java.util.Set;
-import java.util.TreeSet;
 import io.embertap.protocol.RowCountMismatch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** What the seal covered of a run, and what it found. */
 public final class SealChecks {

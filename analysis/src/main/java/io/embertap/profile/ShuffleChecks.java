@@ -1,7 +1,6 @@
 package io.embertap.profile;
 
 import io.embertap.protocol.CanaryFault;
-
 import io.embertap.protocol.CheckGap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,7 +1,5 @@
 package io.embertap.listener;
 
-import io.embertap.listener.seal.SealTallies;
-
 import io.embertap.driver.app.RapidsPlugin;
 import io.embertap.driver.config.ListenerSettings;
 import io.embertap.driver.plan.CostTracker;
@@ -9,6 +7,7 @@ import io.embertap.driver.text.TextMode;
 import io.embertap.listener.exit.Program;
 import io.embertap.listener.flame.TaskSampler;
 import io.embertap.listener.link.AppLink;
+import io.embertap.listener.seal.SealTallies;
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.listener.send.Sender;
 import io.embertap.listener.shuffle.DigestAccumulator;
@@ -72,7 +71,7 @@ public final class Recorder {
     private final List<String> mistakes;
     private final LateSecrets secrets;
     private final IntegrityEvents integrity;
-private final SealTallies seals;
+    private final SealTallies seals;
     private final CostTracker costs = new CostTracker();
     private final Map<Integer, Long> executionOfStage = new BoundedMap<>();
     private final TaskRow row;
@@ -105,7 +104,7 @@ private final SealTallies seals;
         this.mistakes = mistakes;
         row = new TaskRow(RapidsPlugin.isLoaded(settings.spark));
         integrity = new IntegrityEvents(app, buffer::addDetail);
-seals = new SealTallies(buffer::addDetail);
+        seals = new SealTallies(buffer::addDetail);
     }
 
     public void applicationStart(SparkListenerApplicationStart event) {
@@ -192,7 +191,7 @@ seals = new SealTallies(buffer::addDetail);
             executionOfStage.put(start.stageId, start.sqlId);
         }
         integrity.stageSubmitted(start, event.properties());
-seals.stageSubmitted(start.stageId, start.sqlId);
+        seals.stageSubmitted(start.stageId, start.sqlId);
     }
 
     public void stageCompleted(SparkListenerStageCompleted event) {
@@ -201,7 +200,7 @@ seals.stageSubmitted(start.stageId, start.sqlId);
         progress.stageCompleted(event.stageInfo().stageId());
         buffer.add(LifecycleEvents.stageEnd(event.stageInfo()));
         seals.stageCompleted(event.stageInfo());
-Long sqlId = executionOfStage.remove(event.stageInfo().stageId());
+        Long sqlId = executionOfStage.remove(event.stageInfo().stageId());
         if (sqlId != null) {
             costs.stageEnded(sqlId, event.stageInfo().stageId(), id -> SqlEvents.total(event.stageInfo(), id));
             integrity.stageCompleted(sqlId, event.stageInfo());
@@ -221,7 +220,7 @@ Long sqlId = executionOfStage.remove(event.stageInfo().stageId());
         buffer.addTask(task.executorId(), row.fill(event, outcome));
         if (outcome == TaskOutcome.SUCCEEDED) {
             DigestAccumulator.collect(event.taskMetrics(), buffer::addDetail);
-seals.taskSucceeded(event);
+            seals.taskSucceeded(event);
         } else if (outcome != TaskOutcome.KILLED) {
             buffer.addDetail(LifecycleEvents.taskFailure(event));
         }
@@ -253,7 +252,7 @@ seals.taskSucceeded(event);
                 buffer.addDetail(report);
             }
             integrity.executionEnded((SqlEnd) copied, event);
-seals.executionEnded(((SqlEnd) copied).sqlId, event);
+            seals.executionEnded(((SqlEnd) copied).sqlId, event);
         }
     }
 

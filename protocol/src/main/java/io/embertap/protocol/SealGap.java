@@ -14,8 +14,8 @@ public final class SealGap {
     public static final String SWITCHED_OFF = "switched_off";
     public static final String UNSUPPORTED = "unsupported";
 
-    public static final List<String> ALL = Collections.unmodifiableList(
-            Arrays.asList(COLUMN_TYPE, AGGREGATE_BUFFER, ENGINE, STREAMING, NOT_AN_EXCHANGE, SWITCHED_OFF, UNSUPPORTED));
+    public static final List<String> ALL = Collections.unmodifiableList(Arrays.asList(
+            COLUMN_TYPE, AGGREGATE_BUFFER, ENGINE, STREAMING, NOT_AN_EXCHANGE, SWITCHED_OFF, UNSUPPORTED));
 
     private SealGap() {}
 }

@@ -1,26 +1,26 @@
 package io.embertap.topology;
 
-import io.embertap.protocol.RowCountMismatch;
-import java.time.Duration;
-import io.embertap.protocol.SealGap;
-import io.embertap.api.Checks;
-import io.embertap.testing.FakeDriver;
-import io.embertap.finding.Severity;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.embertap.protocol.StageEnd;
-import io.embertap.protocol.SealReport;
-import io.embertap.finding.Finding;
-import io.embertap.driver.app.CheckStates;
-import io.embertap.protocol.JobEnd;
-import io.embertap.protocol.CanaryFault;
-import io.embertap.protocol.TaskFailure;
-import java.util.Map;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.embertap.api.Checks;
+import io.embertap.driver.app.CheckStates;
+import io.embertap.finding.Finding;
+import io.embertap.finding.Severity;
+import io.embertap.protocol.CanaryFault;
+import io.embertap.protocol.JobEnd;
+import io.embertap.protocol.RowCountMismatch;
+import io.embertap.protocol.SealGap;
+import io.embertap.protocol.SealReport;
+import io.embertap.protocol.StageEnd;
+import io.embertap.protocol.TaskFailure;
+import io.embertap.testing.FakeDriver;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SealTest {
     @RegisterExtension
@@ -31,7 +31,9 @@ class SealTest {
         FakeDriver driver = withoutManager();
         driver.send(broken(SealReport.ERROR));
         cluster.pass(5);
-        assertThat(cluster.firing()).singleElement().satisfies(finding -> assertThat(finding.summary()).contains("has not succeeded since"));
+        assertThat(cluster.firing())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.summary()).contains("has not succeeded since"));
 
         driver.send(stageEnd(false), report());
         cluster.end(driver);
@@ -95,11 +97,15 @@ class SealTest {
     @Test
     void aPlantedFaultAQuotedErrorAndUnsealedShufflesRaiseNothing() {
         FakeDriver driver = withoutManager();
-        driver.send(broken(SealReport.MARKER + "_ON_PURPOSE"), broken("cannot parse " + SealReport.ERROR), report(SealGap.ENGINE, "of a later release"));
+        driver.send(
+                broken(SealReport.MARKER + "_ON_PURPOSE"),
+                broken("cannot parse " + SealReport.ERROR),
+                report(SealGap.ENGINE, "of a later release"));
         cluster.end(driver);
 
         assertThat(cluster.findingRecords).extracting(Finding::type).doesNotContain("shuffle_corruption");
-        assertThat(cluster.summary(driver).shuffleChecks().unchecked()).isEqualTo(Map.of("engine", 1L, "unsupported", 1L));
+        assertThat(cluster.summary(driver).shuffleChecks().unchecked())
+                .isEqualTo(Map.of("engine", 1L, "unsupported", 1L));
     }
 
     private FakeDriver withoutManager() {
@@ -110,11 +116,14 @@ class SealTest {
     }
 
     private void assertFires(Severity severity, boolean outputSafe, String words) {
-        assertThat(cluster.firing()).filteredOn(finding -> finding.type().equals("shuffle_corruption")).singleElement().satisfies(finding -> {
-            assertThat(finding.severity()).isEqualTo(severity);
-            assertThat(finding.evidence()).containsEntry("outputSafe", outputSafe);
-            assertThat(finding.summary()).contains(words);
-        });
+        assertThat(cluster.firing())
+                .filteredOn(finding -> finding.type().equals("shuffle_corruption"))
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.severity()).isEqualTo(severity);
+                    assertThat(finding.evidence()).containsEntry("outputSafe", outputSafe);
+                    assertThat(finding.summary()).contains(words);
+                });
     }
 
     private static TaskFailure broken(String message) {

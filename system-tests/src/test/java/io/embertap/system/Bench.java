@@ -128,7 +128,8 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
     /** The engine is 3, 4, comet, or a line such as 4.0. Only the full profile lays out the last two kinds. */
     Children.Child startOn(String engine, ExampleJob job) throws IOException {
         if (engine.equals("comet")) {
-            return start(job.underComet(), new SparkRuntime(project.root().resolve("examples/spark-comet/target"), "2.13"));
+            return start(
+                    job.underComet(), new SparkRuntime(project.root().resolve("examples/spark-comet/target"), "2.13"));
         }
         return start(job, engine.contains(".") ? oldestSpark(engine) : spark(Integer.parseInt(engine)));
     }

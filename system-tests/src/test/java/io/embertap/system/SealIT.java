@@ -1,20 +1,20 @@
 package io.embertap.system;
 
-import io.embertap.harness.ExampleJob;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.embertap.harness.Children;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.harness.Children;
+import io.embertap.harness.ExampleJob;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The seal against damage on a query's first run, without our shuffle manager. */
 class SealIT {
@@ -58,34 +58,47 @@ class SealIT {
     void withoutTheSealThatDamageGivesAWrongAnswer() throws Exception {
         ExampleJob job = bench.job("DamagedAverage").checkingResults().arguments(bench.directory.toString(), "passing");
 
-        assertThat(bench.startOn("comet", job).finish(Bench.JOB_LIMIT)).contains("average: 0.5").doesNotContain("_seal");
+        assertThat(bench.startOn("comet", job).finish(Bench.JOB_LIMIT))
+                .contains("average: 0.5")
+                .doesNotContain("_seal");
     }
 
     @Tag("full")
     @ParameterizedTest
     @ValueSource(strings = {"3", "comet"})
     void lastingDamageFailsTheJob(String engine) throws Exception {
-        Children.Child run = bench.startOn(engine, retrying("DamagedAverage").arguments(bench.directory.toString(), "lasting"));
+        Children.Child run =
+                bench.startOn(engine, retrying("DamagedAverage").arguments(bench.directory.toString(), "lasting"));
 
         assertThat(Bench.exitCode(run)).isNotZero();
         assertThat(run.output()).doesNotContain("average");
         JsonNode finding = bench.service().awaitFinding(bench.name, TYPE, "severity", "critical");
         assertThat(finding.path("summary").asText()).contains("the job failed", "Its output is safe");
         await().atMost(RunningService.PATIENCE)
-                .untilAsserted(() -> assertThat(bench.service().ended(bench.name).at("/failure/cause").asText()).isEqualTo("seal_broken"));
+                .untilAsserted(() -> assertThat(bench.service()
+                                .ended(bench.name)
+                                .at("/failure/cause")
+                                .asText())
+                        .isEqualTo("seal_broken"));
     }
 
     @Tag("full")
     @ParameterizedTest
     @CsvSource({"3, drop, lost, 1", "4, repeat, repeated, 3"})
     void aLostOrRepeatedRowShowsInTheCounts(String engine, String fault, String damage, int rowsRead) throws Exception {
-        bench.startOn(engine, retrying("FaultyAverage").arguments("values", fault)).finish(Bench.JOB_LIMIT);
+        bench.startOn(engine, retrying("FaultyAverage").arguments("values", fault))
+                .finish(Bench.JOB_LIMIT);
 
-        JsonNode evidence = bench.service().awaitFinding(bench.name, TYPE, "severity", "critical").path("evidence");
+        JsonNode evidence = bench.service()
+                .awaitFinding(bench.name, TYPE, "severity", "critical")
+                .path("evidence");
         assertThat(evidence.path("outputSafe").asBoolean(true)).isFalse();
         JsonNode counts = evidence.at("/seal/rowCounts/0");
         assertThat(counts.path("damage").asText()).isEqualTo(damage);
-        assertThat(List.of(counts.path("rowsWritten").asInt(), counts.path("rowsRead").asInt())).containsExactly(2, rowsRead);
+        assertThat(List.of(
+                        counts.path("rowsWritten").asInt(),
+                        counts.path("rowsRead").asInt()))
+                .containsExactly(2, rowsRead);
     }
 
     /** Comet then leaves the last aggregate to the JVM, which cannot read all of Comet's partial results. */
@@ -101,7 +114,11 @@ class SealIT {
                 """.formatted(operator));
 
         assertThat(output).startsWith("3 rows").contains("| [] |");
-        assertThat(bench.service().ended(bench.name).at("/shuffleChecks/unchecked").toString()).isEqualTo("{\"engine\":1}");
+        assertThat(bench.service()
+                        .ended(bench.name)
+                        .at("/shuffleChecks/unchecked")
+                        .toString())
+                .isEqualTo("{\"engine\":1}");
     }
 
     @Tag("full")
@@ -119,20 +136,24 @@ class SealIT {
         JsonNode checks = bench.service().ended(bench.name).path("shuffleChecks");
         assertThat(checks.path("state").asText()).isEqualTo("on");
         assertThat(checks.path("verified").asInt()).isEqualTo(1);
-        assertThat(checks.path("unchecked").toString()).isEqualTo("{\"column_type\":1,\"not_an_exchange\":1,\"switched_off\":1}");
+        assertThat(checks.path("unchecked").toString())
+                .isEqualTo("{\"column_type\":1,\"not_an_exchange\":1,\"switched_off\":1}");
     }
 
     @Tag("full")
     @Test
     void spark350IsLeftAloneAndSaysSo() throws Exception {
-        assertThat(runScript("3.5", "SELECT id % 3, count(*) FROM range(0, 99, 1, 2) GROUP BY 1;\n")).startsWith("3 rows");
+        assertThat(runScript("3.5", "SELECT id % 3, count(*) FROM range(0, 99, 1, 2) GROUP BY 1;\n"))
+                .startsWith("3 rows");
 
-        assertThat(bench.service().ended(bench.name).at("/shuffleChecks/note").asText()).contains("3.5.1 or later");
+        assertThat(bench.service().ended(bench.name).at("/shuffleChecks/note").asText())
+                .contains("3.5.1 or later");
     }
 
     private String runScript(String engine, String statements) throws Exception {
         Path script = Files.writeString(bench.directory.resolve("script.sql"), statements);
-        return bench.startOn(engine, retrying("QueryOutcomes").arguments(script.toString())).finish(Bench.JOB_LIMIT);
+        return bench.startOn(engine, retrying("QueryOutcomes").arguments(script.toString()))
+                .finish(Bench.JOB_LIMIT);
     }
 
     private ExampleJob retrying(String className) {
@@ -141,10 +162,14 @@ class SealIT {
 
     private void assertCured() throws Exception {
         JsonNode app = bench.service().ended(bench.name);
-        await().atMost(RunningService.PATIENCE).untilAsserted(() -> assertThat(bench.service()
-                        .awaitFinding(bench.name, TYPE, "severity", "warning").path("summary").asText())
-                .contains("stopped 1 task", "retry got the right rows", "Its output is safe"));
-        assertThat(bench.service().ended(bench.name).path("findings").findValuesAsText("type")).containsOnlyOnce(TYPE);
+        await().atMost(RunningService.PATIENCE)
+                .untilAsserted(() -> assertThat(bench.service()
+                                .awaitFinding(bench.name, TYPE, "severity", "warning")
+                                .path("summary")
+                                .asText())
+                        .contains("stopped 1 task", "retry got the right rows", "Its output is safe"));
+        assertThat(bench.service().ended(bench.name).path("findings").findValuesAsText("type"))
+                .containsOnlyOnce(TYPE);
         assertThat(app.at("/shuffleChecks/verified").asInt()).isEqualTo(1);
     }
 }

@@ -1,26 +1,26 @@
 package io.embertap.system;
 
-import java.nio.file.Path;
-import java.util.stream.Collectors;
-import java.io.IOException;
-import java.util.ArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.embertap.benchmarks.Tpch;
 import io.embertap.harness.Children;
 import io.embertap.harness.ExampleJob;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.List;
-import org.assertj.core.api.SoftAssertions;
-import org.junit.jupiter.api.Tag;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import io.embertap.benchmarks.Tpch;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** With the seal, queries give what they give without Embertap, keep their operators, and raise nothing. */
 @Tag("full")
@@ -48,7 +48,9 @@ class SealedQueriesIT {
 
         List<Outcome> sealed = compare(engine, RandomQueries::tables, queries, queries);
 
-        assertThat(sealed).filteredOn(outcome -> outcome.rows.startsWith("failed")).hasSizeLessThan(RANDOM_QUERIES / 50);
+        assertThat(sealed)
+                .filteredOn(outcome -> outcome.rows.startsWith("failed"))
+                .hasSizeLessThan(RANDOM_QUERIES / 50);
         assertThat(sealed).filteredOn(outcome -> outcome.rows.startsWith("0 ")).hasSizeLessThan(RANDOM_QUERIES / 3);
         for (String read : List.of("skewed", "local", "coalesced")) {
             assertThat(sealed).as(read).anyMatch(outcome -> outcome.reads.contains(read));
@@ -60,22 +62,34 @@ class SealedQueriesIT {
     @ValueSource(strings = {"3", "4", "comet"})
     void tpch(String engine) throws Exception {
         List<String> statements = List.of(Tpch.queries().split(";\n"));
-        String views = statements.stream().filter(statement -> statement.startsWith("CREATE")).collect(Collectors.joining(";\n", "", ";\n"));
-        List<String> queries = statements.stream().filter(statement -> !statement.matches("(?is)\\s*(CREATE|DROP).*")).toList();
+        String views = statements.stream()
+                .filter(statement -> statement.startsWith("CREATE"))
+                .collect(Collectors.joining(";\n", "", ";\n"));
+        List<String> queries = statements.stream()
+                .filter(statement -> !statement.matches("(?is)\\s*(CREATE|DROP).*"))
+                .toList();
 
         inEveryMode(engine, data -> Tpch.tables(data, 0.02, Tpch.DECIMAL) + views, queries, 22);
 
         JsonNode seal = seal();
         assertThat(seal.path("exchanges").asInt())
                 .as(seal.toString())
-                .isGreaterThanOrEqualTo(9 * seal.path("unsealed").valueStream().mapToInt(JsonNode::asInt).sum());
+                .isGreaterThanOrEqualTo(9
+                        * seal.path("unsealed")
+                                .valueStream()
+                                .mapToInt(JsonNode::asInt)
+                                .sum());
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"3", "4", "comet"})
     void tpcds(String engine) throws Exception {
         // Strict arithmetic would fail the query that divides by a count, which at this scale is zero.
-        inEveryMode(engine, data -> Tpcds.tables(data, 0.03) + "SET spark.sql.ansi.enabled=false;\n", Tpcds.queries(bench.project), 103);
+        inEveryMode(
+                engine,
+                data -> Tpcds.tables(data, 0.03) + "SET spark.sql.ansi.enabled=false;\n",
+                Tpcds.queries(bench.project),
+                103);
     }
 
     /** Those that may rightly differ from run to run are left out. */
@@ -93,11 +107,17 @@ class SealedQueriesIT {
         }
         assertThat(queries).hasSizeGreaterThanOrEqualTo(40);
 
-        inEveryMode(engine, data -> Files.readString(bench.script("query-tables.sql")).replace("DATA", data.toString()), queries, queries.size());
+        inEveryMode(
+                engine,
+                data -> Files.readString(bench.script("query-tables.sql")).replace("DATA", data.toString()),
+                queries,
+                queries.size());
     }
 
     private void inEveryMode(String engine, Tables tables, List<String> queries, int count) throws Exception {
-        List<String> all = MODES.stream().flatMap(mode -> queries.stream().map(query -> mode + query)).toList();
+        List<String> all = MODES.stream()
+                .flatMap(mode -> queries.stream().map(query -> mode + query))
+                .toList();
 
         assertThat(compare(engine, tables, all.subList(0, count), all))
                 .hasSize(count * MODES.size())
@@ -105,7 +125,8 @@ class SealedQueriesIT {
     }
 
     /** The sealed queries are the plain ones, perhaps several times over in other modes. */
-    private List<Outcome> compare(String engine, Tables tables, List<String> plain, List<String> sealed) throws Exception {
+    private List<Outcome> compare(String engine, Tables tables, List<String> plain, List<String> sealed)
+            throws Exception {
         Children.Child withSeal = start(engine, tables, sealed, true);
         List<Outcome> expected = outcomes(start(engine, tables, plain, false));
         List<Outcome> actual = outcomes(withSeal);
@@ -117,18 +138,22 @@ class SealedQueriesIT {
             softly.assertThat(actual.get(at).rows).as("%s", sealed.get(at)).isEqualTo(reference.rows);
             // Adaptive execution may rightly choose another join for the larger rows.
             if (sealed.get(at).startsWith(FIXED)) {
-                softly.assertThat(actual.get(at).operators()).as("%s", sealed.get(at)).isEqualTo(reference.operators());
+                softly.assertThat(actual.get(at).operators())
+                        .as("%s", sealed.get(at))
+                        .isEqualTo(reference.operators());
             }
         }));
         JsonNode app = bench.service().ended(bench.name);
         System.out.println(engine + ": " + app.path("shuffleChecks"));
-        assertThat(app.path("findings").findValuesAsText("type")).doesNotContain("shuffle_corruption", "result_divergence");
+        assertThat(app.path("findings").findValuesAsText("type"))
+                .doesNotContain("shuffle_corruption", "result_divergence");
         assertThat(app.at("/shuffleChecks/verified").asInt()).isGreaterThan(sealed.size() / 2);
         assertThat(withSeal.log()).doesNotContain("the seal met a fault");
         return actual;
     }
 
-    private Children.Child start(String engine, Tables tables, List<String> queries, boolean sealed) throws IOException {
+    private Children.Child start(String engine, Tables tables, List<String> queries, boolean sealed)
+            throws IOException {
         Path script = Files.writeString(
                 bench.directory.resolve(sealed + ".sql"),
                 tables.script(bench.directory.resolve("data-" + sealed)) + String.join(";\n", queries) + ";\n");
@@ -148,7 +173,12 @@ class SealedQueriesIT {
     }
 
     private static List<Outcome> outcomes(Children.Child run) throws Exception {
-        return run.finish(LIMIT).lines().map(line -> line.split(" \\| ")).filter(parts -> parts.length == 3).map(parts -> new Outcome(parts[0], parts[1], parts[2])).toList();
+        return run.finish(LIMIT)
+                .lines()
+                .map(line -> line.split(" \\| "))
+                .filter(parts -> parts.length == 3)
+                .map(parts -> new Outcome(parts[0], parts[1], parts[2]))
+                .toList();
     }
 
     private static String mode(boolean adaptive, String broadcast, String lateBroadcast, boolean skew) {
@@ -164,7 +194,9 @@ class SealedQueriesIT {
     private record Outcome(String rows, String inJvm, String reads) {
         /** The seal's own operators run in the JVM where those around them do. */
         List<String> operators() {
-            return Stream.of(inJvm.split("\\W+")).filter(kind -> !kind.matches("|Project|Filter")).toList();
+            return Stream.of(inJvm.split("\\W+"))
+                    .filter(kind -> !kind.matches("|Project|Filter"))
+                    .toList();
         }
     }
 

@@ -1,23 +1,22 @@
 package io.embertap.system;
 
-import java.nio.file.Path;
-import java.util.stream.Collectors;
-import java.util.Objects;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.nio.file.Files;
-import java.util.Iterator;
-import java.util.stream.Stream;
 import io.embertap.harness.Project;
-
 import io.trino.tpcds.Results;
 import io.trino.tpcds.Session;
 import io.trino.tpcds.Table;
 import io.trino.tpcds.column.ColumnType;
+import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** TPC-DS' tables, from Trino's generator, and its queries, from the jar of Spark's own tests. */
 final class Tpcds {
@@ -36,13 +35,17 @@ final class Tpcds {
             }
             Path text = directory.resolve(table.getName() + ".dat");
             try (Writer out = Files.newBufferedWriter(text)) {
-                Iterator<List<List<String>>> rows = Results.constructResults(table, session.withTable(table)).iterator();
+                Iterator<List<List<String>>> rows = Results.constructResults(table, session.withTable(table))
+                        .iterator();
                 for (int row = 0; row < MAX_ROWS && rows.hasNext(); row++) {
-                    out.append(rows.next().get(0).stream().map(value -> Objects.toString(value, "")).collect(Collectors.joining("|", "", "\n")));
+                    out.append(rows.next().get(0).stream()
+                            .map(value -> Objects.toString(value, ""))
+                            .collect(Collectors.joining("|", "", "\n")));
                 }
             }
             String columns = Stream.of(table.getColumns())
-                    .map(column -> column.getName().replace("c_last_review_date_sk", "c_last_review_date") + " " + type(column.getType()))
+                    .map(column -> column.getName().replace("c_last_review_date_sk", "c_last_review_date") + " "
+                            + type(column.getType()))
                     .collect(Collectors.joining(", "));
             script.append("""
                     CREATE TEMP VIEW %1$s_text (%2$s) USING csv OPTIONS (path '%3$s', sep '|');
@@ -56,10 +59,12 @@ final class Tpcds {
     /** Without the last LIMIT, which may keep any of the rows that tie. */
     static List<String> queries(Project project) throws IOException {
         List<String> queries = new ArrayList<>();
-        try (FileSystem jar = FileSystems.newFileSystem(project.root().resolve("system-tests/target/spark-sql-tests.jar"));
+        try (FileSystem jar =
+                        FileSystems.newFileSystem(project.root().resolve("system-tests/target/spark-sql-tests.jar"));
                 Stream<Path> files = Files.list(jar.getPath("tpcds"))) {
             for (Path file : files.sorted().toList()) {
-                queries.add(Files.readString(file).replaceAll("--.*", "").strip().replaceFirst("(?i)LIMIT 100$", ""));
+                queries.add(
+                        Files.readString(file).replaceAll("--.*", "").strip().replaceFirst("(?i)LIMIT 100$", ""));
             }
         }
         return queries;
@@ -70,7 +75,9 @@ final class Tpcds {
             case IDENTIFIER -> "BIGINT";
             case INTEGER -> "INT";
             case DATE -> "DATE";
-            case DECIMAL -> "DECIMAL(" + type.getPrecision().orElseThrow() + ", " + type.getScale().orElseThrow() + ")";
+            case DECIMAL ->
+                "DECIMAL(" + type.getPrecision().orElseThrow() + ", "
+                        + type.getScale().orElseThrow() + ")";
             case VARCHAR, CHAR, TIME -> "STRING";
         };
     }

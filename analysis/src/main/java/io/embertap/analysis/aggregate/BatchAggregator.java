@@ -1,9 +1,5 @@
 package io.embertap.analysis.aggregate;
 
-import io.embertap.protocol.RowCountMismatch;
-import io.embertap.protocol.SealReport;
-import io.embertap.protocol.CanaryFault;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.analysis.store.Transaction;
@@ -17,6 +13,7 @@ import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ApplicationEnd;
 import io.embertap.protocol.ApplicationStart;
 import io.embertap.protocol.Batch;
+import io.embertap.protocol.CanaryFault;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.ExecutorAdded;
@@ -29,6 +26,8 @@ import io.embertap.protocol.JobStart;
 import io.embertap.protocol.LogEnd;
 import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.QueryResult;
+import io.embertap.protocol.RowCountMismatch;
+import io.embertap.protocol.SealReport;
 import io.embertap.protocol.ShuffleOrigin;
 import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
@@ -63,7 +62,7 @@ public final class BatchAggregator {
     private final RerunAggregator reruns;
     private final ShuffleAggregator shuffles;
     private final SealAggregator seals;
-private final FaultAggregator faults;
+    private final FaultAggregator faults;
     private final ErrorAggregator errors;
     private final GpuAggregator gpus;
     private final List<ResultSample> samples = new ArrayList<>();
@@ -81,7 +80,7 @@ private final FaultAggregator faults;
         tasks = new TaskAggregator(run, stages, executors, timeline, reruns, usage);
         shuffles = new ShuffleAggregator(rows, run, executors, reruns);
         seals = new SealAggregator(rows, run, executors);
-faults = new FaultAggregator(rows, run);
+        faults = new FaultAggregator(rows, run);
         errors = new ErrorAggregator(rows, run);
         gpus = new GpuAggregator(rows, run, stages, executors);
     }
@@ -129,12 +128,12 @@ faults = new FaultAggregator(rows, run);
         } else if (event instanceof ShuffleOrigin origin) {
             reruns.origin(origin);
         } else if (event instanceof SealReport report) {
- seals.report(report);
-} else if (event instanceof RowCountMismatch counts) {
- seals.miscount(counts);
-} else if (event instanceof CanaryFault fault) {
- seals.canary(fault);
-} else if (event instanceof QueryResult result) {
+            seals.report(report);
+        } else if (event instanceof RowCountMismatch counts) {
+            seals.miscount(counts);
+        } else if (event instanceof CanaryFault fault) {
+            seals.canary(fault);
+        } else if (event instanceof QueryResult result) {
             ResultAggregator.result(rows, run, result).ifPresent(samples::add);
         } else if (event instanceof Heartbeat heartbeat) {
             heartbeat(heartbeat);
@@ -143,7 +142,7 @@ faults = new FaultAggregator(rows, run);
         } else if (event instanceof StageEnd end) {
             StageProfile stage = stages.end(end);
             shuffles.stageEnded(end);
-seals.stageEnded(end);
+            seals.stageEnded(end);
             errors.stage(end);
             reruns.stageEnded(end, stage, attemptId -> stages.find(end.stageId, attemptId));
         } else if (event instanceof JobStart start) {
@@ -155,7 +154,7 @@ seals.stageEnded(end);
             faults.job(end);
             errors.job(end);
             reruns.jobEnded(end);
-seals.jobEnded(end);
+            seals.jobEnded(end);
         } else if (event instanceof SqlStart start) {
             work.sqlStart(start);
         } else if (event instanceof SqlEnd end) {
@@ -174,7 +173,7 @@ seals.jobEnded(end);
         } else if (event instanceof TaskFailure failure) {
             faults.task(failure);
             errors.task(failure);
-seals.taskFailed(failure);
+            seals.taskFailed(failure);
         } else if (event instanceof GpuSample sample) {
             gpus.add(sample, receivedAt);
         } else if (event instanceof StackSamples stacks) {

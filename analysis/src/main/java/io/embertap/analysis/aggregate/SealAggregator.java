@@ -1,20 +1,20 @@
 package io.embertap.analysis.aggregate;
 
-import io.embertap.protocol.StageEnd;
-import java.util.ArrayList;
-import io.embertap.profile.RunProfile;
-import io.embertap.protocol.RowCountMismatch;
-import io.embertap.protocol.CanaryFault;
-import io.embertap.profile.ShuffleChecks;
-import org.jspecify.annotations.Nullable;
-import io.embertap.protocol.JobEnd;
 import io.embertap.analysis.store.Transaction;
-import java.util.List;
-import io.embertap.protocol.SealReport;
-import io.embertap.profile.SealChecks;
-import io.embertap.protocol.SealGap;
 import io.embertap.driver.cause.FailureCause;
+import io.embertap.profile.RunProfile;
+import io.embertap.profile.SealChecks;
+import io.embertap.profile.ShuffleChecks;
+import io.embertap.protocol.CanaryFault;
+import io.embertap.protocol.JobEnd;
+import io.embertap.protocol.RowCountMismatch;
+import io.embertap.protocol.SealGap;
+import io.embertap.protocol.SealReport;
+import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.TaskFailure;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Follows what the seal and the canary say of a run's shuffles. */
 final class SealAggregator {
@@ -35,7 +35,8 @@ final class SealAggregator {
         seal.exchanges += report.sealed;
         seal.reads += report.reads;
         seal.readsCounted += report.readsCounted;
-        report.unsealed.forEach(gap -> seal.unsealed.merge(SealGap.ALL.contains(gap) ? gap : SealGap.UNSUPPORTED, 1L, Long::sum));
+        report.unsealed.forEach(
+                gap -> seal.unsealed.merge(SealGap.ALL.contains(gap) ? gap : SealGap.UNSUPPORTED, 1L, Long::sum));
     }
 
     void miscount(RowCountMismatch counts) {
@@ -50,8 +51,13 @@ final class SealAggregator {
             if (seal.unfinishedStages.size() < MAX_UNFINISHED_STAGES) {
                 seal.unfinishedStages.add(task.stageId);
             }
-            found(seal.broken, new SealChecks.BrokenTask(task.stageId, task.stageAttemptId, task.taskId,
-                    new ShuffleChecks.Place(task.executorId, executors.hostOf(task.executorId))));
+            found(
+                    seal.broken,
+                    new SealChecks.BrokenTask(
+                            task.stageId,
+                            task.stageAttemptId,
+                            task.taskId,
+                            new ShuffleChecks.Place(task.executorId, executors.hostOf(task.executorId))));
         }
     }
 

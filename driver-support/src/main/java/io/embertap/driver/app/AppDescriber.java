@@ -34,7 +34,7 @@ public final class AppDescriber {
         app.platform = Platform.of(settings).id();
         app.placement = Placements.of(settings, scrubber);
         app.shuffleCheck = CheckStates.ofShuffles(settings, sparkVersion);
-app.seal = CheckStates.ofSeal(settings, sparkVersion);
+        app.seal = CheckStates.ofSeal(settings, sparkVersion);
         app.resultCheck = CheckStates.ofResults(settings, sparkVersion);
         app.labels = labels(settings, app.placement, scrubber);
         app.stallAfterMs = settings.find(ListenerKeys.STALL_AFTER).orElse(null);

@@ -43,7 +43,8 @@ public final class CheckStates {
     }
 
     static @Nullable String ofSeal(SparkSettings settings, @Nullable String sparkVersion) {
-        if (!settings.get(ListenerKeys.SEAL_ENABLED) || ofResults(settings, sparkVersion).equals(OFF)) {
+        if (!settings.get(ListenerKeys.SEAL_ENABLED)
+                || ofResults(settings, sparkVersion).equals(OFF)) {
             return null;
         }
         return maySeal(settings, sparkVersion) ? ON : UNTESTED_BUILD;
@@ -71,7 +72,8 @@ public final class CheckStates {
 
     public static @Nullable String shuffleNote(AppInfo app) {
         if (app.shuffleCheck.equals(OTHER_MANAGER)) {
-            return "Another plugin owns the shuffle, so only the seal can check its reads: set " + ListenerKeys.SEAL_ENABLED.key + "=true. The result check does apply"
+            return "Another plugin owns the shuffle, so only the seal can check its reads: set "
+                    + ListenerKeys.SEAL_ENABLED.key + "=true. The result check does apply"
                     + (app.resultCheck.equals(ON)
                             ? ", and is on."
                             : ": add " + EXTENSIONS + " to spark.sql.extensions.");
@@ -81,7 +83,8 @@ public final class CheckStates {
 
     public static @Nullable String sealNote(AppInfo app) {
         return UNTESTED_BUILD.equals(app.seal)
-                ? "The seal needs Spark 3.5.1 or later. On a vendor's build, run the canary and then set " + ListenerKeys.FORCE_CHECKS.key + "=true."
+                ? "The seal needs Spark 3.5.1 or later. On a vendor's build, run the canary and then set "
+                        + ListenerKeys.FORCE_CHECKS.key + "=true."
                 : null;
     }
 

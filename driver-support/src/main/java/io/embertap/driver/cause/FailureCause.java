@@ -1,7 +1,5 @@
 package io.embertap.driver.cause;
 
-import io.embertap.protocol.SealReport;
-
 import static io.embertap.driver.cause.Sign.ANY;
 import static io.embertap.driver.cause.Sign.CONDITION;
 import static io.embertap.driver.cause.Sign.FETCH;
@@ -13,6 +11,7 @@ import static io.embertap.driver.cause.Sign.exit;
 import static io.embertap.driver.cause.Sign.raised;
 import static io.embertap.driver.cause.Sign.says;
 
+import io.embertap.protocol.SealReport;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;

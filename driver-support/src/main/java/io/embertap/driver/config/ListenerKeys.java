@@ -78,7 +78,11 @@ public final class ListenerKeys {
             ValueType.FLAG,
             "false",
             "Runs the checks and the seal on a build of Spark that is not tested, and the seal under an engine that it does not know.");
-    public static final Setting<Boolean> SEAL_ENABLED = ALL.declare("seal.enabled", ValueType.FLAG, "false", "Whether rows carry a hash across each exchange, so that a damaged one fails its task. `SET` can change it.");
+    public static final Setting<Boolean> SEAL_ENABLED = ALL.declare(
+            "seal.enabled",
+            ValueType.FLAG,
+            "false",
+            "Whether rows carry a hash across each exchange, so that a damaged one fails its task. `SET` can change it.");
     public static final Setting<Boolean> RESULTS_ENABLED = ALL.declare(
             "results.enabled",
             ValueType.FLAG,

@@ -25,7 +25,7 @@ public final class Mistakes {
         mistakes.needs(Part.PLUGIN, ListenerKeys.GPU_SAMPLING, Boolean.TRUE.equals(settings.gpuSampling));
         mistakes.needs(Part.SHUFFLE_MANAGER, ListenerKeys.MAX_SHUFFLE_CELLS, true);
         mistakes.needs(Part.EXTENSIONS, ListenerKeys.CODE_VERSION, true);
-mistakes.needs(Part.EXTENSIONS, ListenerKeys.SEAL_ENABLED, settings.spark.get(ListenerKeys.SEAL_ENABLED));
+        mistakes.needs(Part.EXTENSIONS, ListenerKeys.SEAL_ENABLED, settings.spark.get(ListenerKeys.SEAL_ENABLED));
         mistakes.needs(
                 Part.EXTENSIONS,
                 ListenerKeys.RESULTS_ENABLED,

@@ -1,11 +1,10 @@
 package io.embertap.driver.text;
 
-import io.embertap.protocol.SealReport;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.embertap.driver.cause.FailureCause;
 import io.embertap.protocol.JobEnd;
+import io.embertap.protocol.SealReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,11 +84,14 @@ class EventCausesTest {
                         "java.lang.IllegalArgumentException: Required executor memory (9000 MB) is above the threshold");
             case SHUFFLE_BLOCK_TOO_LARGE -> List.of(FETCH + "Too large frame: 3000000000");
             case SHUFFLE_BLOCK_CORRUPT -> List.of(FETCH + "Block shuffle_0_1_2 is corrupted due to DISK_ISSUE");
-            case SEAL_BROKEN -> List.of(
- LOST + "java.lang.RuntimeException: " + SealReport.ERROR + SPARKS,
- LOST + "org.apache.spark.SparkRuntimeException: [USER_RAISED_EXCEPTION] " + SealReport.ERROR + " SQLSTATE: P0001" + SPARKS,
- LOST + "org.apache.spark.SparkNumberFormatException: [CAST_INVALID_INPUT] The value '" + SealReport.ERROR + "' of the type" + SPARKS);
-case INDETERMINATE_RETRY ->
+            case SEAL_BROKEN ->
+                List.of(
+                        LOST + "java.lang.RuntimeException: " + SealReport.ERROR + SPARKS,
+                        LOST + "org.apache.spark.SparkRuntimeException: [USER_RAISED_EXCEPTION] " + SealReport.ERROR
+                                + " SQLSTATE: P0001" + SPARKS,
+                        LOST + "org.apache.spark.SparkNumberFormatException: [CAST_INVALID_INPUT] The value '"
+                                + SealReport.ERROR + "' of the type" + SPARKS);
+            case INDETERMINATE_RETRY ->
                 List.of(ABORT + "A shuffle map stage with indeterminate output was failed and retried.");
             case BROADCAST_TIMEOUT -> List.of("Could not execute broadcast in 300 secs.");
             case MISSING_CLASS -> List.of("java.lang.NoSuchMethodError: scala.Predef$.refArrayOps" + OWN);
@@ -195,7 +197,7 @@ case INDETERMINATE_RETRY ->
                 "No space left on device",
                 "OOMKilled",
                 "Permission denied",
-"A log line says " + SealReport.ERROR,
+                "A log line says " + SealReport.ERROR,
                 "Command exited with code 52",
                 "[PATH_NOT_FOUND] x",
                 "SparkContext was shut down"

@@ -30,20 +30,31 @@ public final class DamagedAverage implements SparkPlugin {
 
     public static void main(String[] arguments) throws IOException {
         SparkConf conf = new SparkConf().set("spark.shuffle.compress", "false");
-        conf.set("spark.plugins", (conf.get("spark.plugins", "") + "," + DamagedAverage.class.getName()).replaceFirst("^,", ""));
+        conf.set(
+                "spark.plugins",
+                (conf.get("spark.plugins", "") + "," + DamagedAverage.class.getName()).replaceFirst("^,", ""));
         SparkSession spark = SparkSession.builder().config(conf).getOrCreate();
         String values = Paths.get(arguments[0], "values").toString();
         spark.range(0, 2, 1, 2).selectExpr("1 + 9 * id AS a").write().parquet(values);
         Dataset<Row> average = spark.read().parquet(values).selectExpr("avg(a)");
         // Under adaptive execution, this runs the map stage alone.
         average.queryExecution().toRdd();
-        String ten = new String(ByteBuffer.allocate(Double.BYTES).order(ByteOrder.nativeOrder()).putDouble(10).array(), ISO_8859_1);
+        String ten = new String(
+                ByteBuffer.allocate(Double.BYTES)
+                        .order(ByteOrder.nativeOrder())
+                        .putDouble(10)
+                        .array(),
+                ISO_8859_1);
         for (Path file : ShuffleFiles.under(Paths.get(arguments[0]))) {
             byte[] intact = Files.readAllBytes(file);
             if (arguments[1].equals("passing")) {
                 TO_RESTORE.put(file, intact);
             }
-            Files.write(file, new String(intact, ISO_8859_1).replace(ten, new String(new byte[Double.BYTES], ISO_8859_1)).getBytes(ISO_8859_1));
+            Files.write(
+                    file,
+                    new String(intact, ISO_8859_1)
+                            .replace(ten, new String(new byte[Double.BYTES], ISO_8859_1))
+                            .getBytes(ISO_8859_1));
         }
         System.out.println("average: " + average.collectAsList().get(0).getDouble(0));
         System.out.println(average.queryExecution().executedPlan());

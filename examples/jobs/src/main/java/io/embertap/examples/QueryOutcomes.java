@@ -1,13 +1,13 @@
 package io.embertap.examples;
 
-import java.util.regex.Matcher;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.stream.Collectors;
 import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -19,7 +19,8 @@ import org.apache.spark.sql.execution.SparkPlan;
  */
 public final class QueryOutcomes {
     private static final Pattern OPERATOR = Pattern.compile("(?m)^[ :+-]*(?:\\*\\(\\d+\\) )?!?([A-Z][A-Za-z]+)");
-    private static final Pattern NOT_IN_THE_JVM = Pattern.compile("Comet.*|.*(Stage|Subquery|Exchange|Adaptive|Embertap|AQE|ColumnarToRow).*");
+    private static final Pattern NOT_IN_THE_JVM =
+            Pattern.compile("Comet.*|.*(Stage|Subquery|Exchange|Adaptive|Embertap|AQE|ColumnarToRow).*");
 
     /** Those of a double depend on the order of rows. */
     private static final Pattern LAST_DIGITS = Pattern.compile("(\\.\\d{7})\\d{3,}");
@@ -41,7 +42,10 @@ public final class QueryOutcomes {
     private static String outcome(SparkSession spark, String statement) {
         try {
             Dataset<Row> query = spark.sql(statement);
-            List<String> rows = query.collectAsList().stream().map(row -> LAST_DIGITS.matcher(row.json()).replaceAll("$1")).sorted().collect(Collectors.toList());
+            List<String> rows = query.collectAsList().stream()
+                    .map(row -> LAST_DIGITS.matcher(row.json()).replaceAll("$1"))
+                    .sorted()
+                    .collect(Collectors.toList());
             String plan = finalPlan(query.queryExecution().executedPlan());
             Set<String> inJvm = new TreeSet<>();
             for (Matcher operator = OPERATOR.matcher(plan); operator.find(); ) {
@@ -49,7 +53,9 @@ public final class QueryOutcomes {
             }
             inJvm.removeIf(kind -> NOT_IN_THE_JVM.matcher(kind).matches());
             return rows.size() + " rows " + rows.hashCode() + " | " + inJvm + " | "
-                    + Stream.of("skewed", "local", "coalesced").filter(read -> plan.matches("(?s).*AQEShuffleRead [a-z ]*" + read + ".*")).collect(Collectors.toList());
+                    + Stream.of("skewed", "local", "coalesced")
+                            .filter(read -> plan.matches("(?s).*AQEShuffleRead [a-z ]*" + read + ".*"))
+                            .collect(Collectors.toList());
         } catch (Exception error) {
             error.printStackTrace();
             return "failed " + error.getClass().getName() + " | [] | []";

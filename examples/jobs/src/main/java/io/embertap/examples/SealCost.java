@@ -1,11 +1,10 @@
 package io.embertap.examples;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.io.IOException;
-import java.util.concurrent.TimeoutException;
 import java.util.Arrays;
 import java.util.Locale;
-
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.SparkSession;
@@ -36,7 +35,8 @@ public final class SealCost extends SparkListener {
 
     @Override
     public void onTaskEnd(SparkListenerTaskEnd end) {
-        cpuNanos.addAndGet(end.taskMetrics().executorCpuTime() + end.taskMetrics().executorDeserializeCpuTime());
+        cpuNanos.addAndGet(
+                end.taskMetrics().executorCpuTime() + end.taskMetrics().executorDeserializeCpuTime());
         written.addAndGet(end.taskMetrics().shuffleWriteMetrics().bytesWritten());
     }
 

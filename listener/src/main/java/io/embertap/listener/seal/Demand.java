@@ -32,7 +32,10 @@ enum Demand {
             return ALL_ROWS;
         } else if (operator instanceof SortMergeJoinExec && input == 0) {
             SortMergeJoinExec join = (SortMergeJoinExec) operator;
-            return !join.isSkewJoin() && STREAMS_LEFT.matcher(Plans.kind(join.joinType())).matches() ? FIRST_ROW : UNKNOWN;
+            return !join.isSkewJoin()
+                            && STREAMS_LEFT.matcher(Plans.kind(join.joinType())).matches()
+                    ? FIRST_ROW
+                    : UNKNOWN;
         }
         return UNKNOWN;
     }

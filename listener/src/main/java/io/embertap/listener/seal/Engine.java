@@ -23,7 +23,10 @@ enum Engine {
 
     /** An engine takes over a plan through a columnar rule. */
     static Engine of(List<ColumnarRule> rules) {
-        Set<Engine> engines = rules.stream().map(Engine::ofRule).filter(engine -> engine != SPARK).collect(Collectors.toSet());
+        Set<Engine> engines = rules.stream()
+                .map(Engine::ofRule)
+                .filter(engine -> engine != SPARK)
+                .collect(Collectors.toSet());
         return engines.size() > 1 ? OTHER : engines.stream().findAny().orElse(SPARK);
     }
 

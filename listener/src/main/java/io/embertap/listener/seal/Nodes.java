@@ -33,7 +33,14 @@ final class Nodes {
     }
 
     static Alias alias(Expression value, String name, org.apache.spark.sql.types.Metadata metadata) {
-        return create(Alias.class, value, name, NamedExpression.newExprId(), Nil$.MODULE$, Option.apply(metadata), Nil$.MODULE$);
+        return create(
+                Alias.class,
+                value,
+                name,
+                NamedExpression.newExprId(),
+                Nil$.MODULE$,
+                Option.apply(metadata),
+                Nil$.MODULE$);
     }
 
     /** A stage that shares another's shuffle and statistics, and claims to have these columns. */

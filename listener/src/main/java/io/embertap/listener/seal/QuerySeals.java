@@ -31,7 +31,8 @@ final class QuerySeals {
     /** Others, such as RAPIDS', count batches as their records. */
     private static final Set<String> COUNTS_ROWS = Plans.kinds("ShuffleExchangeExec CometShuffleExchangeExec");
 
-    private static final Set<String> TESTED_MANAGERS = Plans.kinds("SortShuffleManager EmbertapShuffleManager CometShuffleManager");
+    private static final Set<String> TESTED_MANAGERS =
+            Plans.kinds("SortShuffleManager EmbertapShuffleManager CometShuffleManager");
 
     private final List<StageTally> stages;
     private final Consumer<Event> sink;
@@ -47,7 +48,8 @@ final class QuerySeals {
         SparkListenerSQLExecutionEnd end = (SparkListenerSQLExecutionEnd) event;
         SparkPlan root = Plans.executed(end.qe());
         if (root != null) {
-            boolean readsAll = end.executionName().exists(action -> READS_ALL.matcher(action).matches());
+            boolean readsAll = end.executionName()
+                    .exists(action -> READS_ALL.matcher(action).matches());
             visit(root, readsAll ? Demand.ALL_ROWS : Demand.UNKNOWN, false);
         }
         if (report.sealed + report.reads + report.unsealed.size() > 0) {
@@ -58,7 +60,8 @@ final class QuerySeals {
     private void visit(SparkPlan node, Demand demand, boolean inMapStage) {
         if (!seen.add(node)) {
             return;
-        } else if (node instanceof ShuffleExchangeLike && !counting(node, StageTally.ROWS_SHUFFLED).isEmpty()) {
+        } else if (node instanceof ShuffleExchangeLike
+                && !counting(node, StageTally.ROWS_SHUFFLED).isEmpty()) {
             if (Seal.isOn(node)) {
                 report.sealed++;
             } else {
@@ -74,7 +77,9 @@ final class QuerySeals {
         for (int input = 0; input < inputs.size(); input++) {
             visit(inputs.get(input), demand.on(node, input), mapping);
         }
-        SUBQUERIES.list(node, SparkPlan.class, Integer.MAX_VALUE).forEach(subquery -> visit(subquery, Demand.UNKNOWN, false));
+        SUBQUERIES
+                .list(node, SparkPlan.class, Integer.MAX_VALUE)
+                .forEach(subquery -> visit(subquery, Demand.UNKNOWN, false));
     }
 
     private void read(SparkPlan check, Demand demand, boolean inMapStage) {
@@ -87,7 +92,10 @@ final class QuerySeals {
             exchange = Plans.inputs(exchange).get(0);
         }
         List<StageTally> writers = counting(exchange, StageTally.ROWS_SHUFFLED);
-        if (demand != Demand.ALL_ROWS || !COUNTS_ROWS.contains(Plans.kind(exchange)) || !ranOnce(readers) || !ranOnce(writers)) {
+        if (demand != Demand.ALL_ROWS
+                || !COUNTS_ROWS.contains(Plans.kind(exchange))
+                || !ranOnce(readers)
+                || !ranOnce(writers)) {
             return;
         }
         RowCountMismatch counts = new RowCountMismatch();
@@ -114,7 +122,8 @@ final class QuerySeals {
 
     /** Engines give the metric their own key, and may list it under two. */
     private static long rows(StageTally stage, SparkPlan node, String metric) {
-        Option<SQLMetric> found = node.metrics().valuesIterator().find(each -> each.name().contains(metric));
+        Option<SQLMetric> found =
+                node.metrics().valuesIterator().find(each -> each.name().contains(metric));
         return found.isDefined() ? stage.rows(found.get().id()) : 0;
     }
 }

@@ -42,7 +42,9 @@ final class SafeShapes {
         List<Attribute> columns = Plans.output(exchange);
         // An exchange passes columns on by their place, and a projection would take two of one id for the same.
         boolean distinct = columns.stream().map(Attribute::exprId).distinct().count() == columns.size();
-        if (!distinct || columns.size() > MAX_COLUMNS || !PARTITIONINGS.contains(Plans.kind(exchange.outputPartitioning()))) {
+        if (!distinct
+                || columns.size() > MAX_COLUMNS
+                || !PARTITIONINGS.contains(Plans.kind(exchange.outputPartitioning()))) {
             return SealGap.UNSUPPORTED;
         } else if (engine != Engine.SPARK && !hasPlainBuffers(((Exchange) exchange).child())) {
             return SealGap.AGGREGATE_BUFFER;
@@ -63,7 +65,7 @@ final class SafeShapes {
         } else if (engine == Engine.RAPIDS) {
             // It hashes no bytes and no intervals, and nested values only to some depth.
             return isPlain(type) && !type.catalogString().startsWith("interval");
-} else if (type instanceof MapType) {
+        } else if (type instanceof MapType) {
             return isSteady(((MapType) type).keyType()) && isSteady(((MapType) type).valueType());
         }
         return isSteady(type);
@@ -81,6 +83,7 @@ final class SafeShapes {
 
     /** A user's own type goes by the name of what it is stored as. */
     private static boolean isPlain(DataType type) {
-        return type instanceof org.apache.spark.sql.types.AtomicType && PLAIN_TYPE.matcher(type.catalogString()).matches();
+        return type instanceof org.apache.spark.sql.types.AtomicType
+                && PLAIN_TYPE.matcher(type.catalogString()).matches();
     }
 }

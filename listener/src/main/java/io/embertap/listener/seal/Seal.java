@@ -46,7 +46,10 @@ public final class Seal {
 
     static SparkPlan add(SparkPlan rows, Engine engine, boolean planted) {
         List<Attribute> columns = Plans.output(rows);
-        Alias seal = Nodes.alias(hash(columns, engine, planted ? ~SEED : SEED), "_seal", new MetadataBuilder().putBoolean(KEY, planted).build());
+        Alias seal = Nodes.alias(
+                hash(columns, engine, planted ? ~SEED : SEED),
+                "_seal",
+                new MetadataBuilder().putBoolean(KEY, planted).build());
         return Nodes.project(columns, seal, rows);
     }
 
@@ -97,7 +100,8 @@ public final class Seal {
         if (values.isEmpty()) {
             values.add(new Literal(0, DataTypes.IntegerType));
         }
-        Expression upperHalf = new ShiftRight(Nodes.hash(values, seed), new Literal(Integer.SIZE, DataTypes.IntegerType));
+        Expression upperHalf =
+                new ShiftRight(Nodes.hash(values, seed), new Literal(Integer.SIZE, DataTypes.IntegerType));
         return new Cast(upperHalf, DataTypes.IntegerType, Option.empty(), EvalMode.LEGACY());
     }
 }

@@ -112,7 +112,8 @@ public final class SealRules {
         SparkPlan converted = plan;
         for (Object rule : rules) {
             if (Engine.ofRule(rule) == Engine.COMET) {
-                converted = (adaptive ? (Rule<SparkPlan>) rule : ((ColumnarRule) rule).preColumnarTransitions()).apply(converted);
+                converted = (adaptive ? (Rule<SparkPlan>) rule : ((ColumnarRule) rule).preColumnarTransitions())
+                        .apply(converted);
             }
         }
         return converted;
@@ -120,7 +121,8 @@ public final class SealRules {
 
     private Engine engine() {
         if (engine == null) {
-            engine = Engine.of(Reflect.list(Reflect.call(session, "sessionState"), "columnarRules", ColumnarRule.class));
+            engine =
+                    Engine.of(Reflect.list(Reflect.call(session, "sessionState"), "columnarRules", ColumnarRule.class));
         }
         return engine;
     }
@@ -131,12 +133,15 @@ public final class SealRules {
             return SealTallies.inUse() ? step.apply(plan) : plan;
         } catch (Throwable fault) {
             warn(fault);
-            return hasStage(plan) ? unchecked(new InvalidAQEPlanException<>("Embertap could not keep its seal", plan)) : plan;
+            return hasStage(plan)
+                    ? unchecked(new InvalidAQEPlanException<>("Embertap could not keep its seal", plan))
+                    : plan;
         }
     }
 
     private static boolean hasStage(SparkPlan plan) {
-        return plan instanceof ShuffleQueryStageExec || Plans.children(plan, SparkPlan.class).stream().anyMatch(SealRules::hasStage);
+        return plan instanceof ShuffleQueryStageExec
+                || Plans.children(plan, SparkPlan.class).stream().anyMatch(SealRules::hasStage);
     }
 
     @SuppressWarnings("unchecked")

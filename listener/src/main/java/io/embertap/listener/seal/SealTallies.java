@@ -34,7 +34,9 @@ public final class SealTallies {
 
     public void stageSubmitted(int stageId, @Nullable Long sqlId) {
         if (inUse && sqlId != null) {
-            byExecution.computeIfAbsent(sqlId, first -> new BoundedMap<>()).put(stageId, byStage.computeIfAbsent(stageId, StageTally::new));
+            byExecution
+                    .computeIfAbsent(sqlId, first -> new BoundedMap<>())
+                    .put(stageId, byStage.computeIfAbsent(stageId, StageTally::new));
         }
     }
 
@@ -71,6 +73,8 @@ public final class SealTallies {
                 && stage.failureReason().isEmpty()
                 && stage.taskMetrics() != null
                 && stage.taskMetrics().shuffleWriteMetrics().recordsWritten() > 0
-                && !stage.accumulables().valuesIterator().exists(total -> total.name().contains("data size"));
+                && !stage.accumulables()
+                        .valuesIterator()
+                        .exists(total -> total.name().contains("data size"));
     }
 }

@@ -35,9 +35,11 @@ final class StageTally {
         int task = end.taskInfo().index();
         repeated |= end.stageAttemptId() > 0 || tasks.get(task);
         tasks.set(task);
-        for (AccumulatorV2<?, ?> metric : ACCUMULATORS.list(end.taskMetrics(), AccumulatorV2.class, Integer.MAX_VALUE)) {
+        for (AccumulatorV2<?, ?> metric :
+                ACCUMULATORS.list(end.taskMetrics(), AccumulatorV2.class, Integer.MAX_VALUE)) {
             // Spark 4.3 lists an accumulator that was never registered, and asking for its name throws.
-            if (metric.metadata() != null && (metric.name().contains(ROWS_OUT) || metric.name().contains(ROWS_SHUFFLED))) {
+            if (metric.metadata() != null
+                    && (metric.name().contains(ROWS_OUT) || metric.name().contains(ROWS_SHUFFLED))) {
                 Object rows = metric.value();
                 if (rows instanceof Long && (Long) rows > 0) {
                     byMetric.merge(metric.id(), (Long) rows, Long::sum);
@@ -48,7 +50,9 @@ final class StageTally {
 
     void completed(StageInfo stage) {
         writesShuffle = stage.shuffleDepId().isDefined();
-        partitions = stage.failureReason().isDefined() ? -1 : RDDS.list(stage, RDDInfo.class, 1).get(0).numPartitions();
+        partitions = stage.failureReason().isDefined()
+                ? -1
+                : RDDS.list(stage, RDDInfo.class, 1).get(0).numPartitions();
     }
 
     /** Whether each partition is counted, and ran to its end just once. */

@@ -26,7 +26,7 @@ public final class CanaryJob implements Callable<Integer> {
     private boolean shuffleOnly;
 
     @Option(names = "--help", usageHelp = true, description = "Shows this.")
-    private boolean help;
+    boolean help;
 
     private final CommandLine command = new CommandLine(this).setExpandAtFiles(false);
     private final Report report = new Report();

@@ -4,8 +4,8 @@ import io.embertap.driver.app.CheckStates;
 import io.embertap.driver.config.ListenerSettings;
 import io.embertap.driver.config.Part;
 import io.embertap.listener.link.AppLink;
+import io.embertap.listener.plan.Extensions;
 import io.embertap.listener.plan.Plans;
-import io.embertap.listener.support.Reflect;
 import io.embertap.listener.support.Settings;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -19,7 +19,6 @@ import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.ColumnarToRowTransition;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.Exchange;
-import scala.collection.mutable.Buffer;
 
 /**
  * Puts a {@link ResultTap} on top of a plan, or under its writer. Spark also hands this rule subqueries and adaptive
@@ -55,19 +54,9 @@ public final class TapRule extends Rule<SparkPlan> {
                 }
             }
             extensions.injectColumnar(session -> new AfterTransitions());
-            moveToFront(extensions);
-        }
-    }
-
-    /** Spark runs these rules backwards. As the first, ours sees each plugin's finished plan, and none sees the tap. */
-    @SuppressWarnings("unchecked")
-    private static void moveToFront(SparkSessionExtensions extensions) {
-        Buffer<Object> rules =
-                (Buffer<Object>) Reflect.field(SparkSessionExtensions.class, extensions, "columnarRuleBuilders");
-        for (int at = rules == null ? 0 : rules.length() - 1; rules != null && at > 0; at--) {
-            Object ours = rules.apply(at);
-            rules.update(at, rules.apply(at - 1));
-            rules.update(at - 1, ours);
+            // Spark runs these rules backwards. As the first, ours sees each plugin's finished plan, and none sees the
+            // tap.
+            Extensions.moveToFront(extensions, "columnarRuleBuilders");
         }
     }
 

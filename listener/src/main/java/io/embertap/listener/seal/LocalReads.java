@@ -2,7 +2,6 @@ package io.embertap.listener.seal;
 
 import io.embertap.listener.plan.Plans;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
@@ -21,7 +20,7 @@ final class LocalReads extends Rule<SparkPlan> implements AQEShuffleReadRule {
             if (!SealTallies.inUse()) {
                 return plan;
             }
-            Map<SparkPlan, SparkPlan> reads = new IdentityHashMap<>();
+            IdentityHashMap<SparkPlan, SparkPlan> reads = new IdentityHashMap<>();
             collect(OptimizeShuffleWithLocalRead.apply(withoutChecks(plan)), reads);
             return reads.isEmpty() ? plan : replace(plan, reads);
         } catch (Throwable fault) {
@@ -41,14 +40,14 @@ final class LocalReads extends Rule<SparkPlan> implements AQEShuffleReadRule {
                 : plan.mapChildren(LocalReads::withoutChecks);
     }
 
-    private static void collect(SparkPlan plan, Map<SparkPlan, SparkPlan> reads) {
+    private static void collect(SparkPlan plan, IdentityHashMap<SparkPlan, SparkPlan> reads) {
         if (plan instanceof AQEShuffleReadExec && ((AQEShuffleReadExec) plan).isLocalRead() && Seal.isOn(plan)) {
             reads.put(((AQEShuffleReadExec) plan).child(), plan);
         }
         Plans.children(plan, SparkPlan.class).forEach(child -> collect(child, reads));
     }
 
-    private static SparkPlan replace(SparkPlan plan, Map<SparkPlan, SparkPlan> reads) {
+    private static SparkPlan replace(SparkPlan plan, IdentityHashMap<SparkPlan, SparkPlan> reads) {
         return plan instanceof AQEShuffleReadExec
                 ? reads.getOrDefault(((AQEShuffleReadExec) plan).child(), plan)
                 : reads.getOrDefault(plan, plan.mapChildren(child -> replace(child, reads)));

@@ -47,7 +47,7 @@ public final class Seal {
     static SparkPlan add(SparkPlan rows, Engine engine, boolean planted) {
         List<Attribute> columns = Plans.output(rows);
         Alias seal = Nodes.alias(
-                hash(columns, engine, planted ? ~SEED : SEED),
+                hash(columns, engine != Engine.RAPIDS, planted ? ~SEED : SEED),
                 "_seal",
                 new MetadataBuilder().putBoolean(KEY, planted).build());
         return Nodes.project(columns, seal, rows);
@@ -58,7 +58,9 @@ public final class Seal {
         List<Attribute> columns = Plans.output(sealed);
         Attribute seal = columns.remove(columns.size() - 1);
         String error = seal.metadata().getBoolean(KEY) ? MARKER + "_ON_PURPOSE" : SealReport.ERROR;
-        Expression intact = new EqualTo(hash(columns, engine, SEED), seal);
+        // Spark's own rows come back with their decimals fitted. Comet's columns keep a value that is too large.
+        boolean fitDecimals = engine != Engine.RAPIDS && engine != Engine.SPARK;
+        Expression intact = new EqualTo(hash(columns, fitDecimals, SEED), seal);
         return Nodes.project(columns, null, new FilterExec(engine.require(intact, error), sealed));
     }
 
@@ -82,14 +84,14 @@ public final class Seal {
     }
 
     /** Half of the hash misses one damaged row in four billion, and the shuffle has half as much to carry. */
-    private static Expression hash(List<Attribute> columns, Engine engine, long seed) {
+    private static Expression hash(List<Attribute> columns, boolean fitDecimals, long seed) {
         List<Expression> values = new ArrayList<>();
         for (Attribute column : columns) {
             DataType type = column.dataType();
             if (type instanceof MapType) {
                 values.add(new MapKeys(column));
                 values.add(new MapValues(column));
-            } else if (type instanceof DecimalType && engine != Engine.RAPIDS) {
+            } else if (type instanceof DecimalType && fitDecimals) {
                 // Writing a row brings a decimal to its declared scale, or makes it null. Hash what will be written.
                 // RAPIDS lacks this expression, and a column on the GPU has its declared scale already.
                 values.add(new CheckOverflow(column, (DecimalType) type, true));

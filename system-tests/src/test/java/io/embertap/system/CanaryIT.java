@@ -63,11 +63,7 @@ class CanaryIT {
 
     @Test
     void itPassesUnderCometWithKafkaAwayAndAdvisesTheSeal() throws Exception {
-        ExampleJob job = bench.job("", Ports.LOOPBACK + ":" + Ports.free())
-                .set("spark.plugins", "org.apache.spark.CometPlugin")
-                .set("spark.shuffle.manager", "org.apache.spark.sql.comet.execution.shuffle.CometShuffleManager")
-                .set("spark.memory.offHeap.enabled", "true")
-                .set("spark.memory.offHeap.size", "1g");
+        ExampleJob job = bench.job("", Ports.LOOPBACK + ":" + Ports.free()).underComet();
         SparkRuntime comet = new SparkRuntime(bench.project.root().resolve("examples/spark-comet/target"), "2.13");
 
         assertThat(report(start(job, comet), 0))

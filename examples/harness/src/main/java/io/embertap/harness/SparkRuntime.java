@@ -10,8 +10,12 @@ import java.util.Map;
 
 /** A Spark that is only a folder of jars from Maven, under {@code home/jars}. */
 public record SparkRuntime(Path home, String scalaVersion) {
-    /** These JVMs live for seconds and share a few cores, so they are tuned to start fast. */
-    public static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData";
+    /**
+     * These JVMs live for seconds and share a few cores, so they are tuned to start fast. That alone would leave 48 MB
+     * for compiled code, which Spark outgrows.
+     */
+    public static final String QUICK_START =
+            "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -XX:ReservedCodeCacheSize=240m";
 
     private static final List<String> OPENED_PACKAGES = List.of(
             "java.lang",

@@ -28,11 +28,10 @@ final class RowDigester {
     }
 
     void add(InternalRow row) {
-        rows.read(row);
         if (shape.isTopK()) {
             addInOrder(row);
         } else {
-            rows.addTo(settled);
+            rows.add(row, settled);
         }
     }
 
@@ -52,7 +51,7 @@ final class RowDigester {
         }
         lastKey = key;
         lastFloat = keys.lastFloat();
-        rows.addTo(tiedRows);
+        rows.add(row, tiedRows);
         keys.addTo(tiedKeys);
     }
 }

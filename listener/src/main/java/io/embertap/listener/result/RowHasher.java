@@ -70,6 +70,17 @@ final class RowHasher {
         return floatCount == 0 ? 0 : floats[floatCount - 1];
     }
 
+    /** Reads a row and adds it. Many rows have no floating-point value to keep, and take the short way. */
+    void add(InternalRow row, ResultDigest digest) {
+        if (others.length == 0 && columns.length > 0 && row instanceof UnsafeRow) {
+            digest.rows++;
+            digest.exact += Hashes.mix(foldInPlace((UnsafeRow) row));
+        } else {
+            read(row);
+            addTo(digest);
+        }
+    }
+
     /** Adds the latest row. */
     void addTo(ResultDigest digest) {
         digest.rows++;

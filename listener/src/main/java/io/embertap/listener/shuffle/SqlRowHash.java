@@ -9,6 +9,11 @@ final class SqlRowHash {
     private SqlRowHash() {}
 
     static long of(UnsafeRow row) {
-        return Hashes.mix(WordHash.of(row.getBaseObject(), row.getBaseOffset(), row.getSizeInBytes()));
+        Object base = row.getBaseObject();
+        // The JIT fences each read of memory whose type it does not know, and most rows lie in an array.
+        return Hashes.mix(
+                base instanceof byte[]
+                        ? WordHash.of((byte[]) base, row.getBaseOffset(), row.getSizeInBytes())
+                        : WordHash.of(base, row.getBaseOffset(), row.getSizeInBytes()));
     }
 }

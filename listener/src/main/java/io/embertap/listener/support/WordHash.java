@@ -21,32 +21,29 @@ public final class WordHash {
             return first + fewBytes(base, offset, length);
         }
         long second = FACTOR;
+        long third = ~JOIN;
+        long fourth = ~FACTOR;
         long end = offset + length;
-        if (length > 32) {
-            long third = ~JOIN;
-            long fourth = ~FACTOR;
-            for (long at = offset; end - at > 32; at += 32) {
-                first = step(first, base, at);
-                second = step(second, base, at + 8);
-                third = step(third, base, at + 16);
-                fourth = step(fourth, base, at + 24);
-            }
-            first = first * JOIN + third;
-            second = second * JOIN + fourth;
+        for (long at = offset; end - at > 32; at += 32) {
+            first = step(first, 29, base, at);
+            second = step(second, 31, base, at + 8);
+            third = step(third, 33, base, at + 16);
+            fourth = step(fourth, 35, base, at + 24);
         }
         // The last words may overlap earlier ones, which spares a loop whose length the processor cannot foresee.
         if (length > 16) {
             long at = end - Math.min(length, 32);
-            first = step(first, base, at);
-            second = step(second, base, at + 8);
+            first = step(first, 29, base, at);
+            second = step(second, 31, base, at + 8);
         }
-        return step(first, base, end - Math.min(length, 16)) * JOIN + step(second, base, end - 8);
+        return (first + second) + (step(third, 33, base, end - Math.min(length, 16)) + step(fourth, 35, base, end - 8));
     }
 
-    private static long step(long lane, @Nullable Object base, long at) {
+    /** Each lane has its own shift, or top bits that flip in two lanes would cancel in their sum. */
+    private static long step(long lane, int shift, @Nullable Object base, long at) {
         long product = (lane + Platform.getLong(base, at)) * FACTOR;
         // After a rotation, a flipped top bit would still be one bit, which one in the next word could undo.
-        return product ^ (product >>> 29);
+        return product ^ (product >>> shift);
     }
 
     private static long fewBytes(@Nullable Object base, long offset, int length) {

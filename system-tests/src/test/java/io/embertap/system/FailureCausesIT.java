@@ -49,7 +49,7 @@ class FailureCausesIT {
             missing_class     |                  |
             not_serializable  |                  |
             user_code         |                  |
-            stack_overflow    |                  |
+            stack_overflow    |                  | spark.executor.killOnFatalError.depth=0
             invalid_query     |                  |
             bad_value         |                  |
             missing_input     |                  |

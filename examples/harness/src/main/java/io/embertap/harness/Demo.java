@@ -108,10 +108,11 @@ public final class Demo {
 
     private synchronized void cleanUp() {
         stopping = true;
-        children.close();
+        // The service goes first, or its watch would warn of the master's end.
         if (service != null) {
             service.close();
         }
+        children.close();
         try {
             Utils.delete(directory.toFile());
         } catch (IOException e) {

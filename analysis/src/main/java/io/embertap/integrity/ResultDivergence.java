@@ -61,13 +61,13 @@ public final class ResultDivergence implements RunRule {
                 sure ? Severity.CRITICAL : Severity.WARNING,
                 sure ? Confidence.CONFIRMED : Confidence.SUSPECTED,
                 members,
-                "Query " + inWords(worst.current()) + " of " + run.app.name
-                        + " gave another result than query "
+                "SQL execution " + inWords(worst.current()) + " of " + run.app.name
+                        + " gave another result than execution "
                         + (Objects.equals(reference.query(), worst.current().query())
                                 ? String.valueOf(reference.sqlId())
                                 : inWords(reference))
                         + (sameRun ? "" : " of " + reference.appId())
-                        + ", which is the same query over the same input ("
+                        + ", for the same query over the same input ("
                         + difference(worst) + ")."
                         + (sure
                                 ? " One of them is wrong."

@@ -158,8 +158,8 @@ class DivergenceTest {
 
         assertThat(cluster.firing()).singleElement().satisfies(finding -> {
             assertThat(finding.summary())
-                    .startsWith("Query 0 (" + "x".repeat(99)
-                            + "…) of app-2 gave another result than query 0 (average of the day) of app-1");
+                    .startsWith("SQL execution 0 (" + "x".repeat(99)
+                            + "…) of app-2 gave another result than execution 0 (average of the day) of app-1");
             assertThat(finding.evidence().toString()).contains("query=average of the day");
         });
     }

@@ -116,7 +116,7 @@ class PipelineResultsIT {
                         .awaitFinding(bench.name, "result_divergence", "severity", "critical")
                         .path("summary")
                         .asText())
-                .matches("Query \\d+ \\((.+): damaged\\) of .* than query \\d+ \\(\\1: first\\).*");
+                .matches("SQL execution \\d+ \\((.+): damaged\\) of .* than execution \\d+ \\(\\1: first\\).*");
     }
 
     @Test

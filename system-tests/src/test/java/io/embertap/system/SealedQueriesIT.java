@@ -92,7 +92,7 @@ class SealedQueriesIT {
                 103);
     }
 
-    /** Those that may rightly differ from run to run are left out. */
+    /** Those that may rightly differ from run to run, even in part, are left out. */
     @ParameterizedTest
     @ValueSource(strings = {"3", "4", "comet", "4.0", "4.2"})
     void shapes(String engine) throws Exception {
@@ -101,7 +101,7 @@ class SealedQueriesIT {
         for (String line : Files.readAllLines(bench.script("query-shapes.sql"))) {
             if (line.startsWith("--")) {
                 repeats = line.matches("-- (compared|cached_input).*");
-            } else if (repeats && !line.startsWith("INSERT")) {
+            } else if (repeats && !line.startsWith("INSERT") && !line.contains("/* in part */")) {
                 queries.add(line.replaceFirst(";$", ""));
             }
         }

@@ -4,6 +4,7 @@ import io.embertap.driver.app.CheckStates;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.PartsInUse;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +29,17 @@ public record Setup(long executors, List<Part> parts, List<String> warnings) {
         }
         // No executor that lacks the shuffle manager can start, so it is on all or none.
         boolean shuffles = run.app.shuffleCheck.equals(CheckStates.ON);
-        return new Setup(
-                use.executors,
-                List.of(
-                        new Part("listener", CheckStates.ON, null),
-                        counted("plugin", use.plugin, use.withPlugin),
-                        counted("flame_graphs", use.flames, use.withFlames),
-                        counted("gpu_sampling", use.withGpuSampling > 0, use.withGpuSampling),
-                        new Part("shuffle_check", run.app.shuffleCheck, shuffles ? use.executors : null),
-                        new Part("result_check", run.app.resultCheck, null),
-                        new Part("seal", run.app.seal == null ? CheckStates.OFF : run.app.seal, null)),
-                environment == null ? List.of() : environment.warnings);
+        List<Part> parts = new ArrayList<>(List.of(
+                new Part("listener", CheckStates.ON, null),
+                counted("plugin", use.plugin, use.withPlugin),
+                counted("flame_graphs", use.flames, use.withFlames),
+                counted("gpu_sampling", use.withGpuSampling > 0, use.withGpuSampling),
+                new Part("shuffle_check", run.app.shuffleCheck, shuffles ? use.executors : null),
+                new Part("result_check", run.app.resultCheck, null)));
+        if (run.app.seal != null) {
+            parts.add(new Part("seal", run.app.seal, null));
+        }
+        return new Setup(use.executors, parts, environment == null ? List.of() : environment.warnings);
     }
 
     private static Part counted(String name, boolean on, long executors) {

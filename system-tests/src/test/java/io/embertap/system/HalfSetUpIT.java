@@ -67,8 +67,7 @@ class HalfSetUpIT {
                         "flame_graphs off -",
                         "gpu_sampling off -",
                         "shuffle_check on 1",
-                        "result_check on -",
-                        "seal off -");
+                        "result_check on -");
         assertThat(bench.service().text("/apps/" + app.path("runId").asText())).contains(warning, "1 of 1 executor");
     }
 

@@ -171,5 +171,6 @@ class SealIT {
         assertThat(bench.service().ended(bench.name).path("findings").findValuesAsText("type"))
                 .containsOnlyOnce(TYPE);
         assertThat(app.at("/shuffleChecks/verified").asInt()).isEqualTo(1);
+        assertThat(app.at("/setup/parts/6").toString()).isEqualTo("{\"name\":\"seal\",\"state\":\"on\"}");
     }
 }

@@ -150,6 +150,37 @@ class SealIT {
                 .contains("3.5.1 or later");
     }
 
+    @Tag("full")
+    @ParameterizedTest
+    @ValueSource(strings = {"3", "4"})
+    void aFaultInReplanningLeavesSparkWithItsOldPlan(String engine) throws Exception {
+        String join =
+                "SELECT /*+ MERGE(a) */ * FROM range(0, 900, 1, 2) a JOIN (SELECT id % 50 AS id, id AS n FROM range(0, 99, 1, 3)) b USING (id);\n";
+        Path script = Files.writeString(bench.directory.resolve("join.sql"), join);
+        String expected = bench.startOn(
+                        engine,
+                        bench.job("QueryOutcomes")
+                                .set("spark.extraListeners", "")
+                                .arguments(script.toString()))
+                .finish(Bench.JOB_LIMIT);
+
+        Children.Child faulty = bench.startOn(
+                engine,
+                retrying("QueryOutcomes")
+                        .set(
+                                "spark.sql.extensions",
+                                "io.embertap.EmbertapExtensions,io.embertap.examples.ForgetfulExtension")
+                        .arguments(script.toString()));
+
+        assertThat(faulty.finish(Bench.JOB_LIMIT)).startsWith(expected.split(" \\| ", 2)[0] + " | ");
+        assertThat(faulty.log()).contains("the seal met a fault");
+        assertThat(bench.service()
+                        .ended(bench.name)
+                        .at("/shuffleChecks/verified")
+                        .asInt())
+                .isPositive();
+    }
+
     private String runScript(String engine, String statements) throws Exception {
         Path script = Files.writeString(bench.directory.resolve("script.sql"), statements);
         return bench.startOn(engine, retrying("QueryOutcomes").arguments(script.toString()))

@@ -80,7 +80,10 @@ final class FailingTasks {
     }
 
     private static void signalSelf(String signal) throws IOException, InterruptedException {
-        new ProcessBuilder("sh", "-c", "kill -s " + signal + " $PPID").start().waitFor();
+        // A JVM that stayed stopped would never act on the signal that ends it.
+        new ProcessBuilder("sh", "-c", "kill -s " + signal + " $PPID; sleep 45; kill -s CONT $PPID")
+                .start()
+                .waitFor();
         Thread.sleep(60_000);
     }
 }

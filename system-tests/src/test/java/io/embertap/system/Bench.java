@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.harness.Children;
 import io.embertap.harness.ExampleJob;
+import io.embertap.harness.Hadoop;
 import io.embertap.harness.Project;
 import io.embertap.harness.SparkRuntime;
 import io.embertap.startup.Ports;
@@ -78,6 +79,10 @@ final class Bench implements BeforeEachCallback, AfterEachCallback {
         Path home = Files.createDirectory(directory.resolve("the release"));
         exec("tar", "-xzf", releaseArchive().toString(), "-C", home.toString(), "--strip-components=1");
         return home;
+    }
+
+    Hadoop hadoop() throws IOException {
+        return new Hadoop(project, children, directory);
     }
 
     RunningService ownService(String... options) throws IOException {

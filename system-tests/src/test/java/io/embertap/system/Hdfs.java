@@ -1,6 +1,7 @@
 package io.embertap.system;
 
 import io.embertap.harness.Children;
+import io.embertap.harness.Hadoop;
 import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,7 @@ final class Hdfs {
 
     Hdfs(Bench bench) throws IOException {
         this.bench = bench;
-        hadoop = new Hadoop(bench)
+        hadoop = bench.hadoop()
                 .set("core-site", "fs.defaultFS", "hdfs://" + rpc)
                 .set("hdfs-site", "dfs.namenode.http-address", web)
                 .set("hdfs-site", "dfs.replication", "1")

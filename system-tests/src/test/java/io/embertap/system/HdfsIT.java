@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.harness.Children;
+import io.embertap.harness.Hadoop;
 import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,7 +47,7 @@ class HdfsIT {
         Hdfs standby = new Hdfs(bench).asStandby();
         standby.startNameNode();
         assertThat(ada.refusal("webhdfs://" + standby.web + "/logs")).contains("is a standby NameNode");
-        Hadoop client = new Hadoop(bench)
+        Hadoop client = bench.hadoop()
                 .set("hdfs-site", "dfs.ha.namenodes.lake", "gone,standby,active")
                 .set("hdfs-site", "dfs.namenode.http-address.lake.gone", Ports.LOOPBACK + ":" + Ports.free())
                 .set("hdfs-site", "dfs.namenode.http-address.lake.standby", standby.web)

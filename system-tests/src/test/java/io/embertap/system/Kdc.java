@@ -1,6 +1,7 @@
 package io.embertap.system;
 
 import io.embertap.harness.Children;
+import io.embertap.harness.Hadoop;
 import io.embertap.startup.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +34,7 @@ final class Kdc {
     Kdc(Bench bench, Duration ticketLifetime, String... principals) throws IOException, InterruptedException {
         this.bench = bench;
         this.principals = List.of(principals);
-        hadoop = new Hadoop(bench);
+        hadoop = bench.hadoop();
         keytab = hadoop.home.resolve("all.keytab");
         int port = Ports.free();
         settings = Files.writeString(

@@ -3,6 +3,8 @@ package io.embertap.system;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.harness.Children;
 import io.embertap.harness.ExampleJob;
+import io.embertap.harness.Hadoop;
+import io.embertap.harness.LocalYarn;
 import io.embertap.harness.SparkRuntime;
 import io.embertap.startup.Ports;
 import java.io.File;
@@ -20,35 +22,12 @@ final class YarnCluster {
     private final Bench bench;
     private final Hadoop hadoop;
     private Children.Child nodeManager;
-    private final String webAddress = freeAddress();
+    private final LocalYarn servers;
 
     YarnCluster(Bench bench) throws IOException {
         this.bench = bench;
-        hadoop = new Hadoop(bench);
-        for (String address : List.of(
-                "resourcemanager",
-                "resourcemanager.scheduler",
-                "resourcemanager.resource-tracker",
-                "resourcemanager.admin",
-                "nodemanager",
-                "nodemanager.localizer",
-                "nodemanager.webapp")) {
-            yarn(address + ".address", freeAddress());
-        }
-        yarn("resourcemanager.webapp.address", webAddress);
-        yarn("resourcemanager.hostname", Ports.LOOPBACK);
-        // A master that was starting while the bench closed must give up.
-        yarn("resourcemanager.connect.max-wait.ms", "30000");
-        yarn("resourcemanager.connect.retry-interval.ms", "1000");
-        yarn("scheduler.minimum-allocation-mb", "128");
-        yarn("scheduler.increment-allocation-mb", "128");
-        yarn("nodemanager.hostname", Ports.LOOPBACK);
-        yarn("nodemanager.vmem-check-enabled", "false");
-        yarn("nodemanager.disk-health-checker.enable", "false");
-        yarn("nodemanager.env-whitelist", "JAVA_HOME,PATH,LC_ALL,SPARK_LOCAL_IP,SPARK_LOCAL_HOSTNAME");
-        yarn("nodemanager.log-dirs", hadoop.home.resolve("logs").toString());
-        set("capacity-scheduler", "yarn.scheduler.capacity.root.queues", "default");
-        set("capacity-scheduler", "yarn.scheduler.capacity.root.default.capacity", "100");
+        hadoop = bench.hadoop();
+        servers = new LocalYarn(hadoop);
         writeYarnCommand();
     }
 
@@ -75,31 +54,28 @@ final class YarnCluster {
     }
 
     String webUrl() {
-        return "http://" + webAddress;
+        return "http://" + servers.webAddress;
     }
 
     void startResourceManager(String... jvmOptions) throws IOException, InterruptedException {
-        Hadoop.awaitLog(
-                hadoop.start(List.of(jvmOptions), YARN + "server.resourcemanager.ResourceManager"),
-                "Transitioned to active state");
+        servers.startResourceManager(List.of(jvmOptions));
     }
 
     void startNodeManager(int memoryMb) throws IOException, InterruptedException {
-        yarn("nodemanager.resource.memory-mb", String.valueOf(memoryMb));
         // Spark's shuffle service, which runs inside it, would listen on every address.
-        ProcessBuilder node = hadoop.java(
-                LoopbackOnly.JVM_OPTIONS, LoopbackOnly.class.getName(), YARN + "server.nodemanager.NodeManager");
+        ProcessBuilder node =
+                hadoop.java(LoopbackOnly.JVM_OPTIONS, LoopbackOnly.class.getName(), LocalYarn.NODE_MANAGER);
         addToClassPath(node, bench.project.root().resolve("system-tests/target/test-classes"));
-        nodeManager = bench.children.start("NodeManager", node);
-        Hadoop.awaitLog(nodeManager, "Registered with ResourceManager");
+        nodeManager = servers.startNodeManager(bench.children, node, memoryMb);
     }
 
     /** Has the NodeManager start with Spark 3.5's shuffle service, and returns its port. Only the full profile has its jar. */
     int addShuffleService() throws IOException, InterruptedException {
         int port = Ports.free();
-        yarn("nodemanager.aux-services", "spark_shuffle");
-        yarn("nodemanager.aux-services.spark_shuffle.class", "org.apache.spark.network.yarn.YarnShuffleService");
-        yarn(
+        servers.yarn("nodemanager.aux-services", "spark_shuffle");
+        servers.yarn(
+                "nodemanager.aux-services.spark_shuffle.class", "org.apache.spark.network.yarn.YarnShuffleService");
+        servers.yarn(
                 "nodemanager.aux-services.spark_shuffle.classpath",
                 bench.project.root().resolve("system-tests/target/shuffle-service/*")
                         + File.pathSeparator
@@ -209,13 +185,5 @@ final class YarnCluster {
         return hadoop.java(List.of(), YARN + "client.cli." + className).command().stream()
                 .map(word -> "'" + word + "'")
                 .collect(Collectors.joining(" "));
-    }
-
-    private void yarn(String key, String value) throws IOException {
-        set("yarn-site", "yarn." + key, value);
-    }
-
-    private static String freeAddress() {
-        return Ports.LOOPBACK + ":" + Ports.free();
     }
 }

@@ -1,8 +1,7 @@
-package io.embertap.system;
+package io.embertap.harness;
 
-import io.embertap.harness.Children;
-import io.embertap.harness.SparkRuntime;
 import io.embertap.startup.Ports;
+import io.embertap.startup.SetupException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,16 +14,18 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A Hadoop that is only a folder of jars from Maven, and a folder of configuration. */
-final class Hadoop {
+public final class Hadoop {
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
 
-    private final Bench bench;
+    private final Project project;
+    private final Children children;
     private final Map<String, Map<String, String>> files = new TreeMap<>();
-    final Path home;
+    public final Path home;
 
-    Hadoop(Bench bench) throws IOException {
-        this.bench = bench;
-        home = Files.createTempDirectory(bench.directory, "hadoop");
+    public Hadoop(Project project, Children children, Path directory) throws IOException {
+        this.project = project;
+        this.children = children;
+        home = Files.createTempDirectory(directory, "hadoop");
         Files.createDirectory(configuration());
         Files.writeString(home.resolve("log4j.properties"), """
                 log4j.rootLogger=INFO,log
@@ -36,12 +37,12 @@ final class Hadoop {
         set("core-site", "hadoop.tmp.dir", home.resolve("tmp").toString());
     }
 
-    Path configuration() {
+    public Path configuration() {
         return home.resolve("conf");
     }
 
     /** Sets a property in a file such as core-site, which is replaced at once and in one step. */
-    Hadoop set(String file, String key, String value) throws IOException {
+    public Hadoop set(String file, String key, String value) throws IOException {
         Map<String, String> properties = files.computeIfAbsent(file, unused -> new TreeMap<>());
         properties.put(key, value);
         StringBuilder xml = new StringBuilder("<configuration>\n");
@@ -53,9 +54,9 @@ final class Hadoop {
     }
 
     /** A JVM for one of Hadoop's main classes. */
-    ProcessBuilder java(List<String> jvmOptions, String mainClass, String... arguments) {
+    public ProcessBuilder java(List<String> jvmOptions, String mainClass, String... arguments) {
         String javaHome = System.getProperty("java.home");
-        Path jars = bench.project.root().resolve("examples/hadoop/target/jars");
+        Path jars = project.root().resolve("examples/hadoop/target/jars");
         List<String> command = new ArrayList<>(List.of(
                 Path.of(javaHome, "bin", "java").toString(),
                 "-Xmx400m",
@@ -78,18 +79,18 @@ final class Hadoop {
         return builder;
     }
 
-    /** Starts a main class as a child of the bench. */
-    Children.Child start(List<String> jvmOptions, String mainClass, String... arguments) throws IOException {
-        return bench.children.start(
+    /** Starts a main class as a child of the  */
+    public Children.Child start(List<String> jvmOptions, String mainClass, String... arguments) throws IOException {
+        return children.start(
                 mainClass.substring(mainClass.lastIndexOf('.') + 1), java(jvmOptions, mainClass, arguments));
     }
 
     /** Waits until a server has logged the text. */
-    static void awaitLog(Children.Child server, String text) throws IOException, InterruptedException {
+    public static void awaitLog(Children.Child server, String text) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + START_LIMIT.toNanos();
         while (!server.log().contains(text)) {
             if (!server.process().isAlive() || System.nanoTime() - deadline > 0) {
-                throw new AssertionError(server.logFile() + " never showed \"" + text + "\":\n" + server.log());
+                throw new SetupException(server.logFile() + " never showed \"" + text + "\":\n" + server.log());
             }
             Thread.sleep(200);
         }

@@ -101,7 +101,7 @@
         <h2>What if it had other cores</h2>
         !{var whatIf = app.whatIf();}
         @if(whatIf == null || whatIf.points().size() < 2)
-          <p class="note">This needs a finished stage, and every stage and task of the run.</p>
+          <p class="note">This needs a finished stage, and every stage and task of a run that did not die.</p>
         @else
           @template.parts.chart(AppCharts.whatIf(app, whatIf))
           <details id="what-if-figures"><summary>Times and costs</summary>@template.parts.table(page.table(whatIf), "")</details>

@@ -23,5 +23,9 @@
     @endfor
     @template.parts.code(AppPage.confLines(page.app.recommendations()), "Copy as --conf")
   @endif
+  @if(page.app.tuning() != null && !page.app.tuning().isEmpty())
+    <p id="tuned">Tuning gave this run these settings. Its workload's page says why.</p>
+    @template.parts.settings(page.app.tuning())
+  @endif
   @for(var note : page.app.notes())<p class="note">${note}</p>@endfor
 </section>

@@ -16,6 +16,7 @@ import org.apache.spark.scheduler.SparkListenerExecutorMetricsUpdate;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListenerResourceProfileAdded;
 import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
@@ -80,6 +81,11 @@ public final class EmbertapListener extends SparkListener {
     @Override
     public void onExecutorMetricsUpdate(SparkListenerExecutorMetricsUpdate event) {
         guarded(event, Recorder::executorMetrics);
+    }
+
+    @Override
+    public void onResourceProfileAdded(SparkListenerResourceProfileAdded event) {
+        guarded(event, Recorder::resourceProfileAdded);
     }
 
     @Override

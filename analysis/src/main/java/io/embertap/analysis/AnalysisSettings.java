@@ -6,7 +6,9 @@ import io.embertap.driver.config.Setting;
 import io.embertap.driver.config.SparkSettings;
 import io.embertap.driver.config.ValueType;
 import io.embertap.protocol.AppInfo;
+import io.embertap.tuning.loop.Bounds;
 import java.util.Map;
+import java.util.Set;
 
 /** The thresholds and lifetimes, in milliseconds. */
 public record AnalysisSettings(
@@ -17,7 +19,8 @@ public record AnalysisSettings(
         long runRetentionMs,
         long findingRetentionMs,
         long resultRetentionMs,
-        double resultTolerance) {
+        double resultTolerance,
+        Bounds tuning) {
     public static final Setting.Group ALL = new Setting.Group("");
 
     private static final Setting<Long> STALL_AFTER = ALL.declare(
@@ -51,6 +54,31 @@ public record AnalysisSettings(
             "1e-9",
             "By what share floating-point aggregates may differ.");
 
+    private static final Setting<Set<String>> TUNED_PROPERTIES = ALL.declare(
+            "tuning.properties",
+            new ValueType<>("all, none, or some of the properties that tuning sets, with commas", Bounds::properties),
+            "all",
+            "What [tuning](tuning.md#what-it-may-set) may set.");
+    private static final Setting<Long> MIN_HEAP =
+            ALL.declare("tuning.heap.min", ValueType.size("512m", "1t"), "1g", "The least heap that tuning gives.");
+    private static final Setting<Long> MAX_MEMORY = ALL.declare(
+            "tuning.memory.max",
+            ValueType.size("512m", "1t"),
+            "32g",
+            "The most that it gives a heap, or any other pool of one process.");
+    private static final Setting<Integer> MAX_EXECUTORS = ALL.declare(
+            "tuning.executors.max",
+            ValueType.number(1, 100_000),
+            "1000",
+            "The most that it sets a number of executors, or `spark.cores.max`, to.");
+    private static final Setting<Integer> MAX_PARTITIONS = ALL.declare(
+            "tuning.partitions.max", ValueType.number(2, 1_000_000), "20000", "The most partitions that it asks for.");
+    private static final Setting<Integer> FACTOR = ALL.declare(
+            "tuning.factor",
+            ValueType.number(1, 100),
+            "4",
+            "By what factor a pool or a number of executors may move from the job's own.");
+
     public static final AnalysisSettings DEFAULTS = from(new SparkSettings(Map.of()));
 
     public static AnalysisSettings from(Setting.Source source) {
@@ -62,7 +90,14 @@ public record AnalysisSettings(
                 source.get(RUNS),
                 source.get(FINDINGS),
                 source.get(RESULTS),
-                source.get(TOLERANCE));
+                source.get(TOLERANCE),
+                new Bounds(
+                        source.get(TUNED_PROPERTIES),
+                        source.get(MIN_HEAP),
+                        source.get(MAX_MEMORY),
+                        source.get(MAX_EXECUTORS),
+                        source.get(MAX_PARTITIONS),
+                        source.get(FACTOR)));
     }
 
     long stallAfterMs(AppInfo app) {

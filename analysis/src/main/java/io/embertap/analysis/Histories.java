@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
@@ -35,7 +36,9 @@ final class Histories<T> {
     private final int limit;
     private final long retentionMs;
 
-    /** One store holds one such set. */
+    private String set = "";
+    private Timer.Kind expiry = Timer.Kind.EXPIRE_RESULT;
+
     Histories(Store store, Table<T> table, ToLongFunction<T> lastSeenAt, int limit, long retentionMs) {
         this.store = store;
         this.table = table;
@@ -44,19 +47,30 @@ final class Histories<T> {
         this.retentionMs = retentionMs;
     }
 
+    /** A further set in one store needs a name and a timer of its own. */
+    Histories<T> beside(String name, Timer.Kind timer) {
+        set = name;
+        expiry = timer;
+        return this;
+    }
+
     /** The caller must note {@code now} as the history's last use. */
     T edit(Transaction rows, String key, Supplier<T> blank, long now) {
+        return edit(rows, key, blank, now, evicted -> {});
+    }
+
+    T edit(Transaction rows, String key, Supplier<T> blank, long now, Consumer<String> evicted) {
         dropRing(rows);
         T known = rows.get(table, key);
         if (known != null) {
             unlist(rows, key, known);
         } else {
-            makeRoom(rows);
+            makeRoom(rows, evicted);
             expireLater(rows, key, now);
         }
         String use = known == null ? ONCE : AGAIN;
         rows.put(ORDER, place(use, now, key), key);
-        rows.put(COUNT, use, count(rows, use) + 1);
+        rows.put(COUNT, set + use, count(rows, use) + 1);
         return rows.edit(table, key, blank);
     }
 
@@ -70,11 +84,11 @@ final class Histories<T> {
     }
 
     /** A tenth of the room is left to newcomers, so that they can stay until their second use. */
-    private void makeRoom(Transaction rows) {
+    private void makeRoom(Transaction rows, Consumer<String> evicted) {
         if (count(rows, ONCE) + count(rows, AGAIN) >= limit) {
-            first(ORDER, count(rows, ONCE) > limit / 10 ? ONCE : AGAIN, 1)
+            first(ORDER, set + (count(rows, ONCE) > limit / 10 ? ONCE : AGAIN), 1)
                     .values()
-                    .forEach(key -> delete(rows, key));
+                    .forEach(evicted.andThen(key -> delete(rows, key)));
         }
     }
 
@@ -91,7 +105,7 @@ final class Histories<T> {
             String place = place(use, lastSeenAt.applyAsLong(history), key);
             if (rows.get(ORDER, place) != null) {
                 rows.delete(ORDER, place);
-                rows.put(COUNT, use, count(rows, use) - 1);
+                rows.put(COUNT, set + use, count(rows, use) - 1);
             }
         }
     }
@@ -113,15 +127,15 @@ final class Histories<T> {
         return found;
     }
 
-    private static long count(Transaction rows, String use) {
-        return requireNonNullElse(rows.get(COUNT, use), 0L);
+    private long count(Transaction rows, String use) {
+        return requireNonNullElse(rows.get(COUNT, set + use), 0L);
     }
 
-    private static String place(String use, long time, String key) {
-        return use + Table.sortable(time) + "/" + key;
+    private String place(String use, long time, String key) {
+        return set + use + Table.sortable(time) + "/" + key;
     }
 
     private void expireLater(Transaction rows, String key, long seenAt) {
-        new Timer(seenAt + retentionMs, Timer.Kind.EXPIRE_RESULT, key).set(rows);
+        new Timer(seenAt + retentionMs, expiry, key).set(rows);
     }
 }

@@ -11,6 +11,8 @@ import io.embertap.finding.RuleFaults;
 import io.embertap.profile.Comparison;
 import io.embertap.profile.ResultSample;
 import io.embertap.tuning.history.RunCosts;
+import io.embertap.tuning.loop.Observation;
+import io.embertap.tuning.loop.WorkloadTuning;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +28,9 @@ public final class Outcome {
     public final List<RunReport> reports = new ArrayList<>();
     public final List<ResultSample> samples = new ArrayList<>();
     public final List<RunCosts> finishedRuns = new ArrayList<>();
+    public final List<Observation> observations = new ArrayList<>();
+    public final Map<String, WorkloadTuning> tunings = new LinkedHashMap<>();
+    public final List<String> expiredTuningKeys = new ArrayList<>();
     public final List<RunUsage> usages = new ArrayList<>();
     public final Map<String, Account> accounts = new LinkedHashMap<>();
     public final List<String> expiredAccountIds = new ArrayList<>();

@@ -19,6 +19,7 @@ import io.embertap.stall.StreamStalls;
 import io.embertap.tuning.Advisor;
 import io.embertap.tuning.StandingAdvice;
 import io.embertap.tuning.history.RunCosts;
+import io.embertap.tuning.loop.Observation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -82,12 +83,29 @@ final class RunJudge {
         Ending ending = Ending.of(profile);
         RunReporter.report(rows, profile, ending, settings.stallAfterMs(run.app), outcome);
         UsageReporter.report(rows, profile, ending, now, outcome);
+        observe(rows, profile, ending, outcome);
         if (run.owesCosts && ending.outcome() != null) {
             rows.put(RunTables.RUN, run.runId, run).owesCosts = false;
             if (ending.fatal() == null) {
                 RunCosts.of(profile).ifPresent(outcome.finishedRuns::add);
             }
         }
+    }
+
+    /** Tells the loop of a run's end, and again if the reason for it comes later. A success waits for its results' comparisons. */
+    private static void observe(Transaction rows, StoredProfile profile, Ending ending, Outcome outcome) {
+        RunProfile run = profile.run();
+        if (ending.outcome() == null || (ending.fatal() == null && run.awaitedComparisons > 0)) {
+            return;
+        }
+        Observation.of(profile, ending, profile.advice().recommendations()).ifPresent(seen -> {
+            String state = seen.outcome() + " " + seen.cause() + " "
+                    + seen.sample().advised().hashCode();
+            if (!state.equals(run.observed)) {
+                rows.put(RunTables.RUN, run.runId, run).observed = state;
+                outcome.observations.add(seen);
+            }
+        });
     }
 
     private static Finding.Resolution resolution(Finding over, boolean running) {

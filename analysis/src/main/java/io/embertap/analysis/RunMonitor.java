@@ -206,6 +206,7 @@ public final class RunMonitor {
         if (timer.kind() == Timer.Kind.JUDGE_RUN) {
             if (run.awaitsExit && now >= run.heardAt + EXIT_GRACE_MS) {
                 rows.put(RunTables.RUN, run.runId, run).awaitsExit = false;
+                run.changedSinceAdvice = true;
             }
             judge.judge(rows, run, now, outcome);
         } else if (!live.containsKey(run.runId) && run.heardAt + settings.runRetentionMs() <= now) {

@@ -20,7 +20,8 @@ record Timer(long dueAt, Kind kind, String subject) {
         EXPIRE_RESULT,
         FORGET_DEMAND,
         CHECK_DUE,
-        EXPIRE_COSTS
+        EXPIRE_COSTS,
+        EXPIRE_TUNING
     }
 
     void set(Transaction rows) {

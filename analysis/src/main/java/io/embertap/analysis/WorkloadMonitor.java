@@ -12,6 +12,7 @@ import io.embertap.tuning.history.OutputCollapse;
 import io.embertap.tuning.history.Regression;
 import io.embertap.tuning.history.RunCosts;
 import io.embertap.tuning.history.WorkloadHistory;
+import io.embertap.tuning.loop.Observation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -29,12 +30,18 @@ public final class WorkloadMonitor {
     private final TransactionRunner transactions;
     private final AnalysisSettings settings;
     private final Histories<WorkloadHistory> histories;
+    private final TuningLedger tuning;
 
     public WorkloadMonitor(TransactionRunner transactions, AnalysisSettings settings) {
         this.transactions = transactions;
         this.settings = settings;
+        tuning = new TuningLedger(transactions, settings.tuning());
         histories = new Histories<>(
                 transactions.store(), WORKLOAD, history -> history.lastSeenAt, MAX_WORKLOADS, RETENTION_MS);
+    }
+
+    public void accept(Observation run, long now) {
+        tuning.accept(run, now);
     }
 
     public void accept(RunCosts run, long now) {
@@ -128,6 +135,7 @@ public final class WorkloadMonitor {
                     case EXPIRE_FINDING -> outcome.expiredFindingIds.add(timer.subject());
                     case EXPIRE_RESULT -> histories.expireIfUnused(rows, timer.subject(), now);
                     case EXPIRE_COSTS -> CostLedger.expire(transactions.store(), rows, timer.subject(), now, outcome);
+                    case EXPIRE_TUNING -> tuning.expire(rows, timer.subject(), now, outcome);
                     default -> expireFindings(rows, timer.subject(), now, outcome);
                 }
             });

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param otherErrors the jobs, queries and streams that failed, and are not known to have ended it
  * @param retriedErrors the task failures that a retry cured
  * @param judged whether it is over, and its outcome and all findings about its results are here
+ * @param tuning the settings that tuning gave it
  * @param log the address of the event log that it was read from
  */
 public record AppDetail(
@@ -50,6 +51,7 @@ public record AppDetail(
         long jobTimeMs,
         List<Finding> findings,
         List<Recommendation> recommendations,
+        @Nullable Map<String, String> tuning,
         @Nullable WhatIf whatIf,
         @Nullable ResourceDetail resources,
         List<StageDetail> stages,
@@ -119,6 +121,7 @@ public record AppDetail(
                 Work.jobTimeMs(jobs, endings, Objects.requireNonNullElse(run.endTime, run.appTime)),
                 findings,
                 profile.advice().recommendations(),
+                run.app.tuning,
                 tuned == null ? null : WhatIf.of(tuned),
                 tuned == null ? null : ResourceDetail.of(tuned),
                 stages.stream().map(StageDetail::of).toList(),

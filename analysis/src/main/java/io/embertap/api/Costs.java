@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param costs the costliest first
  * @param omitted how many more lines there are. The total includes them
+ * @param tuningSavedCoreHours what tuned runs held less than they would have under their owners' settings
  * @param savings what each workload wastes in each way, the most first
  */
 public record Costs(
@@ -17,6 +18,7 @@ public record Costs(
         CostLine total,
         List<CostLine> days,
         List<Saving> savings,
+        @Nullable Double tuningSavedCoreHours,
         @Nullable String currency) {
     /** A way of wasting. */
     public enum Waste {

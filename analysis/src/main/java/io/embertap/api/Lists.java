@@ -20,4 +20,6 @@ public final class Lists {
             List<WorkloadSummary> workloads,
             int total,
             @Nullable String nextCursor) {}
+
+    public record TuningList(List<TuningDetail> tuning) {}
 }

@@ -16,4 +16,5 @@ public record WorkloadDetail(
         List<AppSummary> runs,
         List<CostLine> trend,
         List<Finding> findings,
+        @Nullable TuningDetail tuning,
         @Nullable String currency) {}

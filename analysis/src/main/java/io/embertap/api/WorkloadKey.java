@@ -3,6 +3,7 @@ package io.embertap.api;
 import io.embertap.cost.Account;
 import io.embertap.finding.AffectedApp;
 import io.embertap.protocol.Strings;
+import io.embertap.tuning.loop.WorkloadTuning;
 
 /**
  * What the runs of one workload share.
@@ -18,6 +19,10 @@ public record WorkloadKey(String cluster, String scope, String name) {
 
     public static WorkloadKey of(Account account) {
         return new WorkloadKey(account.cluster(), AffectedApp.scopeOf(account.labels()), account.workload());
+    }
+
+    public static WorkloadKey of(WorkloadTuning tuning) {
+        return new WorkloadKey(tuning.cluster(), AffectedApp.scopeOf(tuning.labels()), tuning.name());
     }
 
     public boolean covers(AppSummary run) {

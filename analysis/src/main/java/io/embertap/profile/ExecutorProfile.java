@@ -10,6 +10,7 @@ public final class ExecutorProfile {
     public @Nullable String host;
     public @Nullable Integer cores;
     public @Nullable Integer gpus;
+    public int resourceProfileId;
     public @Nullable Long addTime;
     public @Nullable Long removeTime;
     public @Nullable String removeReason;

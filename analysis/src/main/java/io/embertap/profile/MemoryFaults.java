@@ -5,22 +5,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** The times that a run ran out of memory, by which memory it was. */
 public final class MemoryFaults {
-    private static final int MAX_STAGES = 20;
+    private static final int MAX_IDS = 20;
 
     public Map<MemoryFault, Fault> byKind = new TreeMap<>();
 
     public Fault note(MemoryFault kind) {
         return byKind.computeIfAbsent(kind, first -> new Fault());
-    }
-
-    /** The containers that were killed for their size, or else those that probably were. */
-    public @Nullable Fault containerKill() {
-        return byKind.getOrDefault(
-                MemoryFault.CONTAINER, byKind.containsKey(MemoryFault.HEAP) ? null : byKind.get(MemoryFault.KILLED));
     }
 
     /** All that failed for want of one kind of memory. */
@@ -29,10 +22,30 @@ public final class MemoryFaults {
         public long executors;
         public Set<Integer> stageIds = new TreeSet<>();
 
-        public void addTask(int stageId) {
+        /** Of those stages and executors. Empty in format version 1. */
+        public Set<Integer> resourceProfileIds = new TreeSet<>();
+
+        public void addTask(int stageId, int resourceProfileId) {
             tasks++;
-            if (stageIds.size() < MAX_STAGES) {
-                stageIds.add(stageId);
+            keep(stageIds, stageId);
+            keep(resourceProfileIds, resourceProfileId);
+        }
+
+        public void addExecutor(int resourceProfileId) {
+            executors++;
+            keep(resourceProfileIds, resourceProfileId);
+        }
+
+        public void add(Fault other) {
+            tasks += other.tasks;
+            executors += other.executors;
+            other.stageIds.forEach(id -> keep(stageIds, id));
+            other.resourceProfileIds.forEach(id -> keep(resourceProfileIds, id));
+        }
+
+        private static void keep(Set<Integer> ids, int id) {
+            if (ids.size() < MAX_IDS) {
+                ids.add(id);
             }
         }
     }

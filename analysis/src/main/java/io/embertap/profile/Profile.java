@@ -26,6 +26,8 @@ public interface Profile {
 
     MemoryFaults memoryFaults();
 
+    ResourceProfiles resourceProfiles();
+
     QueryFacts queryFacts();
 
     GpuUsage gpuUsage();

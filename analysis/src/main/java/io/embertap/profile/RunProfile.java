@@ -111,7 +111,7 @@ public final class RunProfile {
     /** The memory that one executor holds, and the cores that one task does. */
     public long executorMemoryBytes;
 
-    public int taskCpus = 1;
+    public double taskCpus = 1;
     /** When its usage was last sent to be booked, and a digest of what was sent. */
     public long bookedAt;
 
@@ -121,6 +121,9 @@ public final class RunProfile {
 
     /** What its cluster was last told of it. */
     public @Nullable String reported;
+
+    /** What the tuning loop was last told of it. */
+    public @Nullable String observed;
 
     public static RunProfile of(RunKey key) {
         RunProfile run = new RunProfile();
@@ -142,7 +145,11 @@ public final class RunProfile {
 
     /** The core time that its tasks have taken up. */
     public long usedCoreMs() {
-        return taskCpus * Math.max(totals.get(TaskColumn.DURATION), state == State.RUNNING ? busyMs : 0);
+        return coreMs(Math.max(totals.get(TaskColumn.DURATION), state == State.RUNNING ? busyMs : 0));
+    }
+
+    public long coreMs(long slotMs) {
+        return Math.round(taskCpus * slotMs);
     }
 
     /** A batch has come, so a lost run runs again. */
@@ -182,6 +189,8 @@ public final class RunProfile {
     /** The listener speaks before its context has stopped, and may have more to send. Other witnesses speak after the process is gone. */
     public void exited(ProgramExit exit) {
         exits.put(exit.witness, exit);
+        // Advice goes by what it failed of.
+        changedSinceAdvice |= hasErrors || exit.outcome == RunOutcome.FAILED;
         awaitsExit &= exit.witness.equals(CONTEXT) || awaitsYarn();
         if (exit.witness.equals(ProgramExit.LAUNCHER) || exit.witness.equals(ProgramExit.CLUSTER)) {
             if (state == State.LOST && exit.outcome != RunOutcome.FAILED) {

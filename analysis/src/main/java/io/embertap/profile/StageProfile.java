@@ -39,6 +39,7 @@ public final class StageProfile {
     public @Nullable String error;
     public @Nullable Long sqlId;
     public @Nullable Integer shuffleId;
+    public int resourceProfileId;
     public List<Integer> parentIds = List.of();
     public List<String> parts = List.of();
 

@@ -20,6 +20,7 @@ import io.embertap.tuning.memory.DriverMemory;
 import io.embertap.tuning.memory.GarbageCollection;
 import io.embertap.tuning.memory.HeapExhausted;
 import io.embertap.tuning.memory.MachineFit;
+import io.embertap.tuning.memory.OffHeapExhausted;
 import io.embertap.tuning.memory.UnusedHeap;
 import io.embertap.tuning.query.ExplodingJoin;
 import io.embertap.tuning.query.LongFilter;
@@ -49,6 +50,7 @@ public final class Advisor {
     public static final List<Map.Entry<String, TuningRule>> RULES = List.of(
             Map.entry("machine_fit", new MachineFit()),
             Map.entry("heap_exhausted", new HeapExhausted()),
+            Map.entry("off_heap_exhausted", new OffHeapExhausted()),
             Map.entry("container_killed", new ContainerKilled()),
             Map.entry("driver_memory", new DriverMemory()),
             Map.entry("gpu_memory_pressure", new GpuMemoryPressure()),

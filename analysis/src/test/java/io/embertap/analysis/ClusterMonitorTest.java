@@ -21,7 +21,16 @@ class ClusterMonitorTest {
             new TransactionRunner(new MemoryStore(), outcome -> findings.addAll(outcome.findings), fault -> {
                 throw fault;
             }),
-            new AnalysisSettings(2 * MINUTE, MINUTE, MINUTE, MINUTE, MINUTE, MINUTE, MINUTE, 1e-9),
+            new AnalysisSettings(
+                    2 * MINUTE,
+                    MINUTE,
+                    MINUTE,
+                    MINUTE,
+                    MINUTE,
+                    MINUTE,
+                    MINUTE,
+                    1e-9,
+                    AnalysisSettings.DEFAULTS.tuning()),
             2);
 
     @Test

@@ -30,7 +30,10 @@ import io.embertap.protocol.ExecutorRemoved;
 import io.embertap.protocol.GpuSample;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
+import io.embertap.protocol.ProgramExit;
+import io.embertap.protocol.ResourceProfileAdded;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.RunOutcome;
 import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.SqlStart;
@@ -69,6 +72,8 @@ public final class ScriptedRun {
     private long now = start;
     private int stages;
     private long sqlId;
+    private int profileId;
+    private Long driverHeapBytes;
 
     public ScriptedRun set(String... keysAndValues) {
         for (int index = 0; index < keysAndValues.length; index += 2) {
@@ -126,6 +131,7 @@ public final class ScriptedRun {
     public ScriptedRun stage(int tasks, List<String> parts, IntFunction<Map<TaskColumn, Long>> values) {
         FakeDriver driver = new FakeDriver(RunKey.of("prod", "app", null, start), () -> now, (key, batch) -> {});
         StageStart begin = driver.stageStart(stages, tasks, parts);
+        begin.resourceProfileId = profileId;
         begin.sqlId = sqlId;
         TaskEnds ends = new TaskEnds(
                 tasks, IntStream.range(0, executors).mapToObj(String::valueOf).toList());
@@ -184,7 +190,7 @@ public final class ScriptedRun {
         TaskFailure failure = new TaskFailure();
         failure.stageId = stages - 1;
         failure.cause = cause;
-        failure.message = message;
+        failure.message = cause + ": " + message;
         return add(failure);
     }
 
@@ -201,6 +207,25 @@ public final class ScriptedRun {
         end.time = now;
         end.fail(message);
         return add(end);
+    }
+
+    /** The program's own end: a success, unless it has an error to die of. */
+    public ScriptedRun exits(String error) {
+        ProgramExit exit = new ProgramExit();
+        exit.time = now;
+        exit.outcome = error == null ? RunOutcome.SUCCEEDED : RunOutcome.FAILED;
+        exit.error = error;
+        return add(exit);
+    }
+
+    public ScriptedRun driverStartedWith(long heapBytes) {
+        driverHeapBytes = heapBytes;
+        return this;
+    }
+
+    /** The stages that follow run under a resource profile with these amounts, in MiB. */
+    public ScriptedRun underProfile(Map<String, Long> amounts, Double taskCpus) {
+        return add(ResourceProfileAdded.of(++profileId, amounts::get, taskCpus));
     }
 
     public ScriptedRun query(Consumer<SqlCosts> facts) {
@@ -308,6 +333,7 @@ public final class ScriptedRun {
         begin.app = AppDescriber.describe(new SparkSettings(settings), version, scrubber);
         Environment environment = new Environment();
         environment.settings = settings;
+        environment.driverHeapBytes = driverHeapBytes;
         List<Event> all = new ArrayList<>(List.of(begin, environment));
         for (int id = 0; id < executors; id++) {
             ExecutorAdded added = new ExecutorAdded();

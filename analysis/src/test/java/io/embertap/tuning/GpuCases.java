@@ -39,6 +39,24 @@ final class GpuCases {
     static List<RuleCase> all() {
         Consumer<SqlCosts> scan = QueryCases.files(false, 900, 200 * GIB, true);
         return List.of(
+                silent(
+                        "gpu_host_memory",
+                        "a mode that only explains",
+                        gpu(RAPIDS + "sql.mode", "explainOnly").work()),
+                says(
+                        "gpu_shuffle",
+                        "never more bytes in flight, which count for each task",
+                        gpu(
+                                        "spark.shuffle.manager",
+                                        "com.nvidia.spark.rapids.spark355.RapidsShuffleManager",
+                                        "spark.emr.releaseLabel",
+                                        "emr-7",
+                                        "spark.executor.memoryOverhead",
+                                        "30g")
+                                .executors(4, 16)
+                                .work(SHUFFLES),
+                        RAPIDS + "shuffle.multiThreaded.reader.threads=28",
+                        RAPIDS + "shuffle.multiThreaded.writer.threads=28"),
                 says("gpu_memory_pressure", "retries", gpu(TASKS, "4").work(RETRIES), TASKS + "=3"),
                 says(
                         "gpu_memory_pressure",
@@ -196,8 +214,6 @@ final class GpuCases {
                                 .query(scan)
                                 .query(scan),
                         RAPIDS + "sql.multiThreadedRead.numThreads=80",
-                        RAPIDS + "sql.reader.multithreaded.combine.sizeBytes=10m",
-                        RAPIDS + "sql.format.parquet.multithreaded.combine.waitTime=1000",
                         RAPIDS + "filecache.enabled=true"),
                 silent("gpu_readers", "small executors", gpu().work(READS)),
                 says(

@@ -15,6 +15,8 @@ import java.util.function.Consumer;
 final class QueryCases {
     private static final String THRESHOLD = "spark.sql.autoBroadcastJoinThreshold";
 
+    private static final String TIMEOUT = "org.apache.spark.SparkException: Could not execute broadcast in 300 secs.";
+
     private QueryCases() {}
 
     static List<RuleCase> all() {
@@ -29,6 +31,35 @@ final class QueryCases {
                         "where files would mislead the planner",
                         joining().query(shuffled(50 * MIB, true, 60 * MIB)),
                         "spark.sql.adaptive.autoBroadcastJoinThreshold=64m"),
+                says(
+                        "missed_broadcast",
+                        "a small job that is mostly its joins",
+                        run(THRESHOLD, "-1")
+                                .stage(16, ScriptedRun.JOIN, 3000, Map.of())
+                                .query(shuffled(13 << 10, true, 171 * MIB)
+                                        .andThen(costs -> costs.joins.get(0).left.bytes = 200 * MIB)),
+                        THRESHOLD + "=10m"),
+                silent(
+                        "missed_broadcast",
+                        "a large join that is little of its run",
+                        joining().pause(9_000_000).query(shuffled(50 * MIB, true, 10 * GIB))),
+                says(
+                        "missed_broadcast",
+                        "where a larger night's files would mislead",
+                        joining()
+                                .query(shuffled(50 * MIB, true, 10 * GIB)
+                                        .andThen(costs -> costs.joins.get(0).right.fileBytes = 5 * MIB)),
+                        "spark.sql.adaptive.autoBroadcastJoinThreshold=64m"),
+                says(
+                        "oversized_broadcast",
+                        "that timed out",
+                        run(THRESHOLD, "1g").work().jobFails(TIMEOUT),
+                        THRESHOLD + "=10m"),
+                says(
+                        "oversized_broadcast",
+                        "that timed out under a low threshold",
+                        run().work().jobFails(TIMEOUT),
+                        "spark.sql.broadcastTimeout=600"),
                 silent(
                         "unused_heap",
                         "a broadcast is advised, and will need it",

@@ -4,6 +4,7 @@ import static io.embertap.driver.config.Sizes.GIB;
 import static io.embertap.driver.config.Sizes.MIB;
 import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
 import static io.embertap.protocol.TaskColumn.JVM_GC_TIME;
+import static io.embertap.protocol.TaskColumn.OUTPUT_RECORDS;
 import static io.embertap.protocol.TaskColumn.SHUFFLE_READ_BYTES;
 import static io.embertap.protocol.TaskColumn.SHUFFLE_READ_RECORDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,12 +23,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RulesTest {
     /** The finding types of the rules that do not go by the name of their one type. */
     private static final Map<String, List<String>> TYPES = Map.of(
             "heap_exhausted", List.of("memory_exhausted"),
+            "off_heap_exhausted", List.of("memory_exhausted"),
             "container_killed", List.of("memory_exhausted"),
             "driver_memory", List.of("memory_exhausted"),
             "skew", List.of("data_skew"),
@@ -36,7 +39,7 @@ class RulesTest {
             "small_files", List.of("small_files_read", "small_files_written"));
 
     static List<RuleCase> cases() {
-        return Stream.of(MemoryCases.all(), TaskCases.all(), QueryCases.all(), GpuCases.all())
+        return Stream.of(MemoryCases.all(), PoolCases.all(), TaskCases.all(), QueryCases.all(), GpuCases.all())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -83,6 +86,84 @@ class RulesTest {
                 .profile();
         assertThat(app.recommendations()).isEmpty();
         assertThat(app.findings()).isEmpty();
+    }
+
+    @Test
+    void evidenceHasTheHeapThatRanAndNotOneThatWasAdvised() {
+        List<Recommendation> advice = new ScriptedRun()
+                .work()
+                .taskFails("java.lang.OutOfMemoryError", "Java heap space")
+                .executorDies("Container killed by YARN for exceeding physical memory limits.")
+                .profile()
+                .recommendations();
+
+        assertThat(advice)
+                .hasSize(2)
+                .allSatisfy(each -> assertThat(each.evidence()).containsEntry("heapBytes", 8 * GIB));
+        assertThat(advice.get(1).reason()).contains("outgrew 8.8 GiB");
+    }
+
+    @Test
+    void moreTasksNameTheFilesThatTheyWrite() {
+        Recommendation advice = new ScriptedRun()
+                .set("spark.sql.shuffle.partitions", "10")
+                .stage(10, ScriptedRun.SHUFFLE, 90_000, Map.of(SHUFFLE_READ_BYTES, 8 * GIB, OUTPUT_RECORDS, 9L))
+                .profile()
+                .recommendations()
+                .get(0);
+
+        assertThat(advice.reason()).contains("about 80 tasks in place of 10", "more and smaller files");
+    }
+
+    @Test
+    void aPlatformsOwnSizingIsShownAndSoIsItsEnd() {
+        Recommendation advice = new ScriptedRun()
+                .set("spark.sql.shuffle.partitions", "auto")
+                .stage(200, ScriptedRun.SHUFFLE, 90_000, Map.of(SHUFFLE_READ_BYTES, 8 * GIB))
+                .profile()
+                .recommendations()
+                .get(0);
+
+        assertThat(advice.current()).isEqualTo("auto");
+        assertThat(advice.reason()).contains("ends the platform's own sizing");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Scan parquet, row groups", "Scan csv, rather than gzip"})
+    void theRemedyForALargeFileFitsItsFormat(String scan, String remedy) {
+        AppDetail app = new ScriptedRun()
+                .stage(
+                        200,
+                        List.of("FileScanRDD", scan),
+                        task -> ScriptedRun.with(
+                                Map.of(INPUT_BYTES, (task == 0 ? 4000 : 30) * MIB), task == 0 ? 300_000 : 2000))
+                .profile();
+
+        assertThat(app.findings())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.remedy()).contains(remedy));
+    }
+
+    @Test
+    void nearlyAllOfAStageOfEmptyTasksIsAtStake() {
+        AppDetail app = new ScriptedRun()
+                .executors(1, 2)
+                .set("spark.sql.shuffle.partitions", "1000")
+                .stage(1000, ScriptedRun.SHUFFLE, task -> ScriptedRun.with(Map.of(), task == 0 ? 2 : 14))
+                .profile();
+
+        assertThat(app.recommendations().get(0).atStake().timeMs()).isBetween(6500L, app.durationMs());
+    }
+
+    @Test
+    void aRunThatDiedHasNoWhatIf() {
+        assertThat(new ScriptedRun().work().exits(null).profile().whatIf()).isNotNull();
+        assertThat(new ScriptedRun()
+                        .work()
+                        .exits("java.lang.StackOverflowError")
+                        .profile()
+                        .whatIf())
+                .isNull();
     }
 
     @Test

@@ -10,6 +10,7 @@ import static io.embertap.protocol.TaskColumn.OUTCOME;
 import static io.embertap.protocol.TaskColumn.PEAK_EXECUTION_MEMORY;
 import static io.embertap.protocol.TaskColumn.SHUFFLE_READ_BYTES;
 import static io.embertap.protocol.TaskColumn.SHUFFLE_READ_RECORDS;
+import static io.embertap.protocol.TaskColumn.SHUFFLE_WRITE_BYTES;
 import static io.embertap.testing.ScriptedRun.JOIN;
 import static io.embertap.testing.ScriptedRun.SCAN;
 import static io.embertap.testing.ScriptedRun.SHUFFLE;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 final class TaskCases {
     private static final String PARTITIONS = "spark.sql.shuffle.partitions";
@@ -144,7 +146,7 @@ final class TaskCases {
                         "tiny_tasks",
                         "in a scan",
                         run("spark.sql.files.maxPartitionBytes", "1m").stage(3200, SCAN, 10, NOTHING),
-                        "spark.sql.files.maxPartitionBytes=100m"),
+                        "spark.sql.files.maxPartitionBytes=128m"),
                 silent(
                         "tiny_tasks",
                         "a large stage needs the setting",
@@ -188,32 +190,86 @@ final class TaskCases {
                         "task_failures",
                         "one in fifty",
                         run().stage(2000, SHUFFLE, failing(50)).taskFails("java.io.IOException", "reset")),
-                says("idle_cores", "on YARN", narrow(run()), "spark.executor.instances=1"),
                 says(
                         "idle_cores",
-                        "on standalone",
-                        narrow(run("spark.master", "spark://master:7077")),
-                        "spark.cores.max=4"),
+                        "by a setting that grows with the input",
+                        narrow(run("spark.executor.instances", "4")),
+                        DYNAMIC + "enabled=true",
+                        DYNAMIC + "minExecutors=1",
+                        DYNAMIC + "maxExecutors=4",
+                        DYNAMIC + "initialExecutors=1",
+                        DYNAMIC + "shuffleTracking.enabled=true",
+                        "spark.executor.instances=1"),
                 says(
                         "idle_cores",
-                        "under dynamic allocation",
+                        "by half, on a Spark that cannot allocate",
+                        narrow(run().version("2.4.8").executors(900, 4)),
+                        "spark.executor.instances=450"),
+                says(
+                        "idle_cores",
+                        "by half, where one short stage would ask for all",
+                        narrow(run("spark.master", "spark://master:7077").stage(64, List.of(), 300, NOTHING)),
+                        "spark.cores.max=8"),
+                says(
+                        "idle_cores",
+                        "under dynamic allocation, whose maximum stays",
                         narrow(run(DYNAMIC + "enabled", "true", DYNAMIC + "minExecutors", "4")),
-                        DYNAMIC + "maxExecutors=1",
                         DYNAMIC + "minExecutors=1"),
                 says(
                         "idle_cores",
                         "down to the platform's least",
-                        narrow(run("spark.master", "dataproc")),
-                        "spark.executor.instances=2"),
+                        narrow(run(
+                                "spark.master",
+                                "dataproc",
+                                DYNAMIC + "enabled",
+                                "true",
+                                DYNAMIC + "minExecutors",
+                                "4")),
+                        DYNAMIC + "minExecutors=2"),
                 says(
                         "idle_cores",
                         "between jobs",
-                        run().work().pause(900_000).work(),
+                        run("spark.shuffle.service.enabled", "true")
+                                .work(Map.of(SHUFFLE_WRITE_BYTES, MIB))
+                                .pause(900_000)
+                                .work(),
                         DYNAMIC + "enabled=true",
                         DYNAMIC + "minExecutors=1",
                         DYNAMIC + "maxExecutors=4",
-                        DYNAMIC + "shuffleTracking.enabled=true",
-                        "spark.executor.cores=4"),
+                        DYNAMIC + "initialExecutors=4"),
+                says(
+                        "idle_cores",
+                        "where shuffles would hold the executors",
+                        run().work(Map.of(SHUFFLE_WRITE_BYTES, MIB))
+                                .pause(900_000)
+                                .work(),
+                        "idle_cores"),
+                says(
+                        "idle_cores",
+                        "where a cache would hold them",
+                        run().work().pause(900_000).work().peak("0", "OnHeapStorageMemory", 200 * MIB),
+                        "idle_cores"),
+                says(
+                        "too_few_tasks",
+                        "many short stages under one setting",
+                        repeated(run(PARTITIONS, "2"), 2, 2000),
+                        PARTITIONS + "=32"),
+                says("tiny_tasks", "many small stages under one setting", repeated(run(), 200, 10), PARTITIONS + "=32"),
+                silent(
+                        "tiny_tasks",
+                        "that are little of the run",
+                        run(PARTITIONS, "2000").work().stage(2000, SHUFFLE, 10, NOTHING)),
+                says(
+                        "skew",
+                        "with a size that a larger night can bear",
+                        run().stage(
+                                        200,
+                                        JOIN,
+                                        task -> ScriptedRun.with(
+                                                Map.of(SHUFFLE_READ_BYTES, task == 0 ? 32 * MIB : 9000),
+                                                task == 0 ? 60_000 : 200)),
+                        "spark.sql.adaptive.advisoryPartitionSizeInBytes=8m",
+                        "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes=8m"),
                 says("idle_cores", "on Glue", narrow(run("spark.glue.JOB_NAME", "etl")), "idle_cores"),
                 silent("idle_cores", "a busy run", run().work()),
                 says(
@@ -230,6 +286,16 @@ final class TaskCases {
                         "idle_cores",
                         "executors hold a cache",
                         run().stage(4, List.of(), 100_000, NOTHING).peak("0", "OnHeapStorageMemory", 4 * GIB)));
+    }
+
+    private static ScriptedRun repeated(ScriptedRun run, int tasks, long runMs) {
+        IntStream.range(0, 30)
+                .forEach(query -> run.stage(
+                        tasks,
+                        SHUFFLE,
+                        runMs,
+                        Map.of(SHUFFLE_READ_RECORDS, 9000L, SHUFFLE_READ_BYTES, tasks == 2 ? 64 * MIB : 0)));
+        return run;
     }
 
     private static ScriptedRun narrow(ScriptedRun run) {

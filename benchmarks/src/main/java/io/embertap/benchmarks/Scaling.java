@@ -2,6 +2,7 @@ package io.embertap.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.embertap.analysis.AnalysisSettings;
 import io.embertap.api.AppSummary;
 import io.embertap.api.Json;
 import io.embertap.benchmarks.FullTopology.Work;
@@ -97,7 +98,7 @@ public final class Scaling {
 
     private static void printListedSize(AppSummary summary) throws IOException {
         byte[] record = Json.record(summary);
-        Fleet fleet = new Fleet(LISTED, Prices.NONE);
+        Fleet fleet = new Fleet(LISTED, Prices.NONE, AnalysisSettings.DEFAULTS.tuning());
         long before = liveHeap();
         for (int copy = 0; copy < LISTED; copy++) {
             String runId = summary.runId() + copy;

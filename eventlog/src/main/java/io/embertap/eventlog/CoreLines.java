@@ -5,6 +5,7 @@ import io.embertap.protocol.ExecutorAdded;
 import io.embertap.protocol.ExecutorRemoved;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
+import io.embertap.protocol.ResourceProfileAdded;
 import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.Strings;
@@ -41,6 +42,15 @@ final class CoreLines {
         removed.executorId = name(line.path("Executor ID"));
         removed.reason = JsonTrees.error(line.path("Removed Reason"));
         return removed;
+    }
+
+    static ResourceProfileAdded resourceProfile(JsonNode line) {
+        JsonNode cpus = line.path("Task Resource Requests").path("cpus").path("Amount");
+        return ResourceProfileAdded.of(
+                line.path("Resource Profile Id").asInt(),
+                name -> JsonTrees.count(
+                        line.path("Executor Resource Requests").path(name).path("Amount")),
+                cpus.isNumber() ? cpus.asDouble() : null);
     }
 
     static JobStart jobStart(JsonNode line, long time) throws IOException {

@@ -8,6 +8,7 @@ import io.embertap.protocol.Event;
 import io.embertap.protocol.ExecutorMemory;
 import io.embertap.protocol.JobStart;
 import io.embertap.protocol.LogEnd;
+import io.embertap.protocol.ResourceProfileAdded;
 import io.embertap.protocol.SqlCosts;
 import io.embertap.protocol.SqlEnd;
 import io.embertap.protocol.SqlStart;
@@ -73,6 +74,12 @@ final class Translator {
                 line -> observe(
                         CoreLines.name(line.path("Executor ID")),
                         metric -> line.path("Executor Metrics").path(metric).asLong()));
+        handlers.put("SparkListenerResourceProfileAdded", line -> {
+            ResourceProfileAdded profile = CoreLines.resourceProfile(line);
+            if (profile.resourceProfileId != 0) {
+                run.add(profile);
+            }
+        });
         handlers.put("SparkListenerJobStart", this::jobStart);
         handlers.put(
                 "SparkListenerJobEnd",

@@ -1,5 +1,6 @@
 package io.embertap.listener;
 
+import io.embertap.driver.config.Sizes;
 import io.embertap.driver.text.Scrubber;
 import io.embertap.driver.text.Traces;
 import io.embertap.listener.shuffle.RowChecksums;
@@ -9,10 +10,12 @@ import io.embertap.protocol.ExecutorAdded;
 import io.embertap.protocol.ExecutorRemoved;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
+import io.embertap.protocol.ResourceProfileAdded;
 import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.Strings;
 import io.embertap.protocol.TaskFailure;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -21,7 +24,10 @@ import org.apache.spark.ExceptionFailure;
 import org.apache.spark.FetchFailed;
 import org.apache.spark.TaskEndReason;
 import org.apache.spark.TaskFailedReason;
+import org.apache.spark.resource.ExecutorResourceRequest;
 import org.apache.spark.resource.ResourceInformation;
+import org.apache.spark.resource.ResourceProfile;
+import org.apache.spark.resource.TaskResourceRequest;
 import org.apache.spark.scheduler.JobFailed;
 import org.apache.spark.scheduler.SparkListenerExecutorAdded;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
@@ -54,7 +60,24 @@ final class LifecycleEvents {
         environment.warnings.addAll(warnings.subList(0, Math.min(warnings.size(), MAX_WARNINGS)));
         environment.javaVersion = System.getProperty("java.version");
         environment.scalaVersion = scala.util.Properties.versionNumberString();
+        environment.driverHeapBytes = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> option.startsWith("-Xmx"))
+                .reduce((earlier, later) -> later)
+                .map(option -> Sizes.parseBytes(option.substring("-Xmx".length()), 1))
+                .orElse(null);
         return environment;
+    }
+
+    static ResourceProfileAdded resourceProfile(ResourceProfile profile) {
+        TaskResourceRequest cpus = profile.taskResourcesJMap().get("cpus");
+        return ResourceProfileAdded.of(
+                profile.id(),
+                name -> {
+                    ExecutorResourceRequest request =
+                            profile.executorResourcesJMap().get(name);
+                    return request == null ? null : request.amount();
+                },
+                cpus == null ? null : cpus.amount());
     }
 
     static ExecutorAdded executorAdded(SparkListenerExecutorAdded event) {

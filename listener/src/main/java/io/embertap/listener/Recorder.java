@@ -40,6 +40,7 @@ import org.apache.spark.scheduler.SparkListenerExecutorMetricsUpdate;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListenerResourceProfileAdded;
 import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
@@ -138,6 +139,13 @@ public final class Recorder {
         PartsInUse one = new PartsInUse();
         one.executors = 1;
         link.count(one);
+    }
+
+    public void resourceProfileAdded(SparkListenerResourceProfileAdded event) {
+        // The first only repeats the app's settings.
+        if (event.resourceProfile().id() != 0) {
+            buffer.addDetail(LifecycleEvents.resourceProfile(event.resourceProfile()));
+        }
     }
 
     public void executorRemoved(SparkListenerExecutorRemoved event) {

@@ -43,9 +43,13 @@ public final class AppInfo {
     @Text(Text.Kind.ID)
     public @Nullable String due;
 
-    /** What {@code embertap run} knows it by: a digest of the program, a dot, and a random part. */
+    /** What {@code embertap run} knows it by: digests of the program and of its settings, and a random part. */
     @Text(Text.Kind.ID)
     public @Nullable String launchId;
+
+    /** The settings that tuning gave it. */
+    @Text(Text.Kind.SETTINGS)
+    public @Nullable Map<String, String> tuning;
 
     /** Whether each check runs, as one of the {@code CheckStates}. */
     @Text(Text.Kind.ID)

@@ -19,6 +19,9 @@ public final class Environment implements Event {
     @Text(Text.Kind.ID)
     public @Nullable String scalaVersion;
 
+    /** The heap that the driver's JVM was started with. A size that the app's code sets comes too late for it. */
+    public @Nullable Long driverHeapBytes;
+
     /** What the listener found wrong with the settings. */
     @Text(Text.Kind.LABEL)
     public List<String> warnings = new ArrayList<>();

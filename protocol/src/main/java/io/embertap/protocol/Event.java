@@ -13,6 +13,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(name = "executor_added", value = ExecutorAdded.class),
     @JsonSubTypes.Type(name = "executor_removed", value = ExecutorRemoved.class),
     @JsonSubTypes.Type(name = "executor_memory", value = ExecutorMemory.class),
+    @JsonSubTypes.Type(name = "resource_profile", value = ResourceProfileAdded.class),
     @JsonSubTypes.Type(name = "job_start", value = JobStart.class),
     @JsonSubTypes.Type(name = "job_end", value = JobEnd.class),
     @JsonSubTypes.Type(name = "stage_start", value = StageStart.class),

@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             RunCommand.class,
             CheckCommand.class,
+            TuningCommand.class,
             DemoCommand.class,
             ProfileCommand.class,
             CompareCommand.class,

@@ -10,7 +10,9 @@ import io.embertap.launch.JobProcess;
 import io.embertap.launch.Launch;
 import io.embertap.launch.ServiceClient;
 import io.embertap.launch.Submission;
+import io.embertap.launch.Tuning;
 import io.embertap.page.SafeText;
+import io.embertap.page.TuningText;
 import io.embertap.protocol.Batch;
 import io.embertap.startup.SetupException;
 import java.io.IOException;
@@ -45,6 +47,9 @@ final class RunCommand implements Callable<Integer> {
 
     @Option(names = "--gate", description = "If the job exits with 0, ends as check does.")
     private boolean gated;
+
+    @Option(names = "--tune", description = "Gives the job the settings that its workload's earlier runs call for.")
+    private boolean tuned;
 
     @Parameters(paramLabel = "COMMAND", arity = "1..*", description = "The job, as you would run it without Embertap.")
     private List<String> command = List.of();
@@ -86,6 +91,12 @@ final class RunCommand implements Callable<Integer> {
         }
         try (Launch launch = new Launch(settings, submission.defaultName())) {
             added.put(ListenerKeys.LAUNCH_ID.key, launch.id);
+            if (tuned) {
+                Tuning tuning = Tuning.of(service, launch, settings);
+                say(tuning.note());
+                launch.tuneWith(tuning);
+                added.putAll(tuning.withRecord());
+            }
             return run(new JobProcess(submission.with(added), launch.variables()), launch, inCluster, service);
         } catch (IOException noTemporaryDirectory) {
             return runAlone("cannot make a temporary directory: " + noTemporaryDirectory.getMessage());
@@ -101,6 +112,17 @@ final class RunCommand implements Callable<Integer> {
                 + recorded.runId
                         .map(id -> ". Its run is at " + service.pageOf(id))
                         .orElse(""));
+        if (tuned
+                && code != 0
+                && !job.wasSignalled()
+                && recorded.runId.isPresent()
+                && (inCluster || launch.teachesTuning())) {
+            Tuning.after(service, launch, recorded.runId.get())
+                    .ifPresent(next -> say("its next run gets "
+                            + (next.settings().isEmpty()
+                                    ? "its own settings"
+                                    : TuningText.assignments(next.settings()))));
+        }
         if (!gated || code != 0) {
             return code;
         } else if (recorded.runId.isEmpty()) {

@@ -31,8 +31,10 @@ public final class Accounts {
 
     private final Map<String, Account> byId = new ConcurrentHashMap<>();
     private final Prices prices;
+    private final Tunings tunings;
 
-    Accounts(Prices prices) {
+    Accounts(Prices prices, Tunings tunings) {
+        this.tunings = tunings;
         this.prices = prices;
     }
 
@@ -61,6 +63,7 @@ public final class Accounts {
                         .getOrDefault("", new CostSum().line("", prices.given())),
                 days(query, query::admits),
                 savings(query),
+                tunings.savedCoreHours(query),
                 currency());
     }
 

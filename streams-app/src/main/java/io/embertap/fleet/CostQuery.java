@@ -4,6 +4,7 @@ import io.embertap.cost.Account;
 import io.embertap.cost.DayUsage;
 import io.embertap.profile.HeldByDay;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Which costs to sum, and by what.
@@ -37,7 +38,11 @@ public record CostQuery(String by, int firstDay, int lastDay, String cluster, Li
     }
 
     boolean admits(Account account) {
-        return (cluster.isEmpty() || cluster.equals(account.cluster())) && Owners.hasAll(account.labels(), labels);
+        return admits(account.cluster(), account.labels());
+    }
+
+    boolean admits(String itsCluster, Map<String, String> itsLabels) {
+        return (cluster.isEmpty() || cluster.equals(itsCluster)) && Owners.hasAll(itsLabels, labels);
     }
 
     boolean covers(DayUsage day) {

@@ -4,6 +4,7 @@ import io.embertap.api.AppSummary;
 import io.embertap.cost.Prices;
 import io.embertap.finding.Finding;
 import io.embertap.profile.RunProfile;
+import io.embertap.tuning.loop.Bounds;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +17,14 @@ public final class Fleet {
     private final Listing<AppSummary> apps;
     private final Listing<Finding> findings;
     private final Accounts accounts;
+    private final Tunings tunings;
     private final Watches watches = new Watches();
     private volatile boolean loaded;
 
     /** Keeps so many runs that no longer run, and as many resolved findings. */
-    public Fleet(int maxFinished, Prices prices) {
-        accounts = new Accounts(prices);
+    public Fleet(int maxFinished, Prices prices, Bounds bounds) {
+        tunings = new Tunings(bounds);
+        accounts = new Accounts(prices, tunings);
         apps = new Listing<>(
                 // A driver's clock may be far ahead, and its run must not stay the newest.
                 app -> Slice.greatestFirst(Math.min(app.startTime(), app.heardAt())) + "-" + app.runId(),
@@ -46,6 +49,10 @@ public final class Fleet {
 
     public Accounts accounts() {
         return accounts;
+    }
+
+    public Tunings tunings() {
+        return tunings;
     }
 
     public Watches watches() {

@@ -147,6 +147,9 @@ public final class FleetWorkloads {
                         .stream()
                         .limit(MAX_FINDINGS)
                         .toList(),
+                fleet.tunings().find(tuning -> workload.key.equals(WorkloadKey.of(tuning))).stream()
+                        .findFirst()
+                        .orElse(null),
                 fleet.accounts().currency());
     }
 }

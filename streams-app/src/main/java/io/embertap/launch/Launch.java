@@ -1,9 +1,11 @@
 package io.embertap.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.embertap.api.WorkloadKey;
 import io.embertap.driver.app.AppDescriber;
 import io.embertap.driver.app.LaunchFile;
+import io.embertap.driver.app.Workloads;
 import io.embertap.driver.cause.FailureCause;
 import io.embertap.driver.config.ClientFile;
 import io.embertap.driver.config.KafkaFaults;
@@ -15,6 +17,8 @@ import io.embertap.driver.text.Credentials;
 import io.embertap.driver.text.EventScrubber;
 import io.embertap.driver.text.Scrubber;
 import io.embertap.driver.text.TextMode;
+import io.embertap.finding.AffectedApp;
+import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ApplicationEnd;
 import io.embertap.protocol.ApplicationStart;
 import io.embertap.protocol.Batch;
@@ -23,6 +27,7 @@ import io.embertap.protocol.Event;
 import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.RunKey;
 import io.embertap.protocol.RunOutcome;
+import io.embertap.tuning.loop.LaunchIds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +48,7 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** One submission: how it is recognised, and the record of its exit code, which goes to Kafka as its listener's events do. */
 public final class Launch implements AutoCloseable {
@@ -51,17 +57,33 @@ public final class Launch implements AutoCloseable {
     public final String id;
     private final ListenerSettings settings;
     private final Path directory;
+    private final AppInfo app;
     private final long startTime = System.currentTimeMillis();
+    private @Nullable Tuning tuning;
 
     /** Takes all the job's settings, with its name or else the one that Spark would give it. */
     public Launch(Map<String, String> jobs, String program) throws IOException {
         Map<String, String> all = new HashMap<>(jobs);
         all.putIfAbsent("spark.app.name", program);
-        String stable = program + "\n" + AppDescriber.describe(new SparkSettings(all), null, scrubber(all)).workload;
-        id = UUID.nameUUIDFromBytes(stable.getBytes(UTF_8)).toString().substring(0, 8) + "." + UUID.randomUUID();
+        app = AppDescriber.describe(new SparkSettings(all), null, scrubber(all));
+        id = LaunchIds.of(program + "\n" + app.workload, jobs, UUID.randomUUID().toString());
         all.put(ListenerKeys.LAUNCH_ID.key, id);
         settings = new ListenerSettings(all);
         directory = Files.createTempDirectory("embertap-run-");
+    }
+
+    /** As far as it can be known before the program runs, which may give itself another name. */
+    WorkloadKey workload() {
+        return new WorkloadKey(settings.cluster, AffectedApp.scopeOf(app.labels), Workloads.of(app));
+    }
+
+    /** Whether the service can tell which workload this launch was of. */
+    public boolean teachesTuning() {
+        return runId().isPresent() || (tuning != null && tuning.workload() != null);
+    }
+
+    public void tuneWith(Tuning given) {
+        tuning = given;
     }
 
     public Map<String, String> variables() {
@@ -86,6 +108,12 @@ public final class Launch implements AutoCloseable {
         Scrubber scrubber = scrubber(settings.all);
         ApplicationStart start = new ApplicationStart();
         start.app = AppDescriber.describe(settings.spark, null, scrubber);
+        // The cluster may have refused the tuned size, and the workload that it was for must hear of that.
+        if (tuning != null && tuning.workload() != null) {
+            start.app.workload = requireNonNull(tuning.workload());
+            start.app.workloadGiven = true;
+            start.app.tuning = tuning.settings();
+        }
         ApplicationEnd end = new ApplicationEnd();
         end.time = now;
         List<Event> events = List.of(start, end, exit);

@@ -16,12 +16,16 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a service's API. */
 public final class ServiceClient {
     public static final String TOKEN_VARIABLE = "EMBERTAP_HTTP_TOKEN";
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final Duration WHOLE_ANSWER = Duration.ofMinutes(2);
 
     private final String url;
     private final @Nullable String token;
@@ -62,7 +66,13 @@ public final class ServiceClient {
     }
 
     /** Empty if the service has no such thing. */
-    public synchronized <T> Optional<T> get(String route, Class<T> type) throws IOException, InterruptedException {
+    public <T> Optional<T> get(String route, Class<T> type) throws IOException, InterruptedException {
+        return get(route, type, WHOLE_ANSWER);
+    }
+
+    /** The limit is on the whole exchange, from finding the host to the answer's last byte. */
+    synchronized <T> Optional<T> get(String route, Class<T> type, Duration limit)
+            throws IOException, InterruptedException {
         if (token != null && !token.matches("[\\x20-\\x7e]+")) {
             throw new SetupException(TOKEN_VARIABLE + " must be one line of ASCII");
         }
@@ -79,8 +89,11 @@ public final class ServiceClient {
         }
         HttpResponse<byte[]> answer;
         try {
-            answer = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-        } catch (IOException e) {
+            answer = http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray())
+                    .get(limit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+            throw new IOException("the service at " + url + " did not answer in time", e);
+        } catch (ExecutionException e) {
             throw new IOException("the service at " + url + " does not answer", e);
         }
         if (answer.statusCode() == 401 || answer.statusCode() == 403) {

@@ -29,7 +29,12 @@ public final class Submission {
             "--master", "spark.master",
             "--deploy-mode", "spark.submit.deployMode",
             "--name", "spark.app.name",
-            "--queue", "spark.yarn.queue");
+            "--queue", "spark.yarn.queue",
+            "--driver-memory", "spark.driver.memory",
+            "--executor-memory", "spark.executor.memory",
+            "--executor-cores", "spark.executor.cores",
+            "--total-executor-cores", "spark.cores.max",
+            "--num-executors", "spark.executor.instances");
 
     private final List<String> command;
     private final Map<String, String> conf = new HashMap<>();
@@ -104,8 +109,12 @@ public final class Submission {
     /** Spark keeps the last value of each option, so these go after the job's own and before its program. */
     public List<String> with(Map<String, String> settings) {
         List<String> words = new ArrayList<>(command.subList(0, end));
-        settings.forEach((key, value) -> words.addAll(
-                key.equals("spark.jars") ? List.of("--jars", value) : List.of("--conf", key + "=" + value)));
+        settings.forEach((key, value) -> words.addAll(FLAGS.entrySet().stream()
+                .filter(flag ->
+                        flag.getValue().equals(key) && (key.equals("spark.jars") || options.containsKey(flag.getKey())))
+                .map(flag -> List.of(flag.getKey(), value))
+                .findFirst()
+                .orElse(List.of("--conf", key + "=" + value))));
         words.addAll(command.subList(end, command.size()));
         return words;
     }

@@ -13,12 +13,12 @@ import io.embertap.api.QueryDetail;
 import io.embertap.api.SqlDetail;
 import io.embertap.api.TaskFigures;
 import io.embertap.driver.app.CheckStates;
+import io.embertap.driver.app.ProcessSizes;
 import io.embertap.driver.config.SparkSettings;
 import io.embertap.finding.Recommendation;
 import io.embertap.finding.Words;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.Status;
-import io.embertap.tuning.rule.Keys;
 import io.embertap.tuning.whatif.WhatIf;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -160,8 +160,8 @@ public final class AppPage {
                 "");
     }
 
-    static long taskCpus(AppDetail app) {
-        return Math.max(1, new SparkSettings(app.settings()).number(Keys.TASK_CPUS, 1));
+    static double taskCpus(AppDetail app) {
+        return ProcessSizes.taskCpus(new SparkSettings(app.settings()));
     }
 
     private static Coverage coverage(String name, Checks check) {

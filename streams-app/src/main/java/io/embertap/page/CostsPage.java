@@ -107,6 +107,7 @@ public final class CostsPage {
                                 share(total.wasted(), total),
                                 share(total.idle(), total) + " idle, " + share(total.failed(), total) + " failed, "
                                         + share(total.retried(), total) + " retried"),
+                        costs.tuningSavedCoreHours() == null ? null : TuningText.saved(costs.tuningSavedCoreHours()),
                         new Stat(
                                 "Runs",
                                 PageFormat.count(total.runs()),

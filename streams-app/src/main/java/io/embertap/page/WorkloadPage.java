@@ -4,14 +4,17 @@ import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
 import static io.embertap.protocol.TaskColumn.OUTPUT_RECORDS;
 
 import io.embertap.api.AppSummary;
+import io.embertap.api.TuningDetail;
 import io.embertap.api.WorkloadDetail;
 import io.embertap.api.WorkloadSummary;
 import io.embertap.driver.app.Workloads;
 import io.embertap.finding.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.DoubleFunction;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** One workload: how its runs ended, and their time, cost and data over time. */
 public final class WorkloadPage {
@@ -42,24 +45,32 @@ public final class WorkloadPage {
 
     public List<Stat> stats() {
         AppSummary last = detail.runs().stream().findFirst().orElse(null);
-        return List.of(
-                new Stat(
-                        "Last run",
-                        PageFormat.orDash(last, run -> PageFormat.sentence(FleetPage.status(run))),
-                        last == null ? "none is still kept" : PageFormat.time(last.startTime())),
-                new Stat(
-                        "Usual time",
-                        PageFormat.orDash(workload.usualDurationMs(), PageFormat::duration),
-                        "of its latest good runs"),
-                new Stat(
-                        "Runs in 30 days",
-                        PageFormat.count(workload.runCount()),
-                        workload.failedRunCount() + " failed",
-                        workload.failedRunCount() > 0 ? "flagged" : ""),
-                new Stat(
-                        "Core-hours in 30 days",
-                        PageFormat.amount(workload.coreHours()),
-                        workload.price() == null ? "" : PageFormat.amount(workload.price()) + " " + detail.currency()));
+        TuningDetail tuning = detail.tuning();
+        return Stream.of(
+                        new Stat(
+                                "Last run",
+                                PageFormat.orDash(last, run -> PageFormat.sentence(FleetPage.status(run))),
+                                last == null ? "none is still kept" : PageFormat.time(last.startTime())),
+                        new Stat(
+                                "Usual time",
+                                PageFormat.orDash(workload.usualDurationMs(), PageFormat::duration),
+                                "of its latest good runs"),
+                        new Stat(
+                                "Runs in 30 days",
+                                PageFormat.count(workload.runCount()),
+                                workload.failedRunCount() + " failed",
+                                workload.failedRunCount() > 0 ? "flagged" : ""),
+                        new Stat(
+                                "Core-hours in 30 days",
+                                PageFormat.amount(workload.coreHours()),
+                                workload.price() == null
+                                        ? ""
+                                        : PageFormat.amount(workload.price()) + " " + detail.currency()),
+                        tuning == null || tuning.savedCoreHours() == 0
+                                ? null
+                                : TuningText.saved(tuning.savedCoreHours()))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     public List<ColumnChart> byRun(Frame frame) {

@@ -76,7 +76,8 @@ public final class Service implements AutoCloseable {
         }
         KafkaAccess access = new KafkaAccess(client, settings.topics(), settings.partitions(), settings.replicas());
 
-        Fleet fleet = new Fleet(settings.maxListed(), settings.prices());
+        Fleet fleet = new Fleet(
+                settings.maxListed(), settings.prices(), settings.analysis().tuning());
         PrometheusMeterRegistry health = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         Replica replica = new Replica(
                 requireNonNullElse(settings.replicaId(), data.replicaId()),

@@ -10,6 +10,7 @@ import io.embertap.cost.Account;
 import io.embertap.finding.Finding;
 import io.embertap.fleet.Fleet;
 import io.embertap.startup.SetupException;
+import io.embertap.tuning.loop.WorkloadTuning;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -85,7 +86,7 @@ final class FleetReader implements AutoCloseable {
 
     private void follow() {
         List<TopicPartition> partitions = Stream.of(
-                        topics.profiles(), topics.findings(), topics.costs(), topics.watches())
+                        topics.profiles(), topics.findings(), topics.costs(), topics.tuning(), topics.watches())
                 .flatMap(topic -> consumer.partitionsFor(topic).stream())
                 .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
                 .toList();
@@ -106,6 +107,8 @@ final class FleetReader implements AutoCloseable {
         try {
             if (record.topic().equals(topics.profiles())) {
                 fleet.apps().set(record.key(), value == null ? null : Json.readRecord(value, AppSummary.class));
+            } else if (record.topic().equals(topics.tuning())) {
+                fleet.tunings().set(record.key(), value == null ? null : Json.readRecord(value, WorkloadTuning.class));
             } else if (record.topic().equals(topics.costs())) {
                 fleet.accounts().set(record.key(), value == null ? null : Json.readRecord(value, Account.class));
             } else if (record.topic().equals(topics.watches()) && record.key().startsWith(Topics.SUMMARY_KEY)) {

@@ -11,6 +11,7 @@ import io.embertap.analysis.store.Store;
 import io.embertap.cost.RunUsage;
 import io.embertap.profile.ResultSample;
 import io.embertap.tuning.history.RunCosts;
+import io.embertap.tuning.loop.Observation;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -26,6 +27,9 @@ final class HistoryProcessor implements Processor<byte[], byte[], byte[], byte[]
     static final String WORKLOADS = "workloads";
     /** Starts the key of a run's usage, which shares the workloads' topic. A workload's key has no slash. */
     static final String USAGE = "usage/";
+
+    /** The same for what the tuning loop is told of a run. */
+    static final String TUNING = "tuning/";
 
     private static final Duration EXPIRY_INTERVAL = Duration.ofMinutes(1);
 
@@ -62,7 +66,10 @@ final class HistoryProcessor implements Processor<byte[], byte[], byte[], byte[]
             CostLedger costs = new CostLedger(runner);
             return new Keeper(
                     record -> {
-                        if (new String(record.key(), UTF_8).startsWith(USAGE)) {
+                        String key = new String(record.key(), UTF_8);
+                        if (key.startsWith(TUNING)) {
+                            workloads.accept(RowCodec.decode(record.value(), Observation.class), record.timestamp());
+                        } else if (key.startsWith(USAGE)) {
                             costs.accept(RowCodec.decode(record.value(), RunUsage.class), record.timestamp());
                         } else {
                             workloads.accept(RowCodec.decode(record.value(), RunCosts.class), record.timestamp());

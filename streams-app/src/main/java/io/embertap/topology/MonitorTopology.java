@@ -50,6 +50,7 @@ final class MonitorTopology {
                 .addStateStore(store(Topics.WORKLOAD_STORE), workloads)
                 .addSink(Sink.FINDINGS.of(workloads), topics.findings(), workloads)
                 .addSink(Sink.COSTS.of(workloads), topics.costs(), workloads)
+                .addSink(Sink.TUNING.of(workloads), topics.tuning(), workloads)
                 .addSink(Sink.WORKLOADS.of(workloads), topics.workloads(), workloads)
                 .addSink(Sink.DEAD_LETTERS.of(workloads), topics.deadLetters(), workloads);
     }

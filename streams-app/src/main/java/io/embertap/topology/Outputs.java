@@ -35,6 +35,7 @@ final class Outputs {
         RECOMMENDATIONS,
         FINDINGS,
         COSTS,
+        TUNING,
         WATCHES,
         DEMAND,
         RESULTS,
@@ -80,6 +81,10 @@ final class Outputs {
         outcome.finishedRuns.forEach(run -> send(Sink.WORKLOADS, run.historyKey(), RowCodec.encode(run)));
         outcome.usages.forEach(
                 usage -> send(Sink.WORKLOADS, HistoryProcessor.USAGE + usage.cluster(), RowCodec.encode(usage)));
+        outcome.observations.forEach(
+                run -> send(Sink.WORKLOADS, HistoryProcessor.TUNING + run.workloadKey(), RowCodec.encode(run)));
+        outcome.expiredTuningKeys.forEach(key -> send(Sink.TUNING, key, null));
+        outcome.tunings.forEach((key, tuning) -> send(Sink.TUNING, key, Json.record(tuning)));
         outcome.accounts.forEach(
                 (id, account) -> send(Sink.COSTS, id, account.days().isEmpty() ? null : Json.record(account)));
         outcome.clusters.forEach(

@@ -52,6 +52,10 @@ public record Topics(String prefix) {
         return prefix + ".costs";
     }
 
+    public String tuning() {
+        return prefix + ".tuning";
+    }
+
     /** The state of each cluster's watch, and its latest summary, which only the replica that runs it knows. */
     String watches() {
         return applicationId() + "-watches-v1";
@@ -101,6 +105,7 @@ public record Topics(String prefix) {
                 new Spec(recommendations(), few, compacted()),
                 new Spec(findings(), few, compacted()),
                 new Spec(costs(), few, compacted()),
+                new Spec(tuning(), few, compacted()),
                 new Spec(watches(), 1, compacted()),
                 new Spec(deadLetters(), 1, keptFor(Duration.ofDays(14))),
                 new Spec(demand(), few, keptFor(Duration.ofDays(3))),

@@ -58,6 +58,14 @@ enum ApiRoute {
             Parameter.LIMIT,
             Parameter.CURSOR),
     WORKLOAD("/workloads/{id}", "One workload with its runs and trend, by its id or its name", WorkloadDetail.class),
+    TUNING(
+            "/tuning",
+            "The settings for a workload's next run. Up to 20 workloads that match are given",
+            Lists.TuningList.class,
+            Parameter.text("workload", "Its id or its name"),
+            Parameter.text("launchId", "Also those whose latest launch by embertap run was of the same program"),
+            Parameter.CLUSTER,
+            Parameter.text("scope", "Only this namespace or queue")),
     CLUSTERS("/clusters", "The watched clusters", Lists.Clusters.class),
     CLUSTER(
             "/clusters/{name}",

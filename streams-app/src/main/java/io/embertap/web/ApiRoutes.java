@@ -6,7 +6,9 @@ import io.embertap.api.AppSummary;
 import io.embertap.api.Costs;
 import io.embertap.api.Json;
 import io.embertap.api.Lists;
+import io.embertap.api.WorkloadKey;
 import io.embertap.api.WorkloadSummary;
+import io.embertap.finding.AffectedApp;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.fleet.Fleet;
@@ -18,6 +20,8 @@ import io.embertap.profile.HeldByDay;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.RunOutcome;
 import io.embertap.report.Csv;
+import io.embertap.tuning.loop.LaunchIds;
+import io.embertap.tuning.loop.WorkloadTuning;
 import io.javalin.http.BadRequestResponse;
 import io.javalin.http.Context;
 import java.io.IOException;
@@ -84,6 +88,24 @@ final class ApiRoutes {
 
     byte[] workload(Context context) {
         return Json.bytes(Requests.workload(fleet, context));
+    }
+
+    byte[] tuning(Context context) {
+        String workload = context.queryParam("workload");
+        String program = LaunchIds.programOf(context.queryParam("launchId"));
+        if (workload == null && program == null) {
+            throw new BadRequestResponse("give a workload, or the launchId of a run");
+        }
+        // Making every workload's id takes a while, and a launch waits for this.
+        boolean byId = workload != null && workload.matches("(.*-)?[0-9a-f]{12}");
+        Predicate<WorkloadTuning> named =
+                tuning -> (byId && WorkloadKey.of(tuning).id().equals(workload))
+                        || tuning.name().equals(workload)
+                        || (program != null && program.equals(LaunchIds.programOf(tuning.launchId())));
+        return Json.bytes(new Lists.TuningList(Requests.loaded(fleet)
+                .tunings()
+                .find(named.and(equalTo(context, "cluster", WorkloadTuning::cluster))
+                        .and(equalTo(context, "scope", tuning -> AffectedApp.scopeOf(tuning.labels()))))));
     }
 
     byte[] clusters(Context context) {

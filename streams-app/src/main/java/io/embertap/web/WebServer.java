@@ -147,6 +147,7 @@ public final class WebServer implements AutoCloseable {
             case FINDING -> lists.of(type, context -> () -> api.finding(context));
             case WORKLOADS -> lists.of(type, context -> () -> api.workloads(context));
             case WORKLOAD -> lists.of(type, context -> () -> api.workload(context));
+            case TUNING -> lists.of(type, context -> () -> api.tuning(context));
             case CLUSTERS -> lists.of(type, context -> () -> api.clusters(context));
             case CLUSTER -> lists.of(type, context -> () -> api.cluster(context));
             case COSTS -> lists.of(type, context -> () -> api.costs(context));

@@ -150,6 +150,7 @@ class GoldenStateIT {
                 "/api/v1/workloads/{app}",
                 "/api/v1/costs?by=label.team&from=0&to=1",
                 "/api/v1/costs.csv",
+                "/api/v1/tuning?workload=x",
                 "/api/v1/compare?a={app}&b={app}",
                 "/api/v1/openapi.json")) {
             get(route.replace("{app}", "train")

@@ -23,6 +23,7 @@ import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
 import io.embertap.topology.Topics;
 import io.embertap.tuning.Advisor;
+import io.embertap.tuning.loop.WorkloadTuning;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -91,6 +92,7 @@ final class Surface {
         addFields("record profiles", AppSummary.class);
         addFields("record findings", Finding.class);
         addFields("record costs", Account.class);
+        addFields("record tuning", WorkloadTuning.class);
         addFields("record recommendations", AppAdvice.class);
         return this;
     }

@@ -8,6 +8,7 @@ import io.embertap.cluster.WatchedCluster;
 import io.embertap.cost.Prices;
 import io.embertap.page.LinkTemplate;
 import io.embertap.topology.Topics;
+import io.embertap.tuning.loop.Bounds;
 import io.embertap.web.Login;
 import io.embertap.web.WebSettings;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,7 +50,8 @@ class ServiceSettingsTest {
                                 604_800_000,
                                 2_592_000_000L,
                                 3_024_000_000L,
-                                1e-9),
+                                1e-9,
+                                new Bounds(Bounds.properties("all"), 1L << 30, 32L << 30, 1000, 20_000, 4)),
                         50_000,
                         2000,
                         300_000,
@@ -87,6 +90,12 @@ class ServiceSettingsTest {
                 retention.findings=9s
                 retention.results=10s
                 result.tolerance=1e-6
+                tuning.properties=spark.executor.memory, spark.task.cpus
+                tuning.heap.min=2g
+                tuning.memory.max=8g
+                tuning.executors.max=50
+                tuning.partitions.max=900
+                tuning.factor=2
                 list.max=77
                 metrics.max.apps=10
                 metrics.linger=11s
@@ -121,7 +130,22 @@ class ServiceSettingsTest {
                         new Topics("blue"),
                         3,
                         4,
-                        new AnalysisSettings(5000, 6000, 7000, 7500, 8000, 9000, 10_000, 1e-6),
+                        new AnalysisSettings(
+                                5000,
+                                6000,
+                                7000,
+                                7500,
+                                8000,
+                                9000,
+                                10_000,
+                                1e-6,
+                                new Bounds(
+                                        Set.of("spark.executor.memory", "spark.task.cpus"),
+                                        2L << 30,
+                                        8L << 30,
+                                        50,
+                                        900,
+                                        2)),
                         77,
                         10,
                         11_000,

@@ -52,4 +52,13 @@ class SubmissionTest {
     private static Submission of(String command) {
         return new Submission(List.of(command.split(" ")));
     }
+
+    @Test
+    void aSettingThatTheJobGivesByFlagIsReplacedByFlag() {
+        Submission job = new Submission(List.of("spark-submit", "--executor-memory", "1g", "etl.py"));
+
+        assertThat(job.settings(Map::of)).containsEntry("spark.executor.memory", "1g");
+        assertThat(job.with(Map.of("spark.executor.memory", "2g")))
+                .containsExactly("spark-submit", "--executor-memory", "1g", "--executor-memory", "2g", "etl.py");
+    }
 }

@@ -254,8 +254,8 @@ class PagesTest {
     @Test
     void copiedAdviceIsSafeInAShell() {
         List<Recommendation> advice = List.of(
-                new Recommendation("spark.a", null, "2", "", Map.of(), "", null),
-                new Recommendation("spark.b", null, "-Dx=$y; z", "", Map.of(), "", null));
+                new Recommendation("spark.a", null, "2", "", Map.of(), "", null, null),
+                new Recommendation("spark.b", null, "-Dx=$y; z", "", Map.of(), "", null, null));
 
         assertThat(AppPage.confLines(advice)).isEqualTo("--conf spark.a=2 \\\n--conf 'spark.b=-Dx=$y; z'");
     }

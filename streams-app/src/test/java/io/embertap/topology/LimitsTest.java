@@ -58,7 +58,7 @@ class LimitsTest {
             cluster.end(cluster.driver(name).start(Map.of()));
         }
 
-        Fleet small = new Fleet(2, Prices.NONE);
+        Fleet small = new Fleet(2, Prices.NONE, Simulation.SETTINGS.tuning());
         cluster.fleet().apps().all(any -> true).forEach(app -> small.apps().set(app.runId(), app));
 
         assertThat(small.apps().all(any -> true))

@@ -17,7 +17,7 @@ class RowCodecTest {
                 .with("cpuShare", 0.5)
                 .with("stageIds", Set.of(7))
                 .with("driverHolds", new DeadlockEvidence.Size(1.0, 9L, null));
-        Recommendation fresh = new Recommendation("spark.a", null, "2", "", evidence.build(), "rule", null);
+        Recommendation fresh = new Recommendation("spark.a", null, "2", "", evidence.build(), "rule", null, null);
 
         assertThat(RowCodec.decode(RowCodec.encode(fresh), Recommendation.class))
                 .isEqualTo(fresh);

@@ -28,6 +28,7 @@ import io.embertap.protocol.RunKey;
 import io.embertap.protocol.RunOutcome;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.Scrape;
+import io.embertap.tuning.loop.WorkloadTuning;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
@@ -69,7 +70,8 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
 
     final PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
-    private final Fleet fleet = new Fleet(50_000, new Prices("EUR", new Prices.Rates(0.5, 0.25, 2), Map.of()));
+    private final Fleet fleet =
+            new Fleet(50_000, new Prices("EUR", new Prices.Rates(0.5, 0.25, 2), Map.of()), SETTINGS.tuning());
     private final Topics topics = new Topics("embertap");
     private final Set<FakeDriver> beating = new LinkedHashSet<>();
     private final Map<String, TestOutputTopic<String, byte[]>> outputs = new HashMap<>();
@@ -212,6 +214,9 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
         events.pipeInput(key, value, now);
         for (TestRecord<String, byte[]> record : read(topics.profiles())) {
             fleet.apps().set(record.key(), parse(record, AppSummary.class));
+        }
+        for (TestRecord<String, byte[]> record : read(topics.tuning())) {
+            fleet.tunings().set(record.key(), parse(record, WorkloadTuning.class));
         }
         for (TestRecord<String, byte[]> record : read(topics.costs())) {
             fleet.accounts().set(record.key(), parse(record, Account.class));

@@ -74,6 +74,7 @@ class ApiClientsIT {
                 "/costs", List.of("/costs", "/costs?by=label.team", "/costs?from=1&to=2"),
                 "/compare", under("/compare?a=" + Q72 + "&b=", "apps", "runId"),
                 "/openapi.json", List.of("/openapi.json")));
+        routes.put("/tuning", List.of("/tuning?workload=none"));
         routes.put("/clusters", List.of("/clusters"));
         routes.put("/clusters/{name}", under("/clusters/", "clusters", "name"));
         for (Map.Entry<String, JsonNode> path : api.path("paths").properties()) {

@@ -6,6 +6,7 @@ import io.embertap.analysis.store.Transaction;
 import io.embertap.driver.app.RapidsPlugin;
 import io.embertap.driver.config.SparkSettings;
 import io.embertap.driver.text.EventCauses;
+import io.embertap.profile.ResourceProfiles;
 import io.embertap.profile.ResultSample;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.StageProfile;
@@ -26,6 +27,7 @@ import io.embertap.protocol.JobStart;
 import io.embertap.protocol.LogEnd;
 import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.QueryResult;
+import io.embertap.protocol.ResourceProfileAdded;
 import io.embertap.protocol.RowCountMismatch;
 import io.embertap.protocol.SealReport;
 import io.embertap.protocol.ShuffleOrigin;
@@ -80,7 +82,7 @@ public final class BatchAggregator {
         tasks = new TaskAggregator(run, stages, executors, timeline, reruns, usage);
         shuffles = new ShuffleAggregator(rows, run, executors, reruns);
         seals = new SealAggregator(rows, run, executors);
-        faults = new FaultAggregator(rows, run);
+        faults = new FaultAggregator(rows, run, stages, executors);
         errors = new ErrorAggregator(rows, run);
         gpus = new GpuAggregator(rows, run, stages, executors);
     }
@@ -188,6 +190,9 @@ public final class BatchAggregator {
             executors.removed(removed);
             faults.executor(removed);
             errors.executor(removed);
+        } else if (event instanceof ResourceProfileAdded profile) {
+            rows.edit(RunTables.RESOURCE_PROFILES, run.runId, ResourceProfiles::new)
+                    .add(profile);
         } else if (event instanceof Environment environment) {
             rows.put(RunTables.ENVIRONMENT, run.runId, environment);
             UsageAggregator.size(run, environment);

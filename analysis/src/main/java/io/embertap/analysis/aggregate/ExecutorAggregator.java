@@ -32,6 +32,7 @@ final class ExecutorAggregator {
         }
         executor.addTime = event.time;
         executor.host = event.host;
+        executor.resourceProfileId = event.resourceProfileId;
         executor.cores = event.cores;
         executor.gpus = event.gpus == 0 ? null : event.gpus;
         hold(run.executors + 1, run.cores + event.cores);
@@ -113,6 +114,11 @@ final class ExecutorAggregator {
     String hostOf(String executorId) {
         ExecutorProfile executor = rows.get(RunTables.EXECUTOR, key(executorId));
         return executor == null ? null : executor.host;
+    }
+
+    int profileOf(String executorId) {
+        ExecutorProfile executor = rows.get(RunTables.EXECUTOR, key(executorId));
+        return executor == null ? 0 : executor.resourceProfileId;
     }
 
     private ExecutorProfile edit(String executorId) {

@@ -4,6 +4,7 @@ import io.embertap.analysis.store.Transaction;
 import io.embertap.profile.Failures;
 import io.embertap.profile.MemoryFaults;
 import io.embertap.profile.RunProfile;
+import io.embertap.profile.StageProfile;
 import io.embertap.protocol.ExecutorRemoved;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.MemoryFault;
@@ -14,30 +15,34 @@ import io.embertap.protocol.TaskFailure;
 final class FaultAggregator {
     private final Transaction rows;
     private final RunProfile run;
+    private final StageAggregator stages;
+    private final ExecutorAggregator executors;
 
-    FaultAggregator(Transaction rows, RunProfile run) {
+    FaultAggregator(Transaction rows, RunProfile run, StageAggregator stages, ExecutorAggregator executors) {
+        this.stages = stages;
+        this.executors = executors;
         this.rows = rows;
         this.run = run;
     }
 
     void task(TaskFailure failure) {
         rows.edit(RunTables.FAILURES, run.runId, Failures::new).add(failure);
-        MemoryFault.match(failure);
-        MemoryFault.named(failure.memoryFault).ifPresent(kind -> note(kind).addTask(failure.stageId));
+        MemoryFault.named(failure.memoryFault).ifPresent(kind -> {
+            StageProfile stage = stages.find(failure.stageId, failure.stageAttemptId);
+            note(kind).addTask(failure.stageId, stage == null ? 0 : stage.resourceProfileId);
+        });
     }
 
     void executor(ExecutorRemoved removed) {
-        MemoryFault.match(removed);
-        MemoryFault.named(removed.memoryFault).ifPresent(kind -> note(kind).executors++);
+        MemoryFault.named(removed.memoryFault)
+                .ifPresent(kind -> note(kind).addExecutor(executors.profileOf(removed.executorId)));
     }
 
     void job(JobEnd end) {
-        MemoryFault.match(end);
         MemoryFault.named(end.memoryFault).ifPresent(this::note);
     }
 
     void query(SqlEnd end) {
-        MemoryFault.match(end);
         MemoryFault.named(end.memoryFault).ifPresent(this::note);
     }
 

@@ -16,6 +16,7 @@ import io.embertap.profile.MemoryFaults;
 import io.embertap.profile.Minute;
 import io.embertap.profile.QueryFacts;
 import io.embertap.profile.Reruns;
+import io.embertap.profile.ResourceProfiles;
 import io.embertap.profile.ResultChecks;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.ShuffleChecks;
@@ -44,6 +45,7 @@ public final class RunTables {
     public static final Table<StandingAdvice> ADVICE = one(PROFILE, "advice", StandingAdvice.class);
     public static final Table<ClusterDescription> CLUSTER = one(PROFILE, "cluster", ClusterDescription.class);
     static final Table<MemoryFaults> MEMORY_FAULTS = one(PROFILE, "memory-faults", MemoryFaults.class);
+    static final Table<ResourceProfiles> RESOURCE_PROFILES = one(PROFILE, "resource-profiles", ResourceProfiles.class);
     static final Table<QueryFacts> QUERY_FACTS = one(PROFILE, "query-facts", QueryFacts.class);
     static final Table<GpuUsage> GPU_USAGE = one(PROFILE, "gpu-usage", GpuUsage.class);
     static final Table<Flames> FLAMES = one(LIVE_ONLY, "flames", Flames.class);

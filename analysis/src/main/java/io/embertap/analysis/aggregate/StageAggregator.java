@@ -31,6 +31,7 @@ final class StageAggregator {
         stage.parts = event.parts;
         stage.sqlId = event.sqlId;
         stage.shuffleId = event.shuffleId;
+        stage.resourceProfileId = event.resourceProfileId;
         SqlProfile sql =
                 event.sqlId == null ? null : rows.get(RunTables.SQL, run.runId + "/" + Table.sortable(event.sqlId));
         if (sql != null) {

@@ -17,6 +17,7 @@ import io.embertap.profile.Minute;
 import io.embertap.profile.Profile;
 import io.embertap.profile.QueryFacts;
 import io.embertap.profile.Reruns;
+import io.embertap.profile.ResourceProfiles;
 import io.embertap.profile.ResultChecks;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.ShuffleChecks;
@@ -70,6 +71,11 @@ public final class StoredProfile implements Profile {
     @Override
     public MemoryFaults memoryFaults() {
         return orElse(RunTables.MEMORY_FAULTS, new MemoryFaults());
+    }
+
+    @Override
+    public ResourceProfiles resourceProfiles() {
+        return orElse(RunTables.RESOURCE_PROFILES, new ResourceProfiles());
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.analysis.store.Transaction;
+import io.embertap.driver.app.Platform;
 import io.embertap.driver.app.ProcessSizes;
 import io.embertap.driver.config.SparkSettings;
 import io.embertap.profile.ExecutorProfile;
@@ -87,9 +88,9 @@ public final class UsageAggregator {
         long heap = ProcessSizes.heap(settings, role);
         boolean contained = manager == ClusterManager.YARN || manager == ClusterManager.KUBERNETES;
         run.executorMemoryBytes = heap
-                + (contained ? ProcessSizes.overhead(settings, role, heap) : 0)
+                + (contained ? ProcessSizes.overhead(settings, Platform.of(run.app), role, heap) : 0)
                 + ProcessSizes.forTasks(settings, manager);
-        run.taskCpus = (int) Math.max(1, Math.min(Short.MAX_VALUE, settings.number("spark.task.cpus", 1)));
+        run.taskCpus = ProcessSizes.taskCpus(settings);
     }
 
     /** Takes a bounded number of steps, however long the span. */

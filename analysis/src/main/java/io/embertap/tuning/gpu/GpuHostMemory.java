@@ -5,6 +5,7 @@ import static io.embertap.driver.config.Sizes.MIB;
 import static io.embertap.protocol.TaskColumn.GPU_MAX_HOST_MEMORY_BYTES;
 
 import io.embertap.finding.Words;
+import io.embertap.protocol.MemoryFault;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
 import io.embertap.tuning.rule.Footprint;
@@ -30,14 +31,14 @@ public final class GpuHostMemory implements TuningRule {
             executor.largerHeap(HEAP_PER_CORE * executor.cores, executor.fairLimit())
                     .ifPresent(heap -> advice.propose(new Change(
                                     Words.count(executor.cores, "task") + " at a time shared a heap of "
-                                            + Words.bytes(executor.heap)
+                                            + Words.bytes(executor.asRun().heap)
                                             + ", too little for what falls back to the CPU." + executor.caveat(),
                                     executor.evidence().with("executorCores", executor.cores))
                             .setSize(executor.heapKey, heap)));
         }
         // A pool would take the room that was just made in a container, or that it already lacks.
         boolean full =
-                run.shape.contained() && (advice.names(executor.overheadKey) || run.faults.containerKill() != null);
+                run.shape.contained() && (advice.names(executor.overheadKey) || run.faults.has(MemoryFault.CONTAINER));
         if (!full && advice.allows(Keys.PINNED_POOL)) {
             pin(run, advice, Footprint.ofExecutor(run, advice));
         }

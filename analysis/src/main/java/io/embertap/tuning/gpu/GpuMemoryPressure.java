@@ -36,7 +36,7 @@ public final class GpuMemoryPressure implements TuningRule {
 
     @Override
     public void judge(TunedRun run, Advice advice) {
-        MemoryFaults.Fault fault = run.faults.byKind.get(MemoryFault.GPU);
+        MemoryFaults.Fault fault = run.faults.of(MemoryFault.GPU);
         long lostMs = lostMs(run::total);
         if (fault == null && lostMs <= MIN_LOST_SHARE * run.total(EXECUTOR_RUN_TIME)) {
             return;

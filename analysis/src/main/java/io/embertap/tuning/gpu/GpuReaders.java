@@ -1,7 +1,6 @@
 package io.embertap.tuning.gpu;
 
 import static io.embertap.driver.config.Sizes.GIB;
-import static io.embertap.driver.config.Sizes.MIB;
 import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
 import static java.util.Objects.requireNonNullElse;
 
@@ -19,8 +18,6 @@ import java.util.Set;
 /** Keeps a GPU fed from files. */
 public final class GpuReaders implements TuningRule {
     private static final String THREADS = "spark.rapids.sql.multiThreadedRead.numThreads";
-    private static final String COMBINE_SIZE = "spark.rapids.sql.reader.multithreaded.combine.sizeBytes";
-    private static final String COMBINE_WAIT = "spark.rapids.sql.format.parquet.multithreaded.combine.waitTime";
     private static final String FILE_CACHE = "spark.rapids.filecache.enabled";
     private static final int DEFAULT_THREADS = 20;
     private static final long MIN_REREAD_BYTES = 100 * GIB;
@@ -40,9 +37,6 @@ public final class GpuReaders implements TuningRule {
                 Rapids.evidence(run, advice).with("inputBytes", read));
         if (run.settings.number(THREADS, Math.max(cores, DEFAULT_THREADS)) < threads) {
             change.set(THREADS, threads);
-        }
-        if (cloud && cores >= 16 && run.settings.text(COMBINE_SIZE, COMBINE_WAIT) == null) {
-            change.setSize(COMBINE_SIZE, 10 * MIB).set(COMBINE_WAIT, 1000);
         }
         advice.propose(change);
 

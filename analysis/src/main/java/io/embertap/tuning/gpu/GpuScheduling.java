@@ -34,7 +34,7 @@ public final class GpuScheduling implements TuningRule {
             advice.propose(change);
         }
         double share = run.settings.fraction(Keys.TASK_GPUS, 0);
-        if (share > 0 && (int) (1 / share) < cores / run.taskCpus()) {
+        if (share > 0 && (int) (1 / share) < run.slotsOn(cores)) {
             advice.propose(new Change(
                             "Each task claims so much of the GPU that only " + Math.max(1, (int) (1 / share))
                                     + " of an executor's " + cores

@@ -1,6 +1,5 @@
 package io.embertap.tuning.gpu;
 
-import static io.embertap.driver.config.Sizes.GIB;
 import static io.embertap.driver.config.Sizes.MIB;
 import static io.embertap.protocol.TaskColumn.SHUFFLE_WRITE_BYTES;
 import static java.util.Objects.requireNonNullElse;
@@ -59,15 +58,6 @@ public final class GpuShuffle implements TuningRule {
             if (run.settings.number(key, DEFAULT_THREADS) < threads) {
                 change.set(key, threads);
             }
-        }
-        // The bytes in flight lie outside the heap, beside the pinned pool and the room for spill.
-        long spare =
-                executor.overhead() - executor.heap / 10 - 2 * advice.settings().bytes(Keys.PINNED_POOL, 1, 0);
-        if (run.shape.inCloud()
-                && executor.cores >= 16
-                && spare >= 4 * GIB
-                && run.settings.text(THREADS + "maxBytesInFlight") == null) {
-            change.setSize(THREADS + "maxBytesInFlight", 4 * GIB);
         }
         advice.propose(change);
     }

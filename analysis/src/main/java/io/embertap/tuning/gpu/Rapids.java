@@ -53,7 +53,7 @@ final class Rapids {
     }
 
     static boolean shortOfMemory(TunedRun run) {
-        return run.faults.byKind.containsKey(MemoryFault.GPU)
+        return run.faults.has(MemoryFault.GPU)
                 || run.total(GPU_RETRY_COUNT) + run.total(GPU_SPLIT_AND_RETRY_COUNT) + run.total(GPU_SPILL_TO_HOST_TIME)
                         > 0;
     }

@@ -21,25 +21,31 @@ public final class ContainerKilled implements TuningRule {
 
     @Override
     public void judge(TunedRun run, Advice advice) {
-        MemoryFaults.Fault fault = run.faults.containerKill();
+        MemoryFaults.Fault fault = run.faults.of(MemoryFault.CONTAINER);
         Footprint executor = Footprint.ofExecutor(run, advice);
+        Footprint ran = executor.asRun();
         long resident = Stream.of("JVM", "Python", "Other")
                 .mapToLong(kind -> run.executorPeak("ProcessTree" + kind + "RSSMemory"))
                 .sum();
-        if (!run.shape.contained() || (fault == null && resident < NEARLY_FULL * executor.total())) {
+        if (!run.shape.contained()
+                || (fault == null && resident < NEARLY_FULL * ran.total())
+                || (fault != null
+                        && Faults.isSizedInCode(
+                                run, advice, fault, "memoryOverhead", profile -> profile.overheadBytes))) {
             return;
         }
-        boolean certain = run.faults.byKind.containsKey(MemoryFault.CONTAINER);
-        long overhead = executor.overhead();
-        long growth = fault == null ? executor.total() / 10 : Math.max(overhead, GIB);
-        long wanted = Footprint.round(Math.max(overhead + growth, (long) (HEADROOM * (resident - executor.heap))));
+        boolean certain = run.faults.isCertain(MemoryFault.CONTAINER);
+        long overhead = ran.overhead();
+        long growth = fault == null ? ran.total() / 10 : Math.max(overhead, GIB);
+        long wanted = Footprint.round(
+                Math.max(Math.max(overhead + growth, executor.overhead()), (long) (HEADROOM * (resident - ran.heap))));
         String what = fault == null
-                ? "Executors used " + Words.bytes(resident) + " of containers of " + Words.bytes(executor.total()) + "."
+                ? "Executors used " + Words.bytes(resident) + " of containers of " + Words.bytes(ran.total()) + "."
                 : Faults.describe(fault)
                         + (certain
                                 ? " died when a container outgrew "
                                 : " died of a kill signal, as when a container outgrows ")
-                        + Words.bytes(executor.total()) + ".";
+                        + Words.bytes(ran.total()) + ".";
         Evidence evidence = (fault == null ? executor.evidence() : Faults.evidence(executor, fault))
                 .with("peakResidentBytes", resident == 0 ? null : resident);
         Change change = new Change(
@@ -47,7 +53,7 @@ public final class ContainerKilled implements TuningRule {
                         evidence)
                 .setSize(executor.overheadKey, wanted);
         // What the node lacks comes out of the heap, if that has it to spare.
-        long lacking = executor.total() + wanted - overhead - executor.limit();
+        long lacking = executor.total() + wanted - executor.overhead() - executor.limit();
         long heap = (executor.heap - lacking) / MIB * MIB;
         if (lacking > 0) {
             change.setSize(executor.heapKey, heap);
@@ -58,7 +64,7 @@ public final class ContainerKilled implements TuningRule {
         boolean fits = lacking <= 0 || (spare && advice.allows(executor.heapKey));
         boolean advised = fits && advice.propose(fault == null ? change : change.curingFailure());
         if (!advised && fault != null) {
-            Faults.runFewerTasks(run, advice, executor, what, evidence);
+            Faults.runFewerTasks(run, advice, executor, fault, what);
         }
     }
 }

@@ -11,12 +11,12 @@ import io.embertap.protocol.MemoryFault;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.Change;
 import io.embertap.tuning.rule.Footprint;
+import io.embertap.tuning.rule.Keys;
 import io.embertap.tuning.rule.TunedRun;
 import io.embertap.tuning.rule.TuningRule;
 
 /** Gives more to a driver that ran out of heap, nearly did, or refused a result for its size. */
 public final class DriverMemory implements TuningRule {
-    private static final String MAX_RESULT_SIZE = "spark.driver.maxResultSize";
     private static final double NEARLY_FULL = 0.95;
 
     /** A result is held as it came and once more as objects, which are larger. */
@@ -27,13 +27,22 @@ public final class DriverMemory implements TuningRule {
         Footprint driver = Footprint.ofDriver(run, advice);
         long peak = run.driverPeak(Footprint.HEAP_PEAK);
         Evidence evidence = driver.evidence().with("peakHeapBytes", peak == 0 ? null : peak);
-        if (run.faults.byKind.containsKey(MemoryFault.RESULT_SIZE)) {
+        if (run.faults.has(MemoryFault.RESULT_SIZE)) {
             admitResult(run, advice, driver, evidence);
-        } else if (run.faults.byKind.containsKey(MemoryFault.DRIVER_HEAP)) {
-            String what = "The driver ran out of a heap of " + Words.bytes(driver.heap) + ".";
+        } else if (run.faults.has(MemoryFault.DRIVER_HEAP)) {
+            String what = "The driver ran out of a heap of " + Words.bytes(driver.asRun().heap) + ".";
             Change change = new Change(what + driver.caveat(), evidence).curingFailure();
-            driver.largerHeap(2 * driver.heap, driver.limit()).ifPresent(heap -> change.setSize(driver.heapKey, heap));
+            driver.asRun()
+                    .largerHeap(2 * driver.asRun().heap, driver.limit())
+                    .ifPresent(heap -> change.setSize(driver.heapKey, heap));
             if (!advice.propose(change)) {
+                giveUp(advice, what, evidence);
+            }
+        } else if (run.faults.has(MemoryFault.DRIVER_CONTAINER)) {
+            String what = "The driver died when its container outgrew " + Words.bytes(driver.total()) + ".";
+            long overhead = Footprint.round(driver.overhead() + Math.max(driver.overhead(), GIB));
+            Change change = new Change(what + driver.caveat(), evidence).setSize(driver.overheadKey, overhead);
+            if (driver.heap + overhead > driver.limit() || !advice.propose(change.curingFailure())) {
                 giveUp(advice, what, evidence);
             }
         } else if (!run.shape.local() && peak >= NEARLY_FULL * driver.heap && peak <= driver.heap) {
@@ -47,7 +56,7 @@ public final class DriverMemory implements TuningRule {
     }
 
     private static void admitResult(TunedRun run, Advice advice, Footprint driver, Evidence evidence) {
-        long limit = run.settings.bytes(MAX_RESULT_SIZE, 1, GIB);
+        long limit = run.settings.bytes(Keys.MAX_RESULT_SIZE, 1, GIB);
         // The job was stopped at the limit, so the whole is judged from the tasks that got through.
         long whole = run.finished.stream()
                 .filter(stage -> stage.stage.status == Status.FAILED && stage.stage.totals.succeeded > 0)
@@ -61,7 +70,7 @@ public final class DriverMemory implements TuningRule {
         Change change = new Change(
                         what + (heap > driver.heap ? driver.caveat() : ""),
                         evidence.with("estimatedResultBytes", whole == 0 ? null : whole))
-                .setSize(MAX_RESULT_SIZE, wanted)
+                .setSize(Keys.MAX_RESULT_SIZE, wanted)
                 .curingFailure();
         if (heap > driver.heap) {
             change.setSize(driver.heapKey, heap);

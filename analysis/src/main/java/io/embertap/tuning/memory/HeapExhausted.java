@@ -15,12 +15,16 @@ import java.util.OptionalLong;
 public final class HeapExhausted implements TuningRule {
     @Override
     public void judge(TunedRun run, Advice advice) {
-        MemoryFaults.Fault fault = run.faults.byKind.get(MemoryFault.HEAP);
-        if (fault == null) {
+        MemoryFaults.Fault fault = run.faults.of(MemoryFault.HEAP);
+        if (fault == null || Faults.isSizedInCode(run, advice, fault, "memory", profile -> profile.heapBytes)) {
             return;
         }
         Footprint executor = Footprint.ofExecutor(run, advice);
-        String what = Faults.describe(fault) + " ran out of a heap of " + Words.bytes(executor.heap) + ".";
+        String what = Faults.describe(fault)
+                + (run.faults.isCertain(MemoryFault.HEAP)
+                        ? " ran out of a heap of "
+                        : " died of the signal that is sent here for a full heap, which was ")
+                + Words.bytes(executor.asRun().heap) + ".";
         Evidence evidence = Faults.evidence(executor, fault);
         OptionalLong heap = executor.largerHeap(2 * executor.heap, executor.limit());
         boolean grown = heap.isPresent()
@@ -30,7 +34,7 @@ public final class HeapExhausted implements TuningRule {
                         .curingFailure());
         advice.hold(executor.heapKey);
         if (!grown) {
-            Faults.runFewerTasks(run, advice, executor, what, evidence);
+            Faults.runFewerTasks(run, advice, executor, fault, what);
         }
     }
 }

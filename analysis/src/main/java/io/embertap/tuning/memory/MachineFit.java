@@ -27,7 +27,7 @@ public final class MachineFit implements TuningRule {
     public void judge(TunedRun run, Advice advice) {
         Machine node = run.profile.cluster().worker();
         int cores = run.shape.executorCores();
-        if (node == null || cores == 0) {
+        if (node == null || cores == 0 || run.hasProfiledExecutors()) {
             return;
         }
         // RAPIDS runs one executor on each GPU.
@@ -81,8 +81,7 @@ public final class MachineFit implements TuningRule {
         // What lies outside the heap shrinks in proportion, and the heap takes the rest.
         double share = (double) limit / executor.total();
         Change outside = new Change(reason, evidence);
-        for (String key : List.of(
-                executor.overheadKey, Keys.PINNED_POOL, "spark.memory.offHeap.size", "spark.executor.pyspark.memory")) {
+        for (String key : List.of(executor.overheadKey, Keys.PINNED_POOL, Keys.OFF_HEAP_SIZE, Keys.PYTHON_MEMORY)) {
             long size = run.settings.bytes(key, key.endsWith(".size") ? 1 : MIB, 0);
             if (size > 0 && advice.allows(key)) {
                 outside.setSize(key, TaskSizes.wholeMebibytes((long) (share * size)));

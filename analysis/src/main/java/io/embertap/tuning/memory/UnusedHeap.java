@@ -29,10 +29,12 @@ public final class UnusedHeap implements TuningRule {
                 || run.shape.local()
                 || !run.limits.heapMayGrow()
                 || run.total(DURATION) / run.slots < MIN_RUN_MS
-                || !run.faults.byKind.isEmpty()) {
+                || !run.faults.none()) {
             return;
         }
-        if (run.total(MEMORY_BYTES_SPILLED) == 0 && run.total(JVM_GC_TIME) < 0.05 * run.total(EXECUTOR_RUN_TIME)) {
+        if (!run.hasProfiledExecutors()
+                && run.total(MEMORY_BYTES_SPILLED) == 0
+                && run.total(JVM_GC_TIME) < 0.05 * run.total(EXECUTOR_RUN_TIME)) {
             Footprint executor = Footprint.ofExecutor(run, advice);
             shrink(
                     run,
@@ -53,13 +55,13 @@ public final class UnusedHeap implements TuningRule {
         }
     }
 
-    /** The heap in which the hungriest tasks, one on each core, and the cache would still not spill. */
+    /** The heap in which the hungriest tasks, one in each slot, and the cache would still not spill. */
     private static long neededByTasks(TunedRun run, Footprint executor) {
         long perTask = run.finished.stream()
                 .mapToLong(stage -> stage.largest(PEAK_EXECUTION_MEMORY))
                 .max()
                 .orElse(0);
-        long managed = perTask * executor.cores + run.executorPeak("OnHeapStorageMemory");
+        long managed = perTask * run.slotsOn(executor.cores) + run.executorPeak("OnHeapStorageMemory");
         double fraction = Math.max(0.05, run.settings.fraction("spark.memory.fraction", 0.6));
         return Math.max(GIB * executor.cores, (long) (managed / fraction) + RESERVED_BY_SPARK);
     }
@@ -74,7 +76,8 @@ public final class UnusedHeap implements TuningRule {
             return;
         }
         Change change = new Change(
-                        who + " used at most " + Words.bytes(peak) + " of a heap of " + Words.bytes(process.heap) + ".",
+                        who + " used at most " + Words.bytes(peak) + " of a heap of "
+                                + Words.bytes(process.asRun().heap) + ".",
                         process.evidence().with("peakHeapBytes", peak))
                 .setSize(process.heapKey, heap);
         // An overhead that follows the heap would shrink too, and nothing shows that it may.

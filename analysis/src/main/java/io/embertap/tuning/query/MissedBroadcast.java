@@ -18,6 +18,8 @@ import io.embertap.tuning.rule.Keys;
 import io.embertap.tuning.rule.TunedRun;
 import io.embertap.tuning.rule.TunedStage;
 import io.embertap.tuning.rule.TuningRule;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,7 +27,7 @@ import java.util.stream.Stream;
 
 /** Broadcasts a small table that was shuffled, together with a far larger one, to be joined. */
 public final class MissedBroadcast implements TuningRule {
-    private static final long MIN_LARGE_BYTES = 256 * MIB;
+    private static final int GROWTH = 10;
     private static final int MIN_RATIO = 10;
     static final long DEFAULT_THRESHOLD = 10 * MIB;
 
@@ -34,43 +36,60 @@ public final class MissedBroadcast implements TuningRule {
 
     @Override
     public void judge(TunedRun run, Advice advice) {
-        if (run.queries.shuffledJoins.isEmpty() || !run.faults.byKind.isEmpty()) {
+        if (run.queries.shuffledJoins.isEmpty() || !run.faults.none()) {
             return;
         }
         long heap = Math.min(Footprint.ofExecutor(run, advice).heap, Footprint.ofDriver(run, advice).heap);
         long safe = Math.min(GIB / 2, Math.max(DEFAULT_THRESHOLD, heap / HEAP_PER_BYTE));
-        for (QueryFacts.In<SqlCosts.Join> each : run.queries.shuffledJoins) {
-            SqlCosts.Join join = each.fact();
-            boolean leftIsSmall = size(join.left) < size(join.right);
-            SqlCosts.Side small = leftIsSmall ? join.left : join.right;
-            long largeBytes = size(leftIsSmall ? join.right : join.left);
-            Optional<TunedStage> stage = run.heavyStages().stream()
-                    .filter(heavy -> Objects.equals(heavy.stage.sqlId, each.sqlId())
-                            && heavy.joinsShuffles()
-                            && !heavy.keepsStreamingState())
-                    .findFirst();
-            if (stage.isPresent()
-                    && small.broadcastable
-                    && size(small) > 0
-                    && size(small) <= safe
-                    && largeBytes >= Math.max(MIN_LARGE_BYTES, MIN_RATIO * size(small))) {
-                Change change = new Change(
-                                "Query " + each.sqlId() + " shuffled " + Words.bytes(largeBytes) + " to join it with "
-                                        + Words.bytes(size(small))
-                                        + ". Broadcasting the small side saves that shuffle and sort.",
-                                new Evidence()
-                                        .with("sqlId", each.sqlId())
-                                        .with("smallSideBytes", size(small))
-                                        .with("largeSideBytes", largeBytes))
-                        .in(stage.get())
-                        .saving(stage.get().total(DURATION) / run.slots);
-                if (advice.propose(change.setAll(thresholds(run, stage.get(), small, safe)))) {
-                    // The peaks that were measured do not include the hash table.
-                    advice.hold(Keys.EXECUTOR_MEMORY);
-                    advice.hold(Keys.DRIVER_MEMORY);
-                }
+        List<Candidate> joins = run.queries.shuffledJoins.stream()
+                .flatMap(join -> candidate(run, join, safe).stream())
+                .sorted(Comparator.comparingLong(join -> -size(join.small)))
+                .toList();
+        long savedMs = joins.stream()
+                        .map(Candidate::stage)
+                        .distinct()
+                        .mapToLong(stage -> stage.total(DURATION))
+                        .sum()
+                / run.slots;
+        if (!run.isWorthSaving(savedMs)) {
+            return;
+        }
+        for (Candidate join : joins) {
+            Change change = new Change(
+                            "Query " + join.sqlId + " shuffled " + Words.bytes(join.largeBytes) + " to join it with "
+                                    + Words.bytes(size(join.small))
+                                    + ". Broadcasting the small side saves that shuffle and sort.",
+                            new Evidence()
+                                    .with("sqlId", join.sqlId)
+                                    .with("smallSideBytes", size(join.small))
+                                    .with("largeSideBytes", join.largeBytes))
+                    .in(join.stage)
+                    .saving(savedMs);
+            if (advice.propose(change.setAll(thresholds(run, join.stage, join.small, safe)))) {
+                // The peaks that were measured do not include the hash table.
+                advice.hold(Keys.EXECUTOR_MEMORY);
+                advice.hold(Keys.DRIVER_MEMORY);
             }
         }
+    }
+
+    private record Candidate(long sqlId, TunedStage stage, SqlCosts.Side small, long largeBytes) {}
+
+    private static Optional<Candidate> candidate(TunedRun run, QueryFacts.In<SqlCosts.Join> each, long safe) {
+        SqlCosts.Join join = each.fact();
+        boolean leftIsSmall = size(join.left) < size(join.right);
+        SqlCosts.Side small = leftIsSmall ? join.left : join.right;
+        long largeBytes = size(leftIsSmall ? join.right : join.left);
+        if (!small.broadcastable || size(small) == 0 || size(small) > safe || largeBytes < MIN_RATIO * size(small)) {
+            return Optional.empty();
+        }
+        return run.stages.stream()
+                .filter(stage -> Objects.equals(stage.stage.sqlId, each.sqlId())
+                        && stage.joinsShuffles()
+                        && !stage.keepsStreamingState())
+                .findFirst()
+                .filter(stage -> !thresholds(run, stage, small, safe).isEmpty())
+                .map(stage -> new Candidate(each.sqlId(), stage, small, largeBytes));
     }
 
     private static Map<String, String> thresholds(TunedRun run, TunedStage stage, SqlCosts.Side small, long safe) {
@@ -80,13 +99,21 @@ public final class MissedBroadcast implements TuningRule {
         // Planning goes by the size of files, and could take a well-compressed table for a small one.
         boolean misleads = run.queries.shuffledJoins.stream()
                 .flatMap(other -> Stream.of(other.fact().left, other.fact().right))
-                .anyMatch(side -> side.fileBytes != null && side.fileBytes <= wanted && size(side) > safe);
+                .anyMatch(side -> side.fileBytes != null
+                        && side.fileBytes <= wanted
+                        && grown(side, side.fileBytes, wanted) > safe);
         if (!misleads && planned < size(small)) {
             return Map.of(Keys.BROADCAST_THRESHOLD, Sizes.format(wanted));
         }
         return stage.adaptive() && run.sparkAtLeast(3, 2) && adaptive < size(small)
                 ? Map.of(Keys.ADAPTIVE_BROADCAST_THRESHOLD, Sizes.format(wanted))
                 : Map.of();
+    }
+
+    /** The most that a side could come to while its files stay under a threshold that is higher than Spark's own. */
+    private static double grown(SqlCosts.Side side, long fileBytes, long threshold) {
+        return size(side)
+                * (threshold > DEFAULT_THRESHOLD ? Math.min(GROWTH, (double) threshold / Math.max(1, fileBytes)) : 1);
     }
 
     static long threshold(SparkSettings settings, String key, long fallback) {

@@ -1,5 +1,7 @@
 package io.embertap.tuning.rule;
 
+import static io.embertap.protocol.TaskColumn.OUTPUT_RECORDS;
+
 import io.embertap.driver.app.FindingType;
 import io.embertap.driver.config.SparkSettings;
 import io.embertap.finding.AffectedApp;
@@ -17,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers what the rules say of one run. Each property gets one value, that of the first rule to name it. */
 public final class Advice {
@@ -33,7 +36,7 @@ public final class Advice {
 
     public Advice(TunedRun run) {
         this.run = run;
-        advisedSettings = new HashMap<>(run.environment.settings);
+        advisedSettings = new HashMap<>(run.inForce);
     }
 
     public void consult(String name, TuningRule next) {
@@ -73,10 +76,19 @@ public final class Advice {
             String current = inSession ? change.sessionSettings.get(property) : run.settings.text(property);
             if (!value.equalsIgnoreCase(current) && settled.add(property)) {
                 advisedSettings.put(property, value);
-                String reason =
-                        change.reason + (inSession ? " The app sets this in its session, so change it there." : "");
+                String reason = change.reason
+                        + (run.total(OUTPUT_RECORDS) > 0 ? change.sideEffect : "")
+                        + noteOn(property, current, inSession);
                 recommendations.add(new Ranked(
-                        new Recommendation(property, current, value, reason, change.evidence.build(), rule, stake),
+                        new Recommendation(
+                                property,
+                                current,
+                                value,
+                                reason,
+                                change.evidence.build(),
+                                rule,
+                                stake,
+                                change.curesFailure ? true : null),
                         change.curesFailure ? Long.MAX_VALUE : coreMs));
             }
         });
@@ -112,6 +124,17 @@ public final class Advice {
 
     public static double coreHours(long coreMs) {
         return Math.round(10_000.0 * coreMs / MS_PER_HOUR) / 10_000.0;
+    }
+
+    private String noteOn(String property, @Nullable String current, boolean inSession) {
+        String note = "auto".equalsIgnoreCase(current) ? " A number ends the platform's own sizing of it." : "";
+        String asked = run.environment.settings.get(property);
+        if (inSession) {
+            return note + " The app sets this in its session, so change it there.";
+        }
+        return asked == null || asked.equals(run.inForce.get(property))
+                ? note
+                : " The app asks for " + asked + " once its JVM has started, so give this to spark-submit.";
     }
 
     private boolean forbidden(String property) {

@@ -1,5 +1,7 @@
 package io.embertap.tuning.rule;
 
+import static io.embertap.protocol.TaskColumn.OUTPUT_RECORDS;
+
 import io.embertap.driver.config.Sizes;
 import io.embertap.finding.Evidence;
 import java.util.LinkedHashMap;
@@ -11,6 +13,7 @@ public final class Change {
     final String reason;
     final Evidence evidence;
     Map<String, String> sessionSettings = Map.of();
+    String sideEffect = "";
     boolean curesFailure;
     long savedMs;
     long savedCoreMs;
@@ -36,7 +39,20 @@ public final class Change {
 
     /** Names the stage whose session may have values of its own. */
     public Change in(TunedStage stage) {
-        sessionSettings = stage.stage.sessionSettings;
+        return inSession(stage.stage.sessionSettings);
+    }
+
+    public Change inSession(Map<String, String> settings) {
+        sessionSettings = settings;
+        return this;
+    }
+
+    /** Says that a stage will have more tasks, each of which writes files of its own. */
+    public Change dividing(TunedStage stage, long tasks) {
+        sideEffect = stage.total(OUTPUT_RECORDS) > 0
+                ? " That stage would write from about " + tasks + " tasks in place of " + stage.tasks
+                        + ", and so make more and smaller files."
+                : " The app's writes may make more and smaller files.";
         return this;
     }
 

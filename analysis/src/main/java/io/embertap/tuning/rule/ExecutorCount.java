@@ -7,10 +7,14 @@ import java.util.Map;
 /** Says how many executors to have, in the words of the app's cluster manager. */
 public final class ExecutorCount {
     public static final String INSTANCES = "spark.executor.instances";
+    public static final String CORES = "spark.cores.max";
     public static final String DYNAMIC = "spark.dynamicAllocation.enabled";
     public static final String MIN = "spark.dynamicAllocation.minExecutors";
     public static final String MAX = "spark.dynamicAllocation.maxExecutors";
     public static final String INITIAL = "spark.dynamicAllocation.initialExecutors";
+
+    public static final String TRACKING = "spark.dynamicAllocation.shuffleTracking.enabled";
+    public static final String IDLE_TIMEOUT = "spark.dynamicAllocation.executorIdleTimeout";
 
     private ExecutorCount() {}
 
@@ -23,7 +27,7 @@ public final class ExecutorCount {
         }
         // A standalone master goes by cores, and ignores the number of instances.
         return run.shape.manager() == ClusterManager.STANDALONE
-                ? Map.of("spark.cores.max", String.valueOf(executors * coresEach))
+                ? Map.of(CORES, String.valueOf(executors * coresEach))
                 : Map.of(INSTANCES, String.valueOf(executors));
     }
 

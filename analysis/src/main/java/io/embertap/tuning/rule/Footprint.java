@@ -57,6 +57,11 @@ public final class Footprint {
         return new Footprint(run, advice, "driver", run.shape.local());
     }
 
+    /** The same process as it really ran, before any advice. */
+    public Footprint asRun() {
+        return new Footprint(run, new Advice(run), role, runsTasks);
+    }
+
     public long overhead() {
         return overheadAt(heap);
     }
@@ -116,9 +121,10 @@ public final class Footprint {
     }
 
     public Evidence evidence() {
+        Footprint measured = asRun();
         return new Evidence()
-                .with("heapBytes", heap)
-                .with("overheadBytes", run.shape.contained() ? overhead() : null)
+                .with("heapBytes", measured.heap)
+                .with("overheadBytes", run.shape.contained() ? measured.overhead() : null)
                 .with("limitBytes", limit() == Limits.UNKNOWN ? null : limit());
     }
 
@@ -134,6 +140,6 @@ public final class Footprint {
     }
 
     private long overheadAt(long otherHeap) {
-        return run.shape.contained() ? ProcessSizes.overhead(settings, role, otherHeap) : 0;
+        return run.shape.contained() ? ProcessSizes.overhead(settings, run.shape.platform(), role, otherHeap) : 0;
     }
 }

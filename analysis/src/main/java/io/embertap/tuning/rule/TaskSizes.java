@@ -11,6 +11,9 @@ import java.util.Optional;
 
 /** Finds the settings that decide how much each of a stage's tasks reads. */
 public final class TaskSizes {
+    /** Sizes fitted below this to a small run would make thousands of tasks and files of a large one. */
+    public static final long LEAST_BYTES = 8 * MIB;
+
     private TaskSizes() {}
 
     /** Returns what would make the tasks so many times smaller, or nothing if the code decides their size. */
@@ -19,7 +22,7 @@ public final class TaskSizes {
         String partitions = stage.partitionCountSetting();
         if (partitions != null) {
             changes.put(partitions, String.valueOf(stage.tasks * factor));
-            // Else adaptive execution would merge the new partitions again.
+            // Else adaptive execution would merge the new partitions again. Their count still limits the tasks.
             long size = wholeMebibytes(stage.median(SHUFFLE_READ_BYTES) / factor);
             if (stage.coalesces() && size < stage.advisoryBytes()) {
                 changes.put(Keys.ADVISORY_SIZE, Sizes.format(size));
@@ -43,8 +46,8 @@ public final class TaskSizes {
 
     /** A task well over the size that is set comes from something that cannot be split, so a smaller size is no use. */
     private static Optional<String> smallerSize(long current, long perTask, long factor) {
-        long size = wholeMebibytes(Math.min(current, perTask) / factor);
-        return perTask > 0 && perTask <= 2 * current && size < current
+        long size = Math.max(LEAST_BYTES, wholeMebibytes(Math.min(current, perTask) / factor));
+        return perTask > 0 && perTask <= 2 * current && size < Math.min(current, perTask)
                 ? Optional.of(Sizes.format(size))
                 : Optional.empty();
     }

@@ -3,10 +3,12 @@ package io.embertap.tuning.rule;
 import static io.embertap.protocol.TaskColumn.DURATION;
 import static java.util.Objects.requireNonNullElse;
 
+import io.embertap.driver.app.ProcessSizes;
 import io.embertap.driver.app.RapidsPlugin;
+import io.embertap.driver.app.SettingHints;
+import io.embertap.driver.config.Sizes;
 import io.embertap.driver.config.SparkSettings;
 import io.embertap.profile.ExecutorProfile;
-import io.embertap.profile.MemoryFaults;
 import io.embertap.profile.Profile;
 import io.embertap.profile.QueryFacts;
 import io.embertap.profile.RunProfile;
@@ -15,6 +17,8 @@ import io.embertap.protocol.TaskColumn;
 import io.embertap.tuning.shape.Limits;
 import io.embertap.tuning.shape.Shape;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,16 +27,22 @@ public final class TunedRun {
     /** Until a run is this old, its peak may be yet to come. */
     private static final long SETTLED_AFTER_MS = 600_000;
 
+    private static final long MIN_SAVING_MS = 1000;
+    private static final double MIN_SAVING_SHARE = 0.05;
     private static final Pattern VERSION = Pattern.compile("(\\d{1,2})\\.(\\d{1,2})");
 
     public final Profile profile;
     public final Environment environment;
+
+    /** The app's settings, as far as they were in force. */
+    public final Map<String, String> inForce;
+
     public final SparkSettings settings;
     public final List<ExecutorProfile> executors;
     public final Shape shape;
     public final Limits limits;
     public final QueryFacts queries;
-    public final MemoryFaults faults;
+    public final Shortages faults;
 
     /** The heaviest finished stages, heaviest first, failed ones included. */
     public final List<TunedStage> finished;
@@ -46,13 +56,14 @@ public final class TunedRun {
     public TunedRun(Profile profile, Environment environment) {
         this.profile = profile;
         this.environment = environment;
-        settings = new SparkSettings(environment.settings);
+        inForce = inForce(environment);
+        settings = new SparkSettings(inForce);
         executors = profile.executors();
         shape = Shape.of(profile, executors, settings);
         limits = new Limits(shape);
         queries = profile.queryFacts();
-        faults = profile.memoryFaults();
-        slots = Math.max(1, profile.run().peakCores / taskCpus());
+        faults = new Shortages(profile, settings, environment.hints.contains(SettingHints.KILLS_ON_FULL_HEAP));
+        slots = slotsOn(profile.run().peakCores);
         finished = profile.heaviestStages().stream()
                 .filter(stage -> requireNonNullElse(stage.numTasks, 0) > 0)
                 .map(stage -> new TunedStage(stage, environment.settings, sparkAtLeast(3, 2)))
@@ -71,8 +82,23 @@ public final class TunedRun {
         return profile.run().totals.get(column);
     }
 
-    public int taskCpus() {
-        return (int) Math.max(1, Math.min(Short.MAX_VALUE, settings.number(Keys.TASK_CPUS, 1)));
+    public double taskCpus() {
+        return ProcessSizes.taskCpus(settings);
+    }
+
+    public int slotsOn(int cores) {
+        // In binary, 3 / 0.1 falls short of 30.
+        return (int) Math.max(1, cores / taskCpus() + 1e-9);
+    }
+
+    /** Whether its code sized some executors. Its totals then do not speak of those that its settings size. */
+    public boolean hasProfiledExecutors() {
+        return executors.stream().anyMatch(executor -> executor.resourceProfileId != 0);
+    }
+
+    /** Whether saving so much time would be worth a change of settings. */
+    public boolean isWorthSaving(long millis) {
+        return millis >= Math.max(MIN_SAVING_MS, MIN_SAVING_SHARE * durationMs());
     }
 
     public long durationMs() {
@@ -109,9 +135,18 @@ public final class TunedRun {
         return peak(metric, true);
     }
 
+    private static Map<String, String> inForce(Environment environment) {
+        Map<String, String> settings = new TreeMap<>(environment.settings);
+        Long heap = environment.driverHeapBytes;
+        if (heap != null && heap != ProcessSizes.heap(new SparkSettings(settings), "driver")) {
+            settings.put(Keys.DRIVER_MEMORY, Sizes.format(heap));
+        }
+        return settings;
+    }
+
     private long peak(String metric, boolean driver) {
         return executors.stream()
-                .filter(executor -> executor.executorId.equals("driver") == driver)
+                .filter(executor -> executor.executorId.equals("driver") == driver && executor.resourceProfileId == 0)
                 .mapToLong(executor -> executor.peakMemory.getOrDefault(metric, 0L))
                 .max()
                 .orElse(0);

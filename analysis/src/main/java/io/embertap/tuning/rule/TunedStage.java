@@ -38,6 +38,12 @@ public final class TunedStage {
         return "stage " + stage.stageId;
     }
 
+    public long elapsedMs() {
+        return stage.submissionTime == null || stage.completionTime == null
+                ? 0
+                : stage.completionTime - stage.submissionTime;
+    }
+
     public long total(TaskColumn column) {
         return stage.totals.get(column);
     }

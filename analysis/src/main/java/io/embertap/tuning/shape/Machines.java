@@ -22,7 +22,7 @@ public final class Machines {
     private static final Pattern GOOGLE_A2 = Pattern.compile("a2-(high|ultra)gpu-([1248])g");
     private static final Pattern AMAZON = Pattern.compile("([cmrig])(\\d)([a-z]*)\\.(\\d{0,2})(x?)large");
     private static final Pattern AZURE = Pattern.compile("standard_([defl])(\\d{1,3})[abdimps]*_v([2-6])");
-    private static final Pattern AZURE_DS = Pattern.compile("standard_ds?(1?)([2-5])_v2");
+    private static final Pattern AZURE_DS = Pattern.compile("standard_ds?(1?)([1-5])_v2");
     private static final Pattern AZURE_T4 = Pattern.compile("standard_nc(4|8|16|64)as_t4_v3");
     private static final Pattern GPU_SIZE = Pattern.compile("(\\d{2,3}) ?gb");
 
@@ -81,19 +81,20 @@ public final class Machines {
             return null;
         }
         int cores = number(stock, 3);
-        boolean n1 = stock.group(1).equals("n1");
+        String family = stock.group(1);
         double perCore = switch (stock.group(2)) {
-            case "standard" -> n1 ? 3.75 : 4;
-            case "highmem" -> n1 ? 6.5 : 8;
-            default -> n1 ? 0.9 : 1;
+            case "standard" -> family.matches("n1|c4") ? 3.75 : family.equals("c4d") ? 3.875 : 4;
+            case "highmem" -> family.equals("n1") ? 6.5 : family.matches("c4d?") ? 7.75 : 8;
+            default -> family.equals("n1") ? 0.9 : family.matches("e2|n2d?") ? 1 : family.equals("c4d") ? 1.875 : 2;
         };
-        int gpus = !stock.group(1).equals("g2") ? 0 : cores % 24 == 0 ? cores / 12 : 1;
+        int gpus = !family.equals("g2") ? 0 : cores % 24 == 0 ? cores / 12 : 1;
         return machine(type, cores, perCore * cores, gpus, "l4");
     }
 
     private static @Nullable Machine amazon(String type) {
         Matcher name = AMAZON.matcher(type);
-        if (!name.matches()) {
+        // The first generations follow no rule.
+        if (!name.matches() || number(name, 2) < 3) {
             return null;
         }
         int size = name.group(4).isEmpty() ? 1 : number(name, 4);
@@ -101,9 +102,9 @@ public final class Machines {
         boolean old = number(name, 2) < 5;
         if (!name.group(1).equals("g")) {
             double perCore = switch (name.group(1)) {
-                case "c" -> old ? 1.875 : 2;
-                case "m" -> 4;
-                default -> old ? 7.625 : 8;
+                case "c" -> old ? 1.875 : type.startsWith("c5n.") ? 2.625 : 2;
+                case "m" -> type.startsWith("m3.") ? 3.75 : 4;
+                default -> type.matches("(r3|r4|i3)\\..*") ? 7.625 : 8;
             };
             return machine(type, cores, perCore * cores, 0, "");
         }
@@ -126,8 +127,18 @@ public final class Machines {
         } else if (!name.matches()) {
             return null;
         }
-        int perCore = name.group(1).equals("f") ? 2 : name.group(1).equals("d") ? 4 : 8;
-        return machine(type, number(name, 2), (double) perCore * number(name, 2), 0, "");
+        int cores = number(name, 2);
+        int version = number(name, 3);
+        boolean intel = !type.matches("standard_\\D\\d+a.*");
+        // The largest sizes have less for each core than the rest of their series.
+        double most = version == 3 && cores == 64 && intel ? 432 : version <= 5 || !intel ? 672 : Double.MAX_VALUE;
+        double gibibytes = switch (name.group(1)) {
+            case "f" -> (version < 6 ? 2.0 : type.contains("ms_") ? 8 : 4) * cores;
+            case "d" -> 4.0 * cores;
+            case "e" -> Math.min(most, 8.0 * cores);
+            default -> 8.0 * cores;
+        };
+        return machine(type, cores, gibibytes, 0, "");
     }
 
     private static Machine machine(String type, int cores, double gibibytes, int gpus, String gpu) {

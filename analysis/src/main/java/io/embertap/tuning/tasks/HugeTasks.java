@@ -34,7 +34,8 @@ public final class HugeTasks implements TuningRule {
                     && !advice.propose(
                             new Change(what + " Smaller tasks fit in memory, and are cheap to retry.", evidence)
                                     .setAll(TaskSizes.smaller(stage, bytes / TARGET))
-                                    .in(stage))) {
+                                    .in(stage)
+                                    .dividing(stage, stage.tasks * (bytes / TARGET)))) {
                 advice.report(
                         FindingType.OVERSIZED_TASKS,
                         what,

@@ -1,6 +1,9 @@
 package io.embertap.tuning.tasks;
 
+import static io.embertap.driver.config.Sizes.MIB;
 import static io.embertap.protocol.TaskColumn.DURATION;
+import static io.embertap.protocol.TaskColumn.SHUFFLE_WRITE_BYTES;
+import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.driver.app.FindingType;
 import io.embertap.finding.Evidence;
@@ -8,6 +11,7 @@ import io.embertap.finding.Words;
 import io.embertap.profile.Activity;
 import io.embertap.profile.RunProfile;
 import io.embertap.profile.Timeline;
+import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.StageStart;
 import io.embertap.tuning.rule.Advice;
@@ -24,7 +28,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Gives back executors that the run could have done without, or lets it release them while it waits. */
 public final class IdleCores implements TuningRule {
-    private static final String IDLE_TIMEOUT = "spark.dynamicAllocation.executorIdleTimeout";
+    /** Broadcasts count as stored too, and hold no executor. More than this is taken for a cache. */
+    private static final long MAX_BROADCAST_BYTES = 64 * MIB;
+
     private static final long DEFAULT_IDLE_TIMEOUT_MS = 60_000;
     private static final long MIN_IDLE_CORE_MS = 60_000;
     private static final long MIN_IDLE_CORE_MS_FOR_FINDING = 3_600_000;
@@ -50,12 +56,15 @@ public final class IdleCores implements TuningRule {
 
     @Override
     public void judge(TunedRun run, Advice advice) {
-        if (!run.settled() || run.shape.local() || SPREADERS.stream().anyMatch(advice::names)) {
+        if (!run.settled()
+                || run.shape.local()
+                || run.hasProfiledExecutors()
+                || SPREADERS.stream().anyMatch(advice::names)) {
             return;
         }
         Timeline timeline = run.profile.timeline();
         long heldMs = timeline.coreTimeMs();
-        long idleMs = heldMs - run.total(DURATION) * run.taskCpus();
+        long idleMs = heldMs - run.profile.run().coreMs(run.total(DURATION));
         if (2 * idleMs <= heldMs || idleMs < MIN_IDLE_CORE_MS || run.shape.executors() <= run.limits.leastExecutors()) {
             return;
         }
@@ -73,8 +82,8 @@ public final class IdleCores implements TuningRule {
                     FindingType.IDLE_CORES,
                     what,
                     evidence,
-                    "See the app's what-if for fewer workers, or switch on the platform's autoscaling. Work in the driver and"
-                            + " stages of few tasks also leave cores idle.");
+                    "See the app's what-if for fewer workers, or switch on the platform's autoscaling. An executor is released only"
+                            + " if it holds no cache, and a shuffle service serves its shuffles. Work in the driver and stages of few tasks also leave cores idle.");
         }
     }
 
@@ -85,7 +94,7 @@ public final class IdleCores implements TuningRule {
         if (graph == null) {
             return false;
         }
-        int slotsEach = Math.max(1, run.shape.executorCores() / run.taskCpus());
+        int slotsEach = run.slotsOn(run.shape.executorCores());
         long nowMs = graph.simulate(run.slots);
         int fewest = run.limits.leastExecutors();
         for (int enough = run.shape.executors(); fewest < enough; ) {
@@ -96,68 +105,113 @@ public final class IdleCores implements TuningRule {
                 fewest = middle + 1;
             }
         }
-        long predictedMs = graph.simulate(fewest * slotsEach);
-        long savedMs = heldMs - graph.coreTimeMs(fewest * run.shape.executorCores(), predictedMs);
-        return Math.abs(nowMs - graph.actualMs()) <= MAX_MODEL_ERROR * graph.actualMs()
-                && fewest < run.shape.executors()
-                && 4 * savedMs >= heldMs
-                && advice.propose(new Change(
-                                what + " In a simulation, " + Words.count(fewest, "executor") + " took as long as "
-                                        + run.shape.executors() + ".",
-                                evidence.with("simulatedMs", nowMs).with("predictedMs", predictedMs))
-                        .setAll(ExecutorCount.of(run, fewest, run.shape.executorCores()))
-                        .savingCores(savedMs));
+        if (Math.abs(nowMs - graph.actualMs()) > MAX_MODEL_ERROR * graph.actualMs()) {
+            return false;
+        }
+        int widest = run.profile.stages().stream()
+                .mapToInt(stage -> requireNonNullElse(stage.numTasks, 0))
+                .max()
+                .orElse(0);
+        int demanded = Math.max(run.limits.leastExecutors(), (widest + slotsEach - 1) / slotsEach);
+        // A fixed count that suits this run would starve a night with more data, so it falls by half at most.
+        boolean follows = 4 * demanded <= 3 * run.shape.executors() && mayAllocate(run);
+        int executors = follows ? demanded : Math.max(fewest, (run.shape.executors() + 1) / 2);
+        long predictedMs = graph.simulate(executors * slotsEach);
+        long savedMs = heldMs - graph.coreTimeMs(executors * run.shape.executorCores(), predictedMs);
+        Change change = new Change(
+                        what + " In a simulation, " + Words.count(executors, "executor") + " took as long as "
+                                + run.shape.executors() + "."
+                                + (follows
+                                        ? " Dynamic allocation starts with those, and asks for more on a larger input."
+                                        : ""),
+                        evidence.with("simulatedMs", nowMs).with("predictedMs", predictedMs))
+                .savingCores(savedMs);
+        if (follows) {
+            allocate(run, advice, change, executors);
+        } else {
+            change.setAll(ExecutorCount.of(run, executors, run.shape.executorCores()));
+        }
+        return executors < run.shape.executors() && 4 * savedMs >= heldMs && advice.propose(change);
+    }
+
+    /** A stream needs its executors for the next batch. */
+    private static boolean mayAllocate(TunedRun run) {
+        return run.profile.run().streamEvents == 0 && (run.sparkAtLeast(3, 0) || hasShuffleService(run));
+    }
+
+    private static boolean hasShuffleService(TunedRun run) {
+        return run.settings.flag("spark.shuffle.service.enabled", false);
+    }
+
+    /** Lets the app start with so many executors, and grow to as many as it had. */
+    private static void allocate(TunedRun run, Advice advice, Change change, int initial) {
+        if (!run.settings.flag(ExecutorCount.DYNAMIC, false)) {
+            change.set(ExecutorCount.DYNAMIC, true)
+                    .set(ExecutorCount.MIN, run.limits.leastExecutors())
+                    .set(ExecutorCount.MAX, run.shape.executors())
+                    .set(ExecutorCount.INITIAL, initial);
+            if (!hasShuffleService(run)) {
+                change.set(ExecutorCount.TRACKING, true);
+            }
+            // Else a standalone worker gives its first executor all its cores.
+            if (run.shape.manager() == ClusterManager.STANDALONE
+                    && run.settings.text(Keys.EXECUTOR_CORES) == null
+                    && advice.allows(Keys.EXECUTOR_CORES)) {
+                change.set(Keys.EXECUTOR_CORES, run.shape.executorCores());
+            }
+        }
+        change.setAll(ExecutorCount.atMost(run, run.limits.leastExecutors(), ExecutorCount.MIN))
+                .setAll(ExecutorCount.atMost(run, initial, ExecutorCount.INITIAL, ExecutorCount.INSTANCES));
+    }
+
+    /** By default Spark never releases an executor that holds cached blocks, or shuffles that only it can serve. */
+    private static boolean wouldBeReleased(TunedRun run) {
+        long stored = run.executorPeak("OnHeapStorageMemory") + run.executorPeak("OffHeapStorageMemory");
+        return stored <= MAX_BROADCAST_BYTES
+                && run.finished.stream().noneMatch(stage -> stage.stage.parts.contains("InMemoryTableScan"))
+                && (hasShuffleService(run) || run.total(SHUFFLE_WRITE_BYTES) == 0);
     }
 
     private static boolean release(TunedRun run, Advice advice, Timeline timeline, String what, Evidence evidence) {
-        List<Activity> pauses = longPauses(timeline);
-        // A running task is in no step until it ends, and a stream needs its executors for the next batch.
+        List<List<Activity>> pauses = longPauses(timeline);
+        // A running task is in no step until it ends.
         Heartbeat beat = run.profile.run().heartbeat;
         boolean midTask =
                 run.profile.run().state == RunProfile.State.RUNNING && (beat == null || beat.runningTasks > 0);
-        if (pauses.isEmpty() || midTask || run.profile.run().streamEvents > 0) {
+        if (pauses.isEmpty() || midTask || !mayAllocate(run) || !wouldBeReleased(run)) {
             return false;
         }
-        int least = run.limits.leastExecutors();
+        int executors = run.shape.executors();
+        long pausedMs = pauses.stream().mapToLong(List::size).sum() * timeline.stepMs;
+        long releasedCoreMs = pauses.stream()
+                .flatMap(
+                        pause -> pause.stream().skip((DEFAULT_IDLE_TIMEOUT_MS + timeline.stepMs - 1) / timeline.stepMs))
+                .mapToLong(step -> step.coreTimeMs)
+                .sum();
         Change change = new Change(
-                        what + " For " + Words.duration(pauses.size() * timeline.stepMs)
+                        what + " For " + Words.duration(pausedMs)
                                 + " no task ran, and executors could have been released.",
-                        evidence.with("pausedMs", pauses.size() * timeline.stepMs))
-                .savingCores(pauses.stream().mapToLong(step -> step.coreTimeMs).sum()
-                        * (run.shape.executors() - least)
-                        / run.shape.executors());
-        if (run.settings.flag(ExecutorCount.DYNAMIC, false)) {
-            change.setAll(ExecutorCount.atMost(run, least, ExecutorCount.MIN));
-            if (run.settings.millis(IDLE_TIMEOUT, TimeUnit.SECONDS, 0) > 2 * DEFAULT_IDLE_TIMEOUT_MS) {
-                change.set(IDLE_TIMEOUT, "60s");
-            }
-        } else if (run.sparkAtLeast(3, 0) || run.settings.flag("spark.shuffle.service.enabled", false)) {
-            change.set(ExecutorCount.DYNAMIC, true)
-                    .set(ExecutorCount.MIN, least)
-                    .set(ExecutorCount.MAX, run.shape.executors());
-            change.setAll(
-                    ExecutorCount.atMost(run, run.shape.executors(), ExecutorCount.INSTANCES, ExecutorCount.INITIAL));
-            if (!run.settings.flag("spark.shuffle.service.enabled", false)) {
-                change.set("spark.dynamicAllocation.shuffleTracking.enabled", true);
-            }
-            // Else a standalone worker gives its first executor all its cores.
-            if (run.settings.text(Keys.EXECUTOR_CORES) == null && advice.allows(Keys.EXECUTOR_CORES)) {
-                change.set(Keys.EXECUTOR_CORES, run.shape.executorCores());
-            }
+                        evidence.with("pausedMs", pausedMs))
+                .savingCores(releasedCoreMs * (executors - run.limits.leastExecutors()) / executors);
+        allocate(run, advice, change, executors);
+        if (run.settings.millis(ExecutorCount.IDLE_TIMEOUT, TimeUnit.SECONDS, 0) > 2 * DEFAULT_IDLE_TIMEOUT_MS) {
+            change.set(ExecutorCount.IDLE_TIMEOUT, "60s");
         }
         return advice.propose(change);
     }
 
-    /** The steps of those spans of several minutes in which cores were held and no task ran. */
-    private static List<Activity> longPauses(Timeline timeline) {
-        List<Activity> pauses = new ArrayList<>();
+    /** The spans of several minutes in which cores were held and no task ran. */
+    private static List<List<Activity>> longPauses(Timeline timeline) {
+        List<List<Activity>> pauses = new ArrayList<>();
         List<Activity> current = new ArrayList<>();
         for (int position = 0; position <= Timeline.MAX_STEPS; position++) {
             Activity step = timeline.steps.get(position);
             if (step != null && step.taskTimeMs == 0 && step.coreTimeMs > 0) {
                 current.add(step);
             } else {
-                pauses.addAll(current.size() * timeline.stepMs >= MIN_PAUSE_MS ? current : List.of());
+                if (current.size() * timeline.stepMs >= MIN_PAUSE_MS) {
+                    pauses.add(List.copyOf(current));
+                }
                 current.clear();
             }
         }

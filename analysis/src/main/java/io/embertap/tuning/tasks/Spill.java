@@ -46,8 +46,12 @@ public final class Spill implements TuningRule {
             boolean divided = advice.propose(
                     new Change(what + " Tasks " + factor + " times smaller spill less or not at all.", evidence)
                             .setAll(TaskSizes.smaller(stage, factor))
-                            .in(stage));
-            if (!divided && stage.total(DISK_BYTES_SPILLED) >= MIN_DISK_BYTES_FOR_HEAP && factor <= 3) {
+                            .in(stage)
+                            .dividing(stage, stage.tasks * factor));
+            if (!divided
+                    && stage.total(DISK_BYTES_SPILLED) >= MIN_DISK_BYTES_FOR_HEAP
+                    && factor <= 3
+                    && !run.hasProfiledExecutors()) {
                 Footprint executor = Footprint.ofExecutor(run, advice);
                 executor.largerHeap(2 * executor.heap, executor.fairLimit())
                         .ifPresent(heap -> advice.propose(new Change(

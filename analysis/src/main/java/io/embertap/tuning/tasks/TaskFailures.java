@@ -20,7 +20,7 @@ public final class TaskFailures implements TuningRule {
         TaskTotals totals = run.profile.run().totals;
         long ended = totals.failed + totals.succeeded;
         // Running out of memory has advice of its own.
-        if (totals.failed >= Math.max(MIN_FAILED, MIN_SHARE * ended) && run.faults.byKind.isEmpty()) {
+        if (totals.failed >= Math.max(MIN_FAILED, MIN_SHARE * ended) && run.faults.none()) {
             run.profile.failures().byCause.values().stream()
                     .max(Comparator.comparingLong(Failures.Group::count))
                     .ifPresent(

@@ -21,23 +21,34 @@ import io.embertap.tuning.rule.TunedRun;
 import io.embertap.tuning.rule.TunedStage;
 import io.embertap.tuning.rule.TuningRule;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Divides a long stage that left most cores idle. */
 public final class TooFewTasks implements TuningRule {
-    private static final long MIN_TASK_MS = 5000;
+    private static final long MIN_TASK_MS = 500;
+    private static final long MIN_NARROW_MS = 5000;
     private static final long MIN_TASK_MS_FOR_FINDING = 60_000;
     private static final long MIN_RECORDS_PER_TASK = 1000;
     private static final long MIN_SPLITTABLE_BYTES = 8 * MIB;
 
     @Override
     public void judge(TunedRun run, Advice advice) {
-        for (TunedStage stage : run.stages) {
+        List<TunedStage> narrow =
+                run.stages.stream().filter(stage -> isNarrow(run, stage)).toList();
+        for (TunedStage stage : narrow) {
             long taskMs = stage.median(EXECUTOR_RUN_TIME);
-            long records = (stage.total(INPUT_RECORDS) + stage.total(SHUFFLE_READ_RECORDS)) / stage.tasks;
-            if (taskMs < Math.max(MIN_TASK_MS, run.durationMs() / 10)
-                    || records < MIN_RECORDS_PER_TASK
-                    || 2 * (stage.tasks + slotsUsedBeside(run, stage)) > run.slots) {
+            String setting = stage.partitionCountSetting();
+            // One setting can starve many short stages.
+            List<TunedStage> alike = setting == null
+                    ? List.of(stage)
+                    : narrow.stream()
+                            .filter(other -> setting.equals(other.partitionCountSetting()))
+                            .toList();
+            long narrowMs = alike.stream()
+                    .mapToLong(other -> other.median(EXECUTOR_RUN_TIME))
+                    .sum();
+            if (narrowMs < Math.max(MIN_NARROW_MS, run.durationMs() / 10)) {
                 continue;
             }
             String what = "For " + Words.duration(stage.largest(EXECUTOR_RUN_TIME)) + ", " + stage.name() + " ran "
@@ -46,7 +57,12 @@ public final class TooFewTasks implements TuningRule {
             if (advice.propose(new Change(what + " More tasks use them all.", evidence)
                     .setAll(changesFor(run, stage, 2L * run.slots))
                     .in(stage)
-                    .saving(taskMs - stage.total(EXECUTOR_RUN_TIME) / run.slots))) {
+                    .dividing(stage, 2L * run.slots)
+                    .saving(narrowMs
+                            - alike.stream()
+                                            .mapToLong(other -> other.total(EXECUTOR_RUN_TIME))
+                                            .sum()
+                                    / run.slots))) {
                 continue;
             }
             if (taskMs >= MIN_TASK_MS_FOR_FINDING) {
@@ -58,6 +74,13 @@ public final class TooFewTasks implements TuningRule {
                                 + " JDBC read with no partitionColumn or a gzip file, and repartition before the costly step.");
             }
         }
+    }
+
+    private static boolean isNarrow(TunedRun run, TunedStage stage) {
+        long records = (stage.total(INPUT_RECORDS) + stage.total(SHUFFLE_READ_RECORDS)) / stage.tasks;
+        return stage.median(EXECUTOR_RUN_TIME) >= MIN_TASK_MS
+                && records >= MIN_RECORDS_PER_TASK
+                && 2 * (stage.tasks + slotsUsedBeside(run, stage)) <= run.slots;
     }
 
     private static Map<String, String> changesFor(TunedRun run, TunedStage stage, long wanted) {

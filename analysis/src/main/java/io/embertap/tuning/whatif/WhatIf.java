@@ -1,5 +1,7 @@
 package io.embertap.tuning.whatif;
 
+import io.embertap.failure.Ending;
+import io.embertap.profile.RunProfile;
 import io.embertap.tuning.rule.Advice;
 import io.embertap.tuning.rule.TunedRun;
 import java.util.List;
@@ -13,13 +15,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record WhatIf(long actualMs, long simulatedMs, double error, List<Point> points) {
     private static final List<Double> SCALES = List.of(0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0);
-    private static final int MAX_CORES = 100_000;
+    private static final int MAX_SLOTS = 100_000;
 
     /** In local mode there is always one executor, and only its cores change. */
     public record Point(int executors, int cores, long durationMs, double coreHours) {}
 
     public static @Nullable WhatIf of(TunedRun run) {
-        StageGraph graph = run.profile.run().peakCores > MAX_CORES ? null : StageGraph.of(run.profile);
+        // A run that died did only part of its work, and no other size is sure to finish it.
+        boolean died = Ending.of(run.profile).fatal() != null
+                || (run.profile.run().state == RunProfile.State.LOST && !run.profile.run().replayed);
+        StageGraph graph = died || run.slots > MAX_SLOTS ? null : StageGraph.of(run.profile);
         if (graph == null) {
             return null;
         }
@@ -30,7 +35,7 @@ public record WhatIf(long actualMs, long simulatedMs, double error, List<Point> 
                 .distinct()
                 .map(count -> {
                     int cores = count * coresEach;
-                    long durationMs = graph.simulate(Math.max(1, cores / run.taskCpus()));
+                    long durationMs = graph.simulate(run.slotsOn(cores));
                     return new Point(
                             run.shape.local() ? 1 : count,
                             cores,

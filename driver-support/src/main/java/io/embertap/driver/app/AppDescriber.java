@@ -4,6 +4,7 @@ import io.embertap.driver.config.Deadline;
 import io.embertap.driver.config.ListenerKeys;
 import io.embertap.driver.config.SparkSettings;
 import io.embertap.driver.text.Scrubber;
+import io.embertap.driver.text.SettingsAllowList;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Placement;
@@ -42,7 +43,20 @@ public final class AppDescriber {
         app.page = findingTypes(settings.find(ListenerKeys.PAGE).orElse(""));
         app.due = settings.find(ListenerKeys.DUE).map(Deadline::toString).orElse(null);
         app.launchId = settings.find(ListenerKeys.LAUNCH_ID).orElse(null);
+        app.tuning = settings.find(ListenerKeys.TUNING)
+                .map(list -> tuning(list, scrubber))
+                .orElse(null);
         return app;
+    }
+
+    private static Map<String, String> tuning(String list, Scrubber scrubber) {
+        Map<String, String> settings = new TreeMap<>();
+        Pattern.compile(",")
+                .splitAsStream(list)
+                .map(setting -> setting.split("=", 2))
+                .filter(parts -> parts.length == 2)
+                .forEach(parts -> settings.put("spark." + parts[0], parts[1]));
+        return SettingsAllowList.filter(settings, scrubber);
     }
 
     private static List<String> findingTypes(String list) {

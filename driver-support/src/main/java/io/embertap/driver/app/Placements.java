@@ -68,7 +68,7 @@ public final class Placements {
         resources.gpus = gpus < 0 ? null : gpus;
         if (manager == ClusterManager.KUBERNETES && role.equals("executor")) {
             resources.podMemoryBytes = resources.heapBytes
-                    + ProcessSizes.overhead(settings, role, resources.heapBytes)
+                    + ProcessSizes.overhead(settings, Platform.of(settings), role, resources.heapBytes)
                     + ProcessSizes.forTasks(settings, manager);
             resources.limitCores = ProcessSizes.cores(settings.text("spark.kubernetes.executor.limit.cores"));
             resources.gpuVendor = settings.text("spark.executor.resource.gpu.vendor");

@@ -20,11 +20,16 @@ public final class ProcessSizes {
     }
 
     /** What a container has beside this heap. */
-    public static long overhead(SparkSettings settings, String role, long heap) {
+    public static long overhead(SparkSettings settings, Platform platform, String role, long heap) {
         String key = "spark." + role + ".memoryOverhead";
         double usual = language(settings).matches("python|r") ? 0.4 : 0.1;
         double factor =
                 settings.fraction(key + "Factor", settings.fraction("spark.kubernetes.memoryOverheadFactor", usual));
+        if (platform.vendor == Platform.Vendor.EMR) {
+            // Amazon's build reads keys of its own, and does not say which wins. Too large a guess starves nothing.
+            String own = platform == Platform.EMR_SERVERLESS ? "spark.emr-serverless" : "spark.yarn." + role;
+            factor = Math.max(factor, settings.fraction(own + ".memoryOverheadFactor", 0));
+        }
         long least = settings.bytes("spark." + role + ".minMemoryOverhead", MIB, 384 * MIB);
         long byFactor = Math.max(least, (long) (factor * heap) / MIB * MIB);
         return settings.bytes(key, MIB, settings.bytes("spark.yarn." + role + ".memoryOverhead", MIB, byFactor));
@@ -37,6 +42,12 @@ public final class ProcessSizes {
                 manager != ClusterManager.KUBERNETES || language(settings).equals("python");
         return (offHeap ? settings.bytes("spark.memory.offHeap.size", 1, 0) : 0)
                 + (python ? settings.bytes("spark.executor.pyspark.memory", MIB, 0) : 0);
+    }
+
+    /** From Spark 4.3 on, it may be a fraction. */
+    public static double taskCpus(SparkSettings settings) {
+        double cpus = settings.fraction("spark.task.cpus", 1);
+        return cpus == 0 ? 1 : Math.max(0.01, Math.min(Short.MAX_VALUE, cpus));
     }
 
     /** Reads cores as Kubernetes writes them, such as {@code 2} or {@code 500m}. */

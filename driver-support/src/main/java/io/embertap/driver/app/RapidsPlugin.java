@@ -12,7 +12,10 @@ public final class RapidsPlugin {
         return settings.textOr("spark.plugins", "").contains(CLASS_NAME);
     }
 
+    /** In the mode that only explains, all runs on the CPU. */
     public static boolean isEnabled(SparkSettings settings) {
-        return isLoaded(settings) && settings.flag("spark.rapids.sql.enabled", true);
+        return isLoaded(settings)
+                && settings.flag("spark.rapids.sql.enabled", true)
+                && !settings.textOr("spark.rapids.sql.mode", "").equalsIgnoreCase("explainOnly");
     }
 }

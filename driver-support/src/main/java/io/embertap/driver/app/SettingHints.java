@@ -18,9 +18,15 @@ public final class SettingHints {
     /** The RAPIDS jar is fetched by executors once they run, too late for a shuffle manager before Spark 4. */
     public static final String RAPIDS_JAR_FETCHED = "rapids_jar_fetched";
 
+    /** Executors are sent SIGKILL when their heap is full, as on EMR. */
+    public static final String KILLS_ON_FULL_HEAP = "kills_on_full_heap";
+
+    public static final String DIRECT_MEMORY_CAPPED = "direct_memory_capped";
+
     public static final String HUGE_PAGES_FLAG = "-XX:-UseTransparentHugePages";
 
     private static final int MAX_VERSIONS = 4;
+    private static final Pattern KILL_FLAG = Pattern.compile("OnOutOfMemoryError=\\W{0,2}kill -(?:9|KILL)");
     private static final Pattern RAPIDS_JAR =
             Pattern.compile("rapids-4-spark_2\\.1\\d[-:](\\d{1,2}\\.\\d{1,2}\\.\\d{1,2})");
 
@@ -34,6 +40,13 @@ public final class SettingHints {
         hints.put(DRIVER_JAVA_OPTIONS, settings.text("spark.driver.extraJavaOptions") != null);
         hints.put(EXECUTOR_JAVA_OPTIONS, !executorOptions.isEmpty());
         hints.put(HUGE_PAGES_OFF, executorOptions.contains(HUGE_PAGES_FLAG));
+        String allOptions = settings.textOr("spark.executor.defaultJavaOptions", "") + " " + executorOptions;
+        hints.put(KILLS_ON_FULL_HEAP, KILL_FLAG.matcher(allOptions).find());
+        boolean local = settings.textOr("spark.master", "").matches("local(\\[.*)?");
+        hints.put(
+                DIRECT_MEMORY_CAPPED,
+                (local ? settings.textOr("spark.driver.extraJavaOptions", "") : allOptions)
+                        .contains("MaxDirectMemorySize"));
         hints.put(GPU_DISCOVERY_SCRIPT, settings.text("spark.executor.resource.gpu.discoveryScript") != null);
         hints.put(
                 RAPIDS_JAR_FETCHED,

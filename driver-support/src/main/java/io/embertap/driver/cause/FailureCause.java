@@ -11,6 +11,7 @@ import static io.embertap.driver.cause.Sign.exit;
 import static io.embertap.driver.cause.Sign.raised;
 import static io.embertap.driver.cause.Sign.says;
 
+import io.embertap.protocol.MemoryFault;
 import io.embertap.protocol.SealReport;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -37,7 +38,10 @@ public enum FailureCause {
     OFF_HEAP(
             Retry.CHANGE,
             "Memory outside the heap ran out.",
-            "Raise spark.memory.offHeap.size if that is in use, and otherwise spark.executor.memoryOverhead. More heap does not help.",
+            "Raise spark.memory.offHeap.size if that is in use. Direct buffers are capped by -XX:MaxDirectMemorySize, or else at the heap's size.",
+            raised(
+                    "CometNativeException",
+                    "Resources exhausted|Failed to allocate additional|Additional allocation failed"),
             raised("OutOfDirectMemoryError|ThrowOnOomMemoryTarget\\$OutOfMemoryException"),
             raised(OOM, "(?i)direct buffer|Unable to allocate \\d+ bytes")),
     PROCESS_LIMIT(
@@ -363,6 +367,20 @@ public enum FailureCause {
                 .filter(cause -> cause.id().equals(id))
                 .findFirst()
                 .orElse(UNKNOWN);
+    }
+
+    /** The memory of the driver that it shows to have run out, if any. */
+    public @Nullable MemoryFault inDriver() {
+        switch (this) {
+            case RESULT_TOO_LARGE:
+                return MemoryFault.RESULT_SIZE;
+            case BROADCAST_TOO_LARGE:
+                return MemoryFault.BROADCAST;
+            case DRIVER_HEAP:
+                return MemoryFault.DRIVER_HEAP;
+            default:
+                return null;
+        }
     }
 
     /** Whether it mostly follows from the death of an executor, and is the root cause only if nothing explains that. */

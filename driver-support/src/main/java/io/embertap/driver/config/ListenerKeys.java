@@ -39,6 +39,11 @@ public final class ListenerKeys {
             ALL.declare("due", Deadline.TYPE, "", "When the workload must have succeeded. The zone is UTC by default.");
     public static final Setting<String> LAUNCH_ID =
             ALL.declare("launch.id", ValueType.NAME, "", "`embertap run` sets this, to find the run that it started.");
+    public static final Setting<String> TUNING = ALL.declare(
+            "tuning",
+            ValueType.TEXT,
+            "",
+            "`embertap run --tune` and `embertap tuning` set this, to say which settings they changed.");
     public static final Setting<TextMode> TEXT = ALL.declare(
             "text",
             ValueType.matching("masked, plain or none", "(?i)masked|plain|none")

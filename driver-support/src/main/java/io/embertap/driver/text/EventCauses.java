@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Fills in an event's {@code failureCause} from its error, unless its producer has. */
+/** Fills in an event's {@code failureCause} and {@code memoryFault} from its error, unless its producer has. */
 public final class EventCauses {
     /** Where the driver quotes a task's failure. */
     private static final Pattern TASK = Pattern.compile("(?i)most recent failure|Lost task \\d");
@@ -39,6 +39,7 @@ public final class EventCauses {
             ProgramExit exit = (ProgramExit) event;
             exit.failureCause = idOf(exit.failureCause, exit.error, false);
         }
+        EventPools.match(event);
     }
 
     public static FailureCause of(String error, boolean inExecutor) {

@@ -3,7 +3,6 @@ package io.embertap.driver.text;
 import io.embertap.driver.app.SettingHints;
 import io.embertap.protocol.Environment;
 import io.embertap.protocol.Event;
-import io.embertap.protocol.MemoryFault;
 import io.embertap.protocol.SqlStart;
 import io.embertap.protocol.Text;
 import java.lang.reflect.Field;
@@ -39,7 +38,6 @@ public final class EventScrubber {
             } else if (event instanceof Environment) {
                 SettingHints.addTo((Environment) event);
             }
-            MemoryFault.match(event);
             EventCauses.match(event);
         }
         events.forEach(event -> scrubFields(event, scrubber));

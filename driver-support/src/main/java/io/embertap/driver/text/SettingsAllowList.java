@@ -31,7 +31,6 @@ public final class SettingsAllowList {
             "spark.kubernetes.scheduler.name",
             "spark.yarn.queue",
             "spark.yarn.isPython",
-            "spark.yarn.executor.memoryOverhead",
             "spark.dataproc.enhanced.execution.enabled",
             "spark.dataproc.enhanced.optimizer.enabled",
             "spark.databricks.adaptive.autoOptimizeShuffle.enabled",
@@ -42,15 +41,16 @@ public final class SettingsAllowList {
             "spark.rapids.sql.mode",
             "spark.executorEnv.UCX_TLS"));
 
-    /** Families of tuning settings, sent only where the value is a number, size, duration or boolean. */
+    /** Families of tuning settings, sent only where the value is a number, size, duration, boolean or "auto". */
     private static final Pattern TUNING_KEY = Pattern.compile("spark\\.(?:"
             + "(?:driver|executor|task|memory|dynamicAllocation|shuffle|reducer|speculation|locality|default|cores"
             + "|kryoserializer|broadcast|network|files|rapids|comet|stage)(?:\\.[\\w.]+)?"
             + "|sql\\.(?!catalog\\.)[\\w.]+"
+            + "|(?:yarn\\.(?:driver|executor)|emr-serverless)\\.memoryOverhead(?:Factor)?"
             + "|kubernetes\\.(?:memoryOverheadFactor|(?:driver|executor)\\.(?:request|limit)\\.cores))");
 
     private static final Pattern TUNING_VALUE = Pattern.compile(
-            "(?i)true|false|[-+]?(?:\\d{1,19}\\.?\\d{0,18}|\\.\\d{1,18})(?:e[-+]?\\d)?f?\\s?(?:[kmgtp]i?b?|b|[mu]?s|min|[hd])?");
+            "(?i)true|false|auto|[-+]?(?:\\d{1,19}\\.?\\d{0,18}|\\.\\d{1,18})(?:e[-+]?\\d)?f?\\s?(?:[kmgtp]i?b?|b|[mu]?s|min|[hd])?");
 
     private SettingsAllowList() {}
 

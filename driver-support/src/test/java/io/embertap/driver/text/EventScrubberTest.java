@@ -53,7 +53,7 @@ class EventScrubberTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"'', heap", "': Metaspace', none"})
+    @CsvSource({"'', heap", "': Metaspace', jvm_limit"})
     void anOutOfMemoryErrorThatNamesNoMemoryIsTheHeaps(String message, String fault) {
         TaskFailure failure = new TaskFailure();
         failure.cause = "java.lang.OutOfMemoryError";
@@ -82,7 +82,7 @@ class EventScrubberTest {
         job.fail("Job aborted due to stage failure: most recent failure: java.lang.OutOfMemoryError: Java heap space");
 
         EventScrubber.scrub(List.of(job), new Scrubber(TextMode.MASKED, Credentials.in(Map.of())));
-        MemoryFault.match(job);
+        EventCauses.match(job);
 
         assertThat(job.error).contains("Java heap space");
         assertThat(MemoryFault.named(job.memoryFault)).isEmpty();

@@ -1,0 +1,45 @@
+package io.embertap.tuning.loop;
+
+import io.embertap.finding.AffectedApp;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record of the tuning topic: what the loop has done to a workload, and will do next.
+ *
+ * @param launchId of its latest run under {@code embertap run}
+ * @param lastRunId the latest run that has been taken into account
+ * @param steps oldest first
+ * @param savedCoreMs by day since 1970
+ */
+public record WorkloadTuning(
+        String name,
+        String cluster,
+        Map<String, String> labels,
+        @Nullable String launchId,
+        String lastRunId,
+        List<Step> steps,
+        Map<Integer, Long> savedCoreMs) {
+
+    public static WorkloadTuning of(TuningHistory history, Observation run) {
+        AffectedApp app = run.member();
+        return new WorkloadTuning(
+                run.workload(),
+                app.cluster(),
+                app.labels(),
+                history.launchId,
+                app.runId(),
+                List.copyOf(history.steps),
+                new TreeMap<>(history.savedCoreMs));
+    }
+
+    public double savedCoreHours(int firstDay, int lastDay) {
+        return savedCoreMs.entrySet().stream()
+                        .filter(day -> day.getKey() >= firstDay && day.getKey() <= lastDay)
+                        .mapToLong(Map.Entry::getValue)
+                        .sum()
+                / 3_600_000.0;
+    }
+}

@@ -1,0 +1,73 @@
+package io.embertap.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import io.embertap.api.TuningDetail;
+import io.embertap.protocol.Batch;
+import io.embertap.protocol.BatchCodec;
+import io.embertap.testing.ScriptedRun;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The loop from a driver's events to the fleet. */
+class TuningTopologyTest {
+    private static final String HEAP = "spark.executor.memory";
+    private static final String OOM = "java.lang.OutOfMemoryError";
+
+    @RegisterExtension
+    final Simulation cluster = new Simulation();
+
+    private int day;
+
+    @Test
+    void aFailureIsCuredAndTheRecordExpires() {
+        send(next().work().taskFails(OOM, "Java heap space").exits(OOM + ": Java heap space\n\tmost recent failure"));
+        assertThat(tuning().settings()).containsExactly(entry(HEAP, "16g"));
+        assertThat(tuning().keptSettings()).isEmpty();
+
+        send(next().set(HEAP, "16g", "spark.embertap.tuning", "executor.memory=16g")
+                .work()
+                .exits(null));
+        assertThat(tuning().keptSettings()).containsExactly(entry(HEAP, "16g"));
+
+        cluster.jump(Duration.ofDays(500));
+        cluster.pass(5);
+        assertThat(cluster.fleet().tunings().find(any -> true)).isEmpty();
+    }
+
+    @Test
+    void forgedEventsCannotPassTheBounds() {
+        send(next().set(HEAP, "31g", "spark.embertap.tuning", "jars=evil.jar,driver.memory=900g")
+                .work()
+                .taskFails(OOM, "Java heap space")
+                .exits(OOM + ": Java heap space\n\tmost recent failure"));
+
+        assertThat(tuning().settings()).containsExactly(entry(HEAP, "32g"));
+    }
+
+    @Test
+    void aWellTunedWorkloadAndAShellHaveNoRecord() {
+        send(next().work().exits(null));
+        send(next().set("spark.app.name", "Spark shell")
+                .work()
+                .taskFails(OOM, "Java heap space")
+                .exits(OOM));
+
+        assertThat(cluster.fleet().tunings().find(any -> true)).isEmpty();
+    }
+
+    private ScriptedRun next() {
+        return new ScriptedRun().onDay(day++);
+    }
+
+    private void send(ScriptedRun run) {
+        cluster.send(run.key().runId(), BatchCodec.encode(Batch.of(run.key(), "producer", 0, run.events())));
+        cluster.pass(5);
+    }
+
+    private TuningDetail tuning() {
+        return cluster.fleet().tunings().find(any -> true).get(0);
+    }
+}

@@ -1,51 +1,68 @@
 package io.embertap.benchmarks;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.embertap.driver.config.Sizes;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** A job, and the settings with which it is run before any advice. */
-public record Mistuned(String fault, String job, String settings) {
-    private static final String TWO_CORES = "spark.master local[2]\n";
-    private static final String EIGHT_SLOTS = "spark.master local[8]\n";
-    private static final String SMALL_EXECUTOR = "spark.master local-cluster[1,2,4096]\nspark.executor.memory 512m\n";
-    private static final String NO_AQE = "spark.sql.adaptive.enabled false\n";
+/**
+ * A job of {@code Tunable}, with its owner's settings and the ones that remove its fault.
+ *
+ * @param byHand empty for a job that dies or that is well tuned
+ */
+public record Mistuned(String fault, String job, String settings, String byHand) {
+    private static final String TWO_CORES = "master=local[2] ";
+    private static final String EIGHT_SLOTS = "master=local[8] ";
+    private static final String YARN = "master=yarn executor.instances=1 executor.memory=512m task.maxFailures=2 ";
+    private static final String NO_AQE = "sql.adaptive.enabled=false ";
+    private static final String AQE = "sql.adaptive.enabled=true ";
 
     public static final List<Mistuned> ALL = List.of(
-            new Mistuned("too many partitions", "rollup", TWO_CORES + NO_AQE + "spark.sql.shuffle.partitions 4000\n"),
-            new Mistuned("tiny file splits", "visits", TWO_CORES + "spark.sql.files.maxPartitionBytes 16k\n"),
-            new Mistuned("one partition", "enrich", EIGHT_SLOTS + "spark.sql.shuffle.partitions 1\n"),
-            new Mistuned("skewed join", "hot-key", EIGHT_SLOTS + NO_AQE),
-            new Mistuned("broadcasts off", "star-join", TWO_CORES + "spark.sql.autoBroadcastJoinThreshold -1\n"),
-            new Mistuned("spill", "ranking", TWO_CORES + "spark.sql.shuffle.partitions 2\n"),
-            new Mistuned("tight heap", "cache", SMALL_EXECUTOR),
-            new Mistuned("Java's serializer", "sessions", TWO_CORES),
-            new Mistuned("idle executors", "crawl", "spark.master local-cluster[4,1,1024]\n"),
-            // One task alone outgrows the heap, so that no lucky retry lets it finish.
             new Mistuned(
-                    "heap too small", "index", "spark.master local-cluster[1,1,4096]\nspark.executor.memory 512m\n"),
-            new Mistuned("result limit", "export", TWO_CORES + "spark.driver.maxResultSize 16m\n"),
-            new Mistuned("none", "star-join", TWO_CORES));
+                    "Broadcasts off",
+                    "star-join",
+                    TWO_CORES + "sql.autoBroadcastJoinThreshold=-1",
+                    "sql.autoBroadcastJoinThreshold=10m"),
+            new Mistuned(
+                    "Six small reports without AQE", "reports", TWO_CORES + NO_AQE, AQE + "sql.shuffle.partitions=4"),
+            new Mistuned(
+                    "1,000 partitions without AQE",
+                    "rollup",
+                    TWO_CORES + NO_AQE + "sql.shuffle.partitions=1000",
+                    AQE + "sql.shuffle.partitions=4"),
+            new Mistuned(
+                    "File splits of 128 KiB",
+                    "visits",
+                    TWO_CORES + "sql.files.maxPartitionBytes=128k",
+                    "sql.files.maxPartitionBytes=128m"),
+            new Mistuned(
+                    "Three partitions on 8 slots",
+                    "enrich",
+                    EIGHT_SLOTS + "sql.shuffle.partitions=3",
+                    "sql.shuffle.partitions=16"),
+            new Mistuned(
+                    "A skewed join on 8 slots",
+                    "hot-key",
+                    EIGHT_SLOTS.strip(),
+                    "sql.adaptive.skewJoin.skewedPartitionThresholdInBytes=4m sql.adaptive.advisoryPartitionSizeInBytes=4m"),
+            new Mistuned("A tight heap, on YARN", "cache", YARN + "executor.cores=2", "executor.memory=2g"),
+            new Mistuned("Four executors for one task", "crawl", "master=local-cluster[4,1,1024]", "cores.max=1"),
+            new Mistuned("None", "star-join", TWO_CORES.strip(), ""),
+            // One task alone outgrows the heap, so that no lucky retry lets it finish.
+            new Mistuned("Dies of its heap, on YARN", "index", YARN.strip(), ""),
+            new Mistuned("Dies of its container, on YARN", "native", YARN.strip(), ""),
+            new Mistuned(
+                    "Dies of off-heap memory",
+                    "wide-sort",
+                    TWO_CORES + "memory.offHeap.enabled=true memory.offHeap.size=16m",
+                    ""),
+            new Mistuned("Dies of its result limit", "export", TWO_CORES + "driver.maxResultSize=16m", ""));
 
-    /** The properties that the advice on a tuned run would move back towards where they were. */
-    public static List<String> reversals(JsonNode before, JsonNode after) {
-        List<String> reversed = new ArrayList<>();
-        for (JsonNode first : before.path("recommendations")) {
-            for (JsonNode second : after.path("recommendations")) {
-                if (first.path("property").equals(second.path("property"))
-                        && direction(first) * direction(second) <= 0) {
-                    reversed.add(first.path("property").asText());
-                }
-            }
-        }
-        return reversed;
-    }
-
-    /** Returns 0 where the values have no order, so that any second change of them counts as a reversal. */
-    private static int direction(JsonNode advice) {
-        Long from = Sizes.parseBytes(advice.path("current").asText(), 1);
-        Long to = Sizes.parseBytes(advice.path("recommended").asText(), 1);
-        return from == null || to == null ? 0 : Long.compare(to, from);
+    /** As arguments of spark-submit. */
+    static List<String> arguments(String settings) {
+        return Pattern.compile(" ")
+                .splitAsStream(settings)
+                .filter(setting -> !setting.isEmpty())
+                .flatMap(setting -> Stream.of("--conf", "spark." + setting))
+                .toList();
     }
 }

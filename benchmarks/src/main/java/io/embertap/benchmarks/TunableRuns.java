@@ -37,14 +37,6 @@ public final class TunableRuns {
         public double seconds() {
             return app.path("durationMs").asLong() / 1e3;
         }
-
-        public double coreSeconds() {
-            return app.at("/timeline/steps")
-                            .valueStream()
-                            .mapToLong(step -> step.path("coreTimeMs").asLong())
-                            .sum()
-                    / 1e3;
-        }
     }
 
     public TunableRuns(Project project, Children children, Path directory) {

@@ -9,11 +9,15 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.resource.ExecutorResourceRequests;
+import org.apache.spark.resource.ResourceProfileBuilder;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.Platform;
 import scala.Tuple2;
 
 /**
@@ -78,11 +82,29 @@ public final class Tunable {
                         .map(part -> index(part, 2_000_000, 250))
                         .reduce(Long::sum);
             case "crawl":
-                return digest("SELECT look_up(id) FROM range(0, 600000, 1, 1)");
+                return digest("SELECT look_up(id) FROM range(0, 500000, 1, 1)");
             case "export":
                 return table("visits-parquet").toJSON().collectAsList().stream()
                         .mapToLong(String::hashCode)
                         .sum();
+            case "reports":
+                return reports();
+            case "wide-sort":
+                return digest(spark.range(0, 4, 1, 1)
+                        .selectExpr("id", "repeat(string(id), 20000000) AS text")
+                        .sortWithinPartitions("text")
+                        .selectExpr("spark_partition_id()", "length(text)", "monotonically_increasing_id() + id"));
+            case "native":
+                return context.parallelize(Arrays.asList(1), 1)
+                        .map(Tunable::holdNative)
+                        .reduce(Long::sum);
+            case "profiled-index":
+                return context.parallelize(Arrays.asList(1, 2), 2)
+                        .withResources(new ResourceProfileBuilder()
+                                .require(new ExecutorResourceRequests().cores(1).memory("512m"))
+                                .build())
+                        .map(part -> index(part, 6_000_000, 0))
+                        .reduce(Long::sum);
             case "sessions":
                 return sessions();
             default:
@@ -108,6 +130,27 @@ public final class Tunable {
         visits.write().csv(tables + "/visits");
         visits.write().parquet(tables + "/visits-parquet");
         return SALES;
+    }
+
+    private String reports() {
+        StringBuilder digests = new StringBuilder();
+        for (int report = 0; report < 6; report++) {
+            digests.append(digest(table("customers")
+                    .groupBy(functions.expr("customer % " + (900 + report)))
+                    .count()));
+        }
+        return digests.toString();
+    }
+
+    /** Stands for a native library, for long enough that the cluster's monitor sees it. */
+    private static long holdNative(int part) throws InterruptedException {
+        long bytes = 900L << 20;
+        long address = Platform.allocateMemory(bytes);
+        Platform.setMemory(address, (byte) part, bytes);
+        Thread.sleep(12_000);
+        long first = Platform.getLong(null, address);
+        Platform.freeMemory(address);
+        return first;
     }
 
     private long sessions() {

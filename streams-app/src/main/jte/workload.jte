@@ -17,7 +17,7 @@
       @for(Finding finding : page.detail.findings())@template.parts.findingRow(frame, finding, "")@endfor
     </section>
   @endif
-  @if(page.detail.tuning() != null && !page.detail.tuning().steps().isEmpty())@template.parts.tuning(page.detail.tuning())@endif
+  @if(page.detail.tuning() != null && (page.detail.tuning().partitionSensitive() || !page.detail.tuning().steps().isEmpty()))@template.parts.tuning(page.detail.tuning())@endif
   @if(page.detail.runs().size() > 1)
     <section class="card" id="by-run">
       <h2>Run by run</h2>

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settings for its next run
  * @param keptSettings the part of those that a run has proven
+ * @param partitionSensitive whether its partitions are left alone, since its results depend on them
  * @param steps oldest first
  * @param savedCoreHours against its runs under the owner's settings
  */
@@ -23,6 +24,7 @@ public record TuningDetail(
         String lastRunId,
         Map<String, String> settings,
         Map<String, String> keptSettings,
+        boolean partitionSensitive,
         List<Step> steps,
         double savedCoreHours,
         Bounds bounds) {
@@ -40,6 +42,7 @@ public record TuningDetail(
                 tuning.lastRunId(),
                 Step.settingsOf(admitted, Step::stands),
                 Step.settingsOf(admitted, step -> step.verdict() == Step.Verdict.KEPT),
+                tuning.partitionSensitive(),
                 tuning.steps(),
                 tuning.savedCoreHours(0, Integer.MAX_VALUE),
                 bounds);

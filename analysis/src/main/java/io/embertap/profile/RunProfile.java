@@ -71,6 +71,9 @@ public final class RunProfile {
 
     public boolean usesGpu;
 
+    /** Whether it has had a result that changes with the way that its rows are partitioned. */
+    public boolean partitionSensitive;
+
     /** Whether it was read from an event log. */
     public boolean replayed;
 

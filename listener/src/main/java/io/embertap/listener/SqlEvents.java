@@ -4,6 +4,7 @@ import io.embertap.driver.plan.CallSites;
 import io.embertap.driver.plan.CostTracker;
 import io.embertap.driver.plan.PlanNode;
 import io.embertap.driver.text.Traces;
+import io.embertap.listener.plan.PartitionSensitivity;
 import io.embertap.listener.support.Getter;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.SqlEnd;
@@ -117,6 +118,7 @@ final class SqlEvents {
         SqlEnd sql = new SqlEnd();
         sql.time = event.time();
         sql.sqlId = event.executionId();
+        sql.partitionSensitive = PartitionSensitivity.of(event.qe()) ? true : null;
         Option<?> message = (Option<?>) ERROR_MESSAGE.get(event);
         if (message != null) {
             // Spark marks success with an empty message.

@@ -7,15 +7,20 @@ import io.embertap.listener.link.AppLink;
 import io.embertap.listener.send.EventBuffer;
 import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.ResourceProfileAdded;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.spark.SparkConf;
+import org.apache.spark.resource.ExecutorResourceRequests;
+import org.apache.spark.resource.ResourceProfileBuilder;
+import org.apache.spark.resource.TaskResourceRequests;
 import org.apache.spark.scheduler.SparkListenerExecutorAdded;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.scheduler.cluster.ExecutorInfo;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,6 +59,22 @@ class RecorderTest {
         Heartbeat heartbeat = heartbeats.next();
         assertThat(heartbeat.starvedMs != null).isEqualTo(dynamic);
         assertThat(heartbeat.unscheduledMs != null).isEqualTo(!dynamic);
+    }
+
+    @Test
+    void aResourceProfileIsCopiedWithEachOfItsPools() {
+        ResourceProfileAdded copied = LifecycleEvents.resourceProfile(new ResourceProfileBuilder()
+                .require(new ExecutorResourceRequests()
+                        .memory("2g")
+                        .memoryOverhead("512m")
+                        .offHeapMemory("1g")
+                        .pysparkMemory("256m"))
+                .require(new TaskResourceRequests().cpus(2))
+                .build());
+
+        assertThat(List.of(copied.heapBytes, copied.overheadBytes, copied.offHeapBytes, copied.pythonBytes))
+                .containsExactly(2048L << 20, 512L << 20, 1024L << 20, 256L << 20);
+        assertThat(copied.taskCpus).isEqualTo(2);
     }
 
     private Recorder recorder(Map<String, String> spark) {

@@ -10,6 +10,9 @@ public final class SqlEnd implements Event {
     /** Absent on Spark 3.3, which does not say. */
     public @Nullable Boolean failed;
 
+    /** Present if its result changes with the way that its rows are partitioned, as a seeded sample does. */
+    public @Nullable Boolean partitionSensitive;
+
     @Text(Text.Kind.ERROR)
     public @Nullable String error;
 

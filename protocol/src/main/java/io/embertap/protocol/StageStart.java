@@ -12,6 +12,8 @@ public final class StageStart implements Event {
 
     private static final Pattern RDD_CLASS = Pattern.compile("[A-Z][A-Za-z]{1,60}RDD\\d?");
     private static final int MAX_PART_LENGTH = 80;
+    private static final Pattern PARTITION_SENSITIVE =
+            Pattern.compile("sample|sampleByKey|sampleByKeyExact|takeSample|randomSplit|zipWithUniqueId|glom");
 
     public @Nullable Long time;
     public int stageId;
@@ -29,6 +31,9 @@ public final class StageStart implements Event {
 
     public int resourceProfileId;
 
+    /** Present if it has an RDD operation whose result changes with the way that its rows are partitioned. */
+    public @Nullable Boolean partitionSensitive;
+
     /** The kinds of RDD and the operators that the stage is made of, such as {@code FileScanRDD}. */
     @Text(Text.Kind.OPERATOR)
     public List<String> parts = new ArrayList<>();
@@ -43,6 +48,9 @@ public final class StageStart implements Event {
         }
         if (operator != null) {
             parts.add(Strings.clip(operator, MAX_PART_LENGTH));
+            if (PARTITION_SENSITIVE.matcher(operator).matches()) {
+                partitionSensitive = true;
+            }
         }
     }
 }

@@ -119,6 +119,7 @@ class TuningTest {
                 "run",
                 settings,
                 settings,
+                false,
                 List.of(step),
                 0,
                 AnalysisSettings.DEFAULTS.tuning());

@@ -9,6 +9,8 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code run --tune} and {@code tuning} around Spark's own spark-submit. */
 class TuningIT {
@@ -31,7 +33,9 @@ class TuningIT {
         assertThat(retry.process().exitValue()).as(retry.log()).isZero();
         awaitVerdicts("kept");
         assertThat(service.text("/workloads/" + bench.name))
-                .contains("ran out of off-heap memory", "The next run succeeded.");
+                .contains("ran out of off-heap memory", "The next run succeeded.")
+                // It asks for its partition's number.
+                .contains("depend on how its rows are partitioned");
         assertThat(service.text(
                         "/apps/" + service.apps(bench.name).get(0).path("runId").asText()))
                 .contains("Tuning gave this run");
@@ -92,6 +96,32 @@ class TuningIT {
                         .asDouble())
                 .isPositive();
         assertThat(service.text("/costs?cluster=" + bench.name)).contains("Core-hours saved by tuning");
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @ValueSource(ints = {3, 4})
+    void queriesThatDependOnTheirPartitionsAreToldFromThoseThatDoNot(int spark) throws Exception {
+        String output = bench.startPython(bench.job("Nightly"), spark, bench.script("partition_sensitivity.py"))
+                .finish(Bench.JOB_LIMIT);
+
+        assertThat(output.lines())
+                .hasSize(15)
+                .allSatisfy(line -> assertThat(line).endsWith(line.startsWith("plain_") ? " False" : " True"));
+    }
+
+    @Tag("full")
+    @Test
+    void aJobThatSamplesAnRddIsAdvisedAndNotTuned() throws Exception {
+        service = bench.service();
+        submit("Tunable", List.of(PARTITIONS + "=2000", "spark.sql.adaptive.enabled=false"), "audit", "none");
+
+        assertThat(service.ended(bench.name).path("recommendations").findValuesAsText("property"))
+                .contains(PARTITIONS);
+        await().atMost(RunningService.PATIENCE)
+                .untilAsserted(() ->
+                        assertThat(service.text("/workloads/" + bench.name)).contains("depend on how its rows"));
+        awaitVerdicts();
     }
 
     private Children.Child offHeapJob(String size) throws Exception {

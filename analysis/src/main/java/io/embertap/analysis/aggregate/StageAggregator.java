@@ -22,6 +22,7 @@ final class StageAggregator {
     }
 
     void start(StageStart event) {
+        run.partitionSensitive |= Boolean.TRUE.equals(event.partitionSensitive);
         run.stages.started++;
         StageProfile stage = edit(event.stageId, event.attemptId);
         stage.name = event.name;

@@ -61,6 +61,7 @@ final class WorkAggregator {
     }
 
     void sqlEnd(SqlEnd event) {
+        run.partitionSensitive |= Boolean.TRUE.equals(event.partitionSensitive);
         update(RunTables.SQL, Table.sortable(event.sqlId), sql -> {
             sql.status = Status.ofEnd(event.failed);
             sql.completionTime = Math.max(sql.submissionTime, event.time);

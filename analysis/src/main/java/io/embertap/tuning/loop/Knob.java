@@ -112,6 +112,11 @@ public enum Knob {
         return sizing;
     }
 
+    /** Whether it can put rows into other partitions. The number of executors can, since Spark splits files by the cores that it has. */
+    boolean movesRows() {
+        return kind != Kind.HEAP && kind != Kind.POOL && this != TASK_CPUS && this != BROADCAST_TIMEOUT;
+    }
+
     /** Its value in bytes, seconds or units, or NaN if it is none, as "auto" is. */
     double parse(String text) {
         SparkSettings one = new SparkSettings(Map.of(property, text));

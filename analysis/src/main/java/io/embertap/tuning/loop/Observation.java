@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  * @param clean whether no job failed and no memory ran out
  * @param wrong whether a result differed from that of an earlier run
  * @param worked whether any task succeeded
+ * @param partitionSensitive whether a result changes with the way that its rows are partitioned
  */
 public record Observation(
         AffectedApp member,
@@ -53,6 +54,7 @@ public record Observation(
         boolean clean,
         boolean wrong,
         boolean worked,
+        boolean partitionSensitive,
         Sample sample,
         List<Recommendation> advice) {
 
@@ -101,6 +103,7 @@ public record Observation(
                 run.jobs.failed == 0 && tuned != null && tuned.faults.none(),
                 profile.resultChecks().mismatched > 0,
                 run.totals.succeeded > 0,
+                run.partitionSensitive,
                 sampleOf(run, tuned, usable),
                 usable));
     }

@@ -137,7 +137,11 @@ record Proposals(TuningHistory history, Bounds bounds, Observation run, long now
             }
         }
         tuned.putAll(values);
-        return values.size() == advised.size() && bounds.admit(tuned, history.own()) ? values : Map.of();
+        return values.size() == advised.size()
+                        && !history.mayChangeResults(values)
+                        && bounds.admit(tuned, history.own())
+                ? values
+                : Map.of();
     }
 
     private boolean isUntriedCure(Knob knob, double value, double planned) {

@@ -61,6 +61,7 @@ public final class Tuner {
 
     private void learn(boolean repeated) {
         followOwner();
+        history.partitionSensitive |= run.partitionSensitive();
         for (Step step : List.copyOf(history.steps)) {
             if (step.stands() && history.steps.contains(step)) {
                 confirm(step);
@@ -97,12 +98,14 @@ public final class Tuner {
         }
     }
 
-    /** Ends a step that the operator no longer allows, or that had no effect. */
+    /** Ends a step that the operator no longer allows, that could change a result, or that had no effect. */
     private void confirm(Step step) {
         List<String> overruled =
                 run.overruled().stream().filter(step.settings()::containsKey).toList();
         if (!bounds.admit(step.settings())) {
             trials.end(step, Step.Verdict.WITHDRAWN, "It is outside the service's bounds.");
+        } else if (history.mayChangeResults(step.settings())) {
+            trials.end(step, Step.Verdict.WITHDRAWN, "The job's results depend on how its rows are partitioned.");
         } else if (!overruled.isEmpty()) {
             history.bar(step, 1);
             overruled.forEach(key -> history.failedCures.put(key, 0.0));

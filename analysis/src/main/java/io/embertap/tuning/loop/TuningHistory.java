@@ -57,6 +57,9 @@ public final class TuningHistory {
     /** By property, the least value that was of no use as a cure. */
     Map<String, Double> failedCures = new TreeMap<>();
 
+    /** Whether a run has had a result that changes with the way that its rows are partitioned. */
+    boolean partitionSensitive;
+
     int cleanRuns;
     int refusals;
 
@@ -87,6 +90,13 @@ public final class TuningHistory {
 
     Optional<Step> trial() {
         return steps.stream().filter(Step::awaitsVerdict).findFirst();
+    }
+
+    boolean mayChangeResults(Map<String, String> settings) {
+        return partitionSensitive
+                && settings.keySet().stream()
+                        .flatMap(key -> Knob.of(key).stream())
+                        .anyMatch(Knob::movesRows);
     }
 
     double noise() {

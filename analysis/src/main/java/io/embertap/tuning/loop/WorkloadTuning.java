@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param launchId of its latest run under {@code embertap run}
  * @param lastRunId the latest run that has been taken into account
+ * @param partitionSensitive whether its partitions are left alone, since its results depend on them
  * @param steps oldest first
  * @param savedCoreMs by day since 1970
  */
@@ -20,6 +21,7 @@ public record WorkloadTuning(
         Map<String, String> labels,
         @Nullable String launchId,
         String lastRunId,
+        boolean partitionSensitive,
         List<Step> steps,
         Map<Integer, Long> savedCoreMs) {
 
@@ -31,6 +33,7 @@ public record WorkloadTuning(
                 app.labels(),
                 history.launchId,
                 app.runId(),
+                history.partitionSensitive,
                 List.copyOf(history.steps),
                 new TreeMap<>(history.savedCoreMs));
     }

@@ -36,6 +36,7 @@ final class ModelWorkload {
     ToDoubleFunction<Map<String, String>> seconds = settings -> 100;
     Function<Map<String, String>, List<Recommendation>> rules = settings -> List.of();
     boolean wrong;
+    boolean samples;
     Observation last;
     private int runs;
 
@@ -92,6 +93,7 @@ final class ModelWorkload {
                 cause == null,
                 wrong,
                 cause == null,
+                samples,
                 new Sample(
                         (long) (input * GIB),
                         (long) (input * 1e6),

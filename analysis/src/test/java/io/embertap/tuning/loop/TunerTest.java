@@ -97,6 +97,24 @@ class TunerTest {
     }
 
     @Test
+    void aJobThatOnceSampledKeepsItsPartitionsAndStillGetsMemory() {
+        advising(50).samples = true;
+        job.run(1).samples = false;
+        assertThat(job.run(5).verdicts()).isEmpty();
+
+        job.heapNeeded = 5 * GIB;
+        assertThat(job.run(3).next()).isEqualTo(Map.of(HEAP, "8g"));
+    }
+
+    @Test
+    void aTunedJobThatBeginsToSampleGetsItsOwnPartitionsBack() {
+        advising(50).run(3).samples = true;
+
+        assertThat(job.run(3).verdicts()).containsExactly(Step.Verdict.WITHDRAWN);
+        assertThat(job.next()).isEmpty();
+    }
+
+    @Test
     void withoutTuneItOnlyProposes() {
         advising(50);
         IntStream.range(0, 9).forEach(night -> job.run(Map.of(), null));

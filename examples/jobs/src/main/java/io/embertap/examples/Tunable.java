@@ -54,6 +54,10 @@ public final class Tunable {
             case "rollup":
                 return digest("SELECT region, count(DISTINCT n) FROM (SELECT id % 50 AS region, count(*) AS n"
                         + " FROM range(0, 3000000, 1, 4) GROUP BY id % 50, id % 300007) GROUP BY region");
+            case "audit":
+                return context.parallelize(Arrays.asList(1, 2, 3, 4))
+                                .sample(false, 0.5, 1)
+                                .collect() + " " + run("rollup");
             case "visits":
                 return digest(spark.read()
                         .schema("id LONG, page INT, token STRING")

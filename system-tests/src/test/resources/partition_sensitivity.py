@@ -21,7 +21,7 @@ queries = {
     "strata": rows.sampleBy("key", {1: 0.5}, seed=1),
     "wide_id": wide.withColumn("row", f.monotonically_increasing_id()),
     "cached": rows.withColumn("dice", f.rand(1)).cache().groupBy().sum("dice"),
-    "subquery": spark.sql("SELECT * FROM rows WHERE id < (SELECT max(randn(1)) FROM rows)"),
+    "subquery": spark.sql("SELECT * FROM rows WHERE id < (SELECT max(n) FROM (SELECT randn(1) AS n FROM rows))"),
     "case": spark.sql("WITH t AS (SELECT CASE WHEN id > 1 THEN uuid() END FROM rows) SELECT * FROM t"),
     "written": write("SELECT spark_partition_id() AS part FROM rows"),
     "first": rows.groupBy("key").agg(f.first("id")),

@@ -255,12 +255,15 @@ public final class Recorder {
             heartbeats.driver.moved(eventAt);
         }
         if (copied instanceof SqlEnd) {
-            SqlCosts report = costs.end(((SqlEnd) copied).sqlId);
+            long sqlId = ((SqlEnd) copied).sqlId;
+            // A stage that outlives its query, as a cancelled one does, would wait for an end that has been.
+            executionOfStage.values().removeIf(execution -> execution == sqlId);
+            SqlCosts report = costs.end(sqlId);
             if (report != null) {
                 buffer.addDetail(report);
             }
             integrity.executionEnded((SqlEnd) copied, event);
-            seals.executionEnded(((SqlEnd) copied).sqlId, event);
+            seals.executionEnded(sqlId, event);
         }
     }
 

@@ -21,12 +21,16 @@ import org.jspecify.annotations.Nullable;
  * no task's accumulators need be read.
  */
 public final class CostTracker {
-    private static final int MAX_EXECUTIONS = 100;
+    /** Past this, the oldest executions are forgotten. It holds a few hundred ordinary plans. */
+    static final long MAX_BYTES = 16 << 20;
+
+    private static final int ENTRY_BYTES = 400;
     private static final int MAX_OPERATORS = 10;
     private static final int MAX_DATA_SOURCES = 30;
     private static final int MAX_STAGES_PER_METRIC = 16;
 
     private final Map<Long, Execution> running = new LinkedHashMap<>();
+    private long bytes;
 
     /** Takes an execution's first plan, or the one that adaptive execution has replaced it with. */
     public void planned(long sqlId, List<PlanNode> plan) {
@@ -36,8 +40,12 @@ public final class CostTracker {
                 .flatMap(node -> node.metrics.values().stream())
                 .map(metric -> metric.id)
                 .collect(Collectors.toSet());
-        if (running.size() > MAX_EXECUTIONS) {
-            running.remove(running.keySet().iterator().next());
+        bytes -= execution.bytes;
+        execution.bytes = ENTRY_BYTES * (1L + plan.size() + execution.wanted.size() + execution.values.size())
+                + plan.stream().mapToLong(PlanNode::textBytes).sum();
+        bytes += execution.bytes;
+        while (bytes > MAX_BYTES && running.size() > 1) {
+            forget(running.keySet().iterator().next());
         }
     }
 
@@ -79,7 +87,7 @@ public final class CostTracker {
 
     /** Returns null if there is nothing to tell. */
     public @Nullable SqlCosts end(long sqlId) {
-        Execution execution = running.remove(sqlId);
+        Execution execution = forget(sqlId);
         if (execution == null) {
             return null;
         }
@@ -110,6 +118,12 @@ public final class CostTracker {
         return execution.values.isEmpty() && costs.dataSources.isEmpty() && costs.cpuFallbacks.isEmpty() ? null : costs;
     }
 
+    private @Nullable Execution forget(long sqlId) {
+        Execution execution = running.remove(sqlId);
+        bytes -= execution == null ? 0 : execution.bytes;
+        return execution;
+    }
+
     /** A block of generated code reaches down to its input adapters. */
     private static List<String> fusedAt(List<PlanNode> plan, int block) {
         Set<String> names = new LinkedHashSet<>();
@@ -132,5 +146,6 @@ public final class CostTracker {
         final Map<Long, Set<Integer>> stages = new HashMap<>();
         List<PlanNode> plan = new ArrayList<>();
         Set<Long> wanted = new HashSet<>();
+        long bytes;
     }
 }

@@ -45,6 +45,10 @@ public final class PlanNode {
         }
     }
 
+    long textBytes() {
+        return 2L * (name.length() + text.length() + (location == null ? 0 : location.length()));
+    }
+
     /** Fills in a start event's plan, from operators that have parents before their children. */
     public static void describe(List<PlanNode> plan, SqlStart start, boolean withDetails) {
         start.planTruncated = plan.size() > MAX_SENT;

@@ -2,7 +2,6 @@ package io.embertap.listener.flame;
 
 import io.embertap.listener.support.ReportSink;
 import io.embertap.protocol.PluginReport;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
@@ -84,7 +83,7 @@ public final class DriverSampler {
         return busy.stream().mapToLong(id -> id).toArray();
     }
 
-    private void ship(boolean all) throws IOException {
+    private void ship(boolean all) {
         PluginReport report = new PluginReport();
         report.stacks = stacks.drain(driver -> true);
         link.send(report);

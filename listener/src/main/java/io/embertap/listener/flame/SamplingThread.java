@@ -1,7 +1,6 @@
 package io.embertap.listener.flame;
 
 import io.embertap.listener.support.Daemon;
-import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -23,7 +22,7 @@ final class SamplingThread {
 
     /** Sends the stacks that are finished, or all. */
     interface Shipper {
-        void ship(boolean all) throws IOException;
+        void ship(boolean all);
     }
 
     SamplingThread(long intervalMs, Runnable sampler, Shipper shipper) {
@@ -40,7 +39,7 @@ final class SamplingThread {
         thread.stop();
     }
 
-    private void run() throws InterruptedException, IOException {
+    private void run() throws InterruptedException {
         long sampleAt = System.nanoTime();
         long shippedAt = sampleAt;
         PauseBudget budget = new PauseBudget(sampleAt);

@@ -1,10 +1,8 @@
 package io.embertap.listener.flame;
 
-import io.embertap.listener.support.Log;
 import io.embertap.listener.support.ReportSink;
 import io.embertap.listener.support.RunningTasks;
 import io.embertap.protocol.PluginReport;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
@@ -37,11 +35,7 @@ public final class TaskSampler {
 
     public void stop() {
         thread.stop();
-        try {
-            ship(true);
-        } catch (IOException | RuntimeException driverGone) {
-            Log.info("Embertap could not send its last stacks: " + Log.describe(driverGone));
-        }
+        ship(true);
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -60,7 +54,7 @@ public final class TaskSampler {
         }
     }
 
-    private void ship(boolean all) throws IOException {
+    private void ship(boolean all) {
         PluginReport report = new PluginReport();
         report.stacks = stacks.drain(
                 stageId -> all || tasks.byThread().values().stream().noneMatch(task -> task.stageId() == stageId));

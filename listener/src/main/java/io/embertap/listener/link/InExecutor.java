@@ -9,7 +9,6 @@ import io.embertap.listener.support.ReportSink;
 import io.embertap.listener.support.RunningTasks;
 import io.embertap.listener.support.Settings;
 import io.embertap.listener.threads.ThreadWatch;
-import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.PartsInUse;
 import io.embertap.protocol.PluginReport;
 import java.util.List;
@@ -30,7 +29,7 @@ public final class InExecutor implements ExecutorPlugin {
         try {
             ListenerSettings settings = Settings.of(context.conf());
             if (settings.enabled) {
-                start(settings, context, report -> context.send(BatchCodec.encodeReport(report)));
+                start(settings, context, new DriverSink(context));
             }
         } catch (Throwable fault) {
             Log.warn("Embertap's plugin is off, because it could not start: " + Log.describe(fault));

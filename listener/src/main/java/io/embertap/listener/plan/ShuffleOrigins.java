@@ -1,11 +1,12 @@
 package io.embertap.listener.plan;
 
-import io.embertap.listener.support.BoundedMap;
 import io.embertap.protocol.Event;
-import java.util.ArrayList;
+import java.util.AbstractMap;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.IdentityHashMap;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -24,8 +25,8 @@ import scala.Option;
 public final class ShuffleOrigins {
     private static final int MAX_WAITING_STAGES = 200;
 
-    /** Stages whose execution had ended before we heard of them. Its end event still has the plan. */
-    private final Map<Long, List<StageInfo>> waiting = new BoundedMap<>();
+    /** Stages whose execution had ended before we heard of them, with its id. Its end event still has the plan. */
+    private final Deque<Map.Entry<Long, StageInfo>> waiting = new ArrayDeque<>();
 
     private final Consumer<Event> sink;
 
@@ -39,16 +40,20 @@ public final class ShuffleOrigins {
             report(query, stage);
             return;
         }
-        List<StageInfo> stages = waiting.computeIfAbsent(sqlId, absent -> new ArrayList<>());
-        if (stages.size() < MAX_WAITING_STAGES) {
-            stages.add(stage);
+        waiting.add(new AbstractMap.SimpleEntry<>(sqlId, stage));
+        // The end that the oldest waits for may have been dropped.
+        if (waiting.size() > MAX_WAITING_STAGES) {
+            waiting.remove();
         }
     }
 
     public void executionEnded(long sqlId, SparkListenerEvent end) {
-        List<StageInfo> stages = waiting.remove(sqlId);
-        if (stages != null) {
-            stages.forEach(stage -> report(((SparkListenerSQLExecutionEnd) end).qe(), stage));
+        for (Iterator<Map.Entry<Long, StageInfo>> stages = waiting.iterator(); stages.hasNext(); ) {
+            Map.Entry<Long, StageInfo> next = stages.next();
+            if (next.getKey() == sqlId) {
+                stages.remove();
+                report(((SparkListenerSQLExecutionEnd) end).qe(), next.getValue());
+            }
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -36,6 +37,11 @@ public final class Sender {
 
     private static final long GIVE_UP_NANOS = TimeUnit.MINUTES.toNanos(5);
 
+    /** A waiting thread holds its stopped context, and a test suite can stop one a second. So only the latest wait. */
+    private static final int MAX_WAITING = 8;
+
+    private static final AtomicLong FINISHED = new AtomicLong();
+
     private final EventBuffer buffer;
     private final Transport transport;
     private final Consumer<List<Event>> scrub;
@@ -46,6 +52,7 @@ public final class Sender {
 
     private volatile @Nullable RunKey run;
     private volatile @Nullable Long finishedAt;
+    private volatile long finishedAs;
 
     // Guarded by the lock.
     private boolean running;
@@ -97,6 +104,7 @@ public final class Sender {
 
     /** Ends the regular heartbeats, and lets the thread end once nothing more comes. */
     public void finish() {
+        finishedAs = FINISHED.incrementAndGet();
         finishedAt = System.nanoTime();
     }
 
@@ -240,7 +248,7 @@ public final class Sender {
 
     private boolean finishedFor(long nanos) {
         Long at = finishedAt;
-        return at != null && System.nanoTime() - at > nanos;
+        return at != null && (System.nanoTime() - at > nanos || FINISHED.get() - finishedAs >= MAX_WAITING);
     }
 
     private boolean warnUndelivered() {

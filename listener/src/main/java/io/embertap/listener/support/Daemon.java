@@ -1,14 +1,12 @@
 package io.embertap.listener.support;
 
-import java.io.IOException;
-
 /** A thread of ours. Nothing escapes it, since executors and some drivers exit on any uncaught exception. */
 public final class Daemon {
     private final Thread thread;
 
     /** Runs until it is done or interrupted. */
     public interface Work {
-        void run() throws InterruptedException, IOException;
+        void run() throws InterruptedException;
     }
 
     /** A fault ends the work, and is logged after the warning. */

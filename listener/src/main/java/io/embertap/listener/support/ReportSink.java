@@ -1,9 +1,8 @@
 package io.embertap.listener.support;
 
 import io.embertap.protocol.PluginReport;
-import java.io.IOException;
 
 /** Takes a report to the driver. */
 public interface ReportSink {
-    void send(PluginReport report) throws IOException;
+    void send(PluginReport report);
 }

@@ -8,7 +8,6 @@ import io.embertap.listener.support.RunningTasks;
 import io.embertap.protocol.PluginReport;
 import io.embertap.protocol.Strings;
 import io.embertap.protocol.ThreadSample;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
@@ -63,7 +62,7 @@ public final class ThreadWatch {
         thread.stop();
     }
 
-    private void run() throws InterruptedException, IOException {
+    private void run() throws InterruptedException {
         while (true) {
             Thread.sleep(intervalMs);
             PluginReport report = new PluginReport();

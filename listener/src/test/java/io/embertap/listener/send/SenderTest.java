@@ -84,6 +84,25 @@ class SenderTest {
                 .allSatisfy(batch -> assertThat(batch.events).last().hasFieldOrPropertyWithValue("ended", true));
     }
 
+    @Test
+    void ofManyContextsThatStopDuringAnOutageOnlyTheLatestKeepTrying() {
+        List<FakeTransport> transports =
+                IntStream.range(0, 20).mapToObj(context -> new FakeTransport()).toList();
+        for (FakeTransport own : transports) {
+            own.down = true;
+            EventBuffer events = new EventBuffer(Sizes.MIB);
+            events.addTask("1", EventBufferTest.busyTask(0));
+            Sender ofContext = new Sender(events, own, batch -> {}, Heartbeat::new, 100);
+            ofContext.identify(RunKey.of("prod", "app", null, 1));
+            ofContext.start();
+            ofContext.finish();
+        }
+
+        await().until(() -> transports.subList(0, 12).stream().allMatch(own -> own.closed));
+        transports.forEach(own -> own.down = false);
+        await().until(() -> transports.subList(12, 20).stream().noneMatch(own -> own.received.isEmpty()));
+    }
+
     private void assertEveryTaskArrived(int tasks) {
         List<Batch> batches = List.copyOf(transport.received);
         assertThat(batches.stream().mapToLong(batch -> batch.sequence).toArray())
@@ -99,6 +118,7 @@ class SenderTest {
     private static final class FakeTransport implements Transport {
         final List<Batch> received = new CopyOnWriteArrayList<>();
         volatile boolean down;
+        volatile boolean closed;
         volatile int limit = Integer.MAX_VALUE;
 
         @Override
@@ -130,6 +150,8 @@ class SenderTest {
         }
 
         @Override
-        public void close() {}
+        public void close() {
+            closed = true;
+        }
     }
 }

@@ -30,6 +30,11 @@
   </dependencyManagement>
 
   <dependencies>
+    <!-- First, since the JVM opens every jar before it. Its classes are too old for a class archive. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.embertap</groupId>
       <artifactId>embertap-analysis</artifactId>
@@ -124,6 +129,11 @@
       <artifactId>kubernetes-httpclient-jdk</artifactId>
       <version>${fabric8.version}</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>3.2.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -29,6 +29,7 @@ public final class LogAnalysis {
     private final Store workloads;
     private @Nullable RunProfile run;
     private long sequence;
+    private @Nullable Outcome judged;
 
     /** A finished analysis. */
     public record Result(StoredProfile profile, List<Finding> findings, List<RuntimeException> faults) {}
@@ -51,7 +52,8 @@ public final class LogAnalysis {
         rows.commit();
     }
 
-    public Result finish() {
+    /** The part of {@link #finish} that needs no other run, and so can be done ahead, on another thread. */
+    public void judge() {
         RunProfile last = requireNonNull(run);
         last.heardAt = last.appTime;
         Transaction rows = new Transaction(store);
@@ -65,6 +67,15 @@ public final class LogAnalysis {
         Outcome outcome = new Outcome();
         new RunJudge(AnalysisSettings.DEFAULTS).judge(rows, last, last.appTime, outcome);
         rows.commit();
+        judged = outcome;
+    }
+
+    public Result finish() {
+        if (judged == null) {
+            judge();
+        }
+        RunProfile last = requireNonNull(run);
+        Outcome outcome = requireNonNull(judged);
         Consumer<Outcome> aboutThisRun = compared -> compared.findings.stream()
                 .filter(finding -> finding.runIds().contains(last.runId))
                 .forEach(outcome.findings::add);

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -22,11 +21,13 @@ public final class WebHdfs {
     private final WebServers web;
     private final boolean portIsDerived;
 
-    /** The one that answered last comes first. */
     private final List<URI> nameNodes;
 
+    /** The one that answered last is asked first. */
+    private volatile int active;
+
     /** Empty once Kerberos has been asked for, as a NameNode may refuse a name that is not the ticket's. */
-    private String userParameter;
+    private volatile String userParameter;
 
     /** A file or directory. */
     public record Entry(String name, boolean isDirectory, long size) {
@@ -50,8 +51,8 @@ public final class WebHdfs {
     public WebHdfs(WebServers web, String scheme, String authority) throws IOException {
         this.web = web;
         portIsDerived = scheme.equals("hdfs");
-        nameNodes = new ArrayList<>(
-                NameNodes.of(new HadoopSettings(web.environment, "core-site.xml", "hdfs-site.xml"), scheme, authority));
+        nameNodes =
+                NameNodes.of(new HadoopSettings(web.environment, "core-site.xml", "hdfs-site.xml"), scheme, authority);
         String user = web.environment.getOrDefault("HADOOP_USER_NAME", "");
         userParameter = "&user.name=" + WebServers.escape(user.isEmpty() ? System.getProperty("user.name") : user);
     }
@@ -135,12 +136,13 @@ public final class WebHdfs {
 
     private Answer ask(String path, String operation) throws IOException {
         List<IOException> failures = new ArrayList<>();
-        while (failures.size() < nameNodes.size()) {
+        for (int next = active; failures.size() < nameNodes.size(); next = (next + 1) % nameNodes.size()) {
             try {
-                return ask(nameNodes.get(0) + "/webhdfs/v1" + WebServers.escape(path) + "?op=" + operation);
+                Answer answer = ask(nameNodes.get(next) + "/webhdfs/v1" + WebServers.escape(path) + "?op=" + operation);
+                active = next;
+                return answer;
             } catch (Standby | Unreachable e) {
                 failures.add(e);
-                Collections.rotate(nameNodes, -1);
             }
         }
         String causes =
@@ -161,8 +163,9 @@ public final class WebHdfs {
     }
 
     private Answer ask(String request) throws IOException {
-        Answer answer = web.get(URI.create(request + userParameter));
-        if (answer.neededKerberos() && !userParameter.isEmpty()) {
+        String user = userParameter;
+        Answer answer = web.get(URI.create(request + user));
+        if (answer.neededKerberos() && !user.isEmpty()) {
             answer.body().close();
             userParameter = "";
             answer = web.get(URI.create(request));

@@ -62,7 +62,7 @@ public final class WebServers {
         }
     }
 
-    private HadoopClient client(String scheme) throws IOException {
+    private synchronized HadoopClient client(String scheme) throws IOException {
         HadoopClient client = byScheme.get(scheme);
         if (client == null) {
             // Many clusters without TLS have an ssl-client.xml that names a store which nobody may read.

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Parameters;
 
@@ -30,16 +31,32 @@ final class LogArguments {
 
     /** Names each log that fails on stderr, and returns the exit code. */
     int forEach(LogFinder.Visitor visitor) {
-        new LogFinder(visitor, (address, cause) -> {
-                    failed = true;
-                    System.err.println("embertap: " + SafeText.line(address + ": " + cause));
-                })
-                .find(logs);
+        return find(new LogFinder(visitor, this::report));
+    }
+
+    /** The same, with several read at a time. */
+    int readEach(LogFinder.Reader reader) {
+        return find(LogFinder.onAllCores(reader, this::report));
+    }
+
+    private int find(LogFinder finder) {
+        finder.find(logs);
         return failed ? CommandLine.ExitCode.SOFTWARE : CommandLine.ExitCode.OK;
     }
 
+    private void report(String address, String cause) {
+        failed = true;
+        System.err.println("embertap: " + SafeText.line(address + ": " + cause));
+    }
+
     static void read(EventLog log, LogReader.Options options, BiConsumer<RunKey, List<Event>> sink) throws IOException {
-        try (ProgressBar progress = new ProgressBar(log.address(), log.size())) {
+        read(log, () -> true, options, sink);
+    }
+
+    static void read(
+            EventLog log, BooleanSupplier awaited, LogReader.Options options, BiConsumer<RunKey, List<Event>> sink)
+            throws IOException {
+        try (ProgressBar progress = new ProgressBar(log.address(), log.size(), awaited)) {
             LogReader.read(log, options, progress, sink);
         }
     }

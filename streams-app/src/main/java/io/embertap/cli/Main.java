@@ -3,6 +3,7 @@ package io.embertap.cli;
 import io.embertap.config.SettingException;
 import io.embertap.startup.SetupException;
 import java.io.PrintWriter;
+import java.util.List;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -14,8 +15,9 @@ import picocli.CommandLine.ScopeType;
         description = "A live monitor for Apache Spark.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        versionProvider = Main.Version.class,
-        subcommands = {
+        versionProvider = Main.Version.class)
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             ServeCommand.class,
             RunCommand.class,
             CheckCommand.class,
@@ -28,18 +30,27 @@ import picocli.CommandLine.ScopeType;
             ConfCommand.class,
             CanaryCommand.class,
             FullDoctorCommand.class,
-            TopicsCommand.class
-        })
-public final class Main {
+            TopicsCommand.class);
 
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Main())
+        System.exit(commandLine(arguments)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, command.getErr()))
                 .execute(arguments));
+    }
+
+    /** Has only the command that the arguments name, if they name one. Setting up all takes a tenth of a second. */
+    public static CommandLine commandLine(String... arguments) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> arguments.length > 0
+                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        CommandLine line = new CommandLine(new Main());
+        (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        return line;
     }
 
     private static int report(Exception failure, PrintWriter err) {

@@ -13,6 +13,7 @@ import io.embertap.driver.config.SparkSettings;
 import io.embertap.driver.text.TextMode;
 import io.embertap.eventlog.LogReader;
 import io.embertap.eventlog.files.EventLog;
+import io.embertap.eventlog.files.LogFinder;
 import io.embertap.page.SafeText;
 import io.embertap.profile.ClusterDescription;
 import io.embertap.report.ConfLines;
@@ -25,6 +26,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -94,18 +96,22 @@ final class ProfileCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw cannotWrite(e);
         }
-        // Each app is printed when it is done, so that a directory of thousands needs no more memory than one.
+        // Each app is printed when it is done, so that a directory of thousands needs no more memory than a few.
         out.print(format == Format.JSON ? "{\"apps\":[" : "");
-        int exit = logs.forEach(this::profile);
+        int exit = logs.readEach(this::read);
         out.print(format == Format.JSON ? "]}\n" : "");
         out.flush();
         return exit;
     }
 
-    private void profile(EventLog log) throws IOException {
+    private LogFinder.Rest read(EventLog log, BooleanSupplier awaited) throws IOException {
         LogAnalysis analysis = new LogAnalysis(cluster, workloads);
-        LogArguments.read(log, new LogReader.Options(this::textMode, platform), analysis::accept);
-        LogAnalysis.Result result = analysis.finish();
+        LogArguments.read(log, awaited, new LogReader.Options(this::textMode, platform), analysis::accept);
+        analysis.judge();
+        return () -> print(log, analysis.finish());
+    }
+
+    private void print(EventLog log, LogAnalysis.Result result) {
         result.faults()
                 .forEach(fault -> System.err.println("embertap: "
                         + SafeText.line(

@@ -2,6 +2,7 @@ package io.embertap.report;
 
 import io.embertap.page.SafeText;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 
 /** Shows on stderr how much of a log has been read, if a person is watching and it takes a while. */
@@ -16,11 +17,14 @@ public final class ProgressBar implements LongConsumer, AutoCloseable {
 
     private final String name;
     private final long total;
+    private final BooleanSupplier shown;
     private long done;
     private long drawAt = System.nanoTime() + FIRST_NANOS;
     private boolean drawn;
 
-    public ProgressBar(String address, long total) {
+    /** Of logs that are read together, only one may be shown at a time. */
+    public ProgressBar(String address, long total, BooleanSupplier shown) {
+        this.shown = shown;
         String line = SafeText.line(address);
         name = line.substring(Math.max(0, line.length() - 40));
         this.total = Math.max(1, total);
@@ -29,7 +33,7 @@ public final class ProgressBar implements LongConsumer, AutoCloseable {
     @Override
     public void accept(long bytes) {
         done = Math.min(total, done + bytes);
-        if (WATCHED && System.nanoTime() - drawAt >= 0) {
+        if (WATCHED && System.nanoTime() - drawAt >= 0 && shown.getAsBoolean()) {
             drawAt = System.nanoTime() + REDRAW_NANOS;
             drawn = true;
             int filled = (int) (CELLS * done / total);

@@ -39,7 +39,6 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 
 /** Gathers the names that programs and stored data rely on, by what they belong to. */
 final class Surface {
@@ -67,7 +66,7 @@ final class Surface {
 
     /** All that needs no running service. */
     Surface addDeclared() throws Exception {
-        new CommandLine(Main.class)
+        Main.commandLine()
                 .getSubcommands()
                 .forEach((name, command) -> add(
                         "command " + name,

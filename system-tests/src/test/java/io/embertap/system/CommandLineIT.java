@@ -15,6 +15,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -213,6 +214,40 @@ class CommandLineIT {
         assertThat(profile(unset, "--output", out)).contains("q72").doesNotContain("Mary");
         assertThat(profile(none, "--output", out)).doesNotContain("q72");
         assertThat(profile(none, "--output", out, "--text", "plain")).contains("Mary");
+    }
+
+    @Test
+    void profileGivesTheSameOnAllCoresAndFromItsClassArchive() throws Exception {
+        Path logs = Files.createDirectory(bench.directory.resolve("logs"));
+        for (int log = 10; log < 40; log++) {
+            // Those that come first take longest.
+            Files.writeString(
+                    logs.resolve("log" + log),
+                    log % 7 == 0
+                            ? "no log"
+                            : """
+{"Event":"SparkListenerApplicationStart","App Name":"a","App ID":"a%d","Timestamp":1700000000000}
+""".formatted(log) + "{\"Event\":\"Other\"}\n".repeat(2_000_000 / log / log));
+        }
+        Path cache = Files.createDirectory(bench.directory.resolve("a cache"));
+        Path loaded = bench.directory.resolve("loaded.txt");
+        List<String> outputs = new ArrayList<>();
+
+        for (String options : List.of(
+                "-XX:ActiveProcessorCount=1", "-XX:ActiveProcessorCount=4 -Xmx2g -Xlog:class+load:file=" + loaded)) {
+            ProcessBuilder command = RunningService.command("profile", logs.toString());
+            command.environment().putAll(Map.of("XDG_CACHE_HOME", cache.toString(), "JAVA_OPTS", options));
+            Children.Child profile = bench.children.start("profile", command);
+            assertThat(Bench.exitCode(profile)).isEqualTo(1);
+            outputs.add(profile.output() + profile.log());
+            await().atMost(RunningService.PATIENCE)
+                    .untilAsserted(() -> assertThat(cache.resolve("embertap")).isDirectoryContaining("glob:**.jsa"));
+        }
+
+        assertThat(outputs.get(1))
+                .isEqualTo(outputs.get(0))
+                .containsSubsequence("(a10)", "(a15)", "(a39)", "log14: it is not", "log35: it is not");
+        assertThat(loaded).content().contains("io.embertap.api.AppDetail source: shared objects file");
     }
 
     private String profile(String... arguments) throws Exception {

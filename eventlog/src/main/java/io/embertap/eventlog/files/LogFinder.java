@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ public final class LogFinder {
     /** Hidden files, checksums, markers and what macOS adds to a zip. */
     private static final Pattern NOT_A_LOG = Pattern.compile("[._].*|appstatus_.*");
 
-    private final Visitor visitor;
+    private final ReadAhead reading;
     private final BiConsumer<String, String> failures;
     private final Set<String> visited = new HashSet<>();
     private boolean inArchive;
@@ -39,10 +40,29 @@ public final class LogFinder {
         void visit(EventLog log) throws IOException;
     }
 
+    /** Reads one log, on any thread. */
+    public interface Reader {
+        /** Returns what must be done in the logs' order. Once the log is awaited, all those before it are done. */
+        Rest read(EventLog log, BooleanSupplier awaited) throws IOException;
+    }
+
+    /** Runs on the thread that called {@link #find}. */
+    public interface Rest {
+        void run() throws IOException;
+    }
+
     /** Each failure is an address and its cause. */
     public LogFinder(Visitor visitor, BiConsumer<String, String> failures) {
-        this.visitor = visitor;
+        this(ReadAhead.none((log, awaited) -> () -> visitor.visit(log)), failures);
+    }
+
+    private LogFinder(ReadAhead reading, BiConsumer<String, String> failures) {
+        this.reading = reading;
         this.failures = failures;
+    }
+
+    public static LogFinder onAllCores(Reader reader, BiConsumer<String, String> failures) {
+        return new LogFinder(ReadAhead.onAllCores(reader), failures);
     }
 
     public void find(List<String> arguments) {
@@ -113,25 +133,22 @@ public final class LogFinder {
     }
 
     private void visitAll(List<LogFile> files) {
-        for (EventLog log : EventLog.among(
-                files.stream().filter(file -> visited.add(file.identity())).toList())) {
+        List<EventLog> logs = EventLog.among(
+                files.stream().filter(file -> visited.add(file.identity())).toList());
+        reading.forEach(logs, (log, rest) -> {
             try {
-                visit(log);
+                visit(log, rest);
             } catch (IOException e) {
                 failures.accept(log.address(), explain(e));
             } catch (UncheckedIOException e) {
                 failures.accept(log.address(), explain(e.getCause()));
             }
-        }
+        });
     }
 
-    private void visit(EventLog log) throws IOException {
+    private void visit(EventLog log, Rest rest) throws IOException {
         try {
-            // A look at its first bytes would have the server make the zip twice.
-            if (log.parts().get(0) instanceof HistoryZip) {
-                throw new Compression.IsArchive(true);
-            }
-            visitor.visit(log);
+            rest.run();
         } catch (Compression.IsArchive archive) {
             if (inArchive || log.parts().size() > 1) {
                 throw new IOException("it is an archive inside a log or another archive. Unpack it first", archive);

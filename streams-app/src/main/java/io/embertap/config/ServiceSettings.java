@@ -28,6 +28,7 @@ public record ServiceSettings(
         AnalysisSettings analysis,
         int maxListed,
         int maxAppsInMetrics,
+        long maxMetricsBytes,
         long metricsLingerMs,
         Prices prices,
         Map<String, WatchedCluster> clusters) {
@@ -52,6 +53,7 @@ public record ServiceSettings(
                 AnalysisSettings.from(raw),
                 raw.get(ServiceKeys.LIST_MAX),
                 raw.get(ServiceKeys.METRICS_MAX_APPS),
+                raw.get(ServiceKeys.METRICS_MAX_SIZE),
                 raw.get(ServiceKeys.METRICS_LINGER),
                 PriceSettings.from(raw),
                 ClusterSettings.from(raw));

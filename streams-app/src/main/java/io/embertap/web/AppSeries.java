@@ -29,7 +29,8 @@ final class AppSeries {
 
     private AppSeries() {}
 
-    static void add(Series series, AppSummary app) {
+    static Series of(AppSummary app) {
+        Series series = new Series();
         Labels labels = OwnerLabels.of(app.labels())
                 .merge(Labels.of(
                         "cluster",
@@ -85,6 +86,7 @@ final class AppSeries {
                 "Queries by the outcome of comparing their result",
                 labels,
                 app.resultChecks());
+        return series;
     }
 
     private static void addNow(Series series, Labels labels, AppSummary.@Nullable Now now) {

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
 /** Reads the series of apps and findings from the fleet, at scrape time. */
@@ -29,14 +30,16 @@ public final class FleetMetrics implements MultiCollector {
 
     private final Fleet fleet;
     private final int maxApps;
+    private final long maxBytes;
     private final long lingerMs;
     private final String url;
 
     /** A run keeps its series for {@code lingerMs} after its last batch, so that even a short one gets scraped. */
-    public FleetMetrics(Fleet fleet, int maxApps, long lingerMs, String url) {
+    public FleetMetrics(Fleet fleet, int maxApps, long maxBytes, long lingerMs, String url) {
         this.url = url;
         this.fleet = fleet;
         this.maxApps = maxApps;
+        this.maxBytes = maxBytes;
         this.lingerMs = lingerMs;
     }
 
@@ -120,11 +123,6 @@ public final class FleetMetrics implements MultiCollector {
                         AppSummary::cluster, Collectors.summingInt(app -> isRunning(app) ? 1 : 0)))
                 .forEach((cluster, running) ->
                         series.gauge("apps_running", "Runs that are running", Labels.of("cluster", cluster), running));
-        series.gauge(
-                "apps_omitted",
-                "Runs that have no series because of metrics.max.apps",
-                Labels.EMPTY,
-                Math.max(0, apps.size() - maxApps));
         Set<String> troubled = new HashSet<>();
         for (Finding finding : firing) {
             for (String runId : Set.copyOf(finding.runIds())) {
@@ -136,13 +134,35 @@ public final class FleetMetrics implements MultiCollector {
                         1);
             }
         }
+        List<Shown> shown = withinLimits(apps, troubled);
+        shown.forEach(app -> series.addAll(app.series));
+        series.gauge(
+                "apps_omitted",
+                "Runs that have no series because of metrics.max.apps or metrics.max.size",
+                Labels.EMPTY,
+                apps.size() - shown.size());
+    }
+
+    private record Shown(Series series, long bytes, int rank) {}
+
+    private List<Shown> withinLimits(List<AppSummary> apps, Set<String> troubled) {
+        ToIntFunction<AppSummary> rank = app -> troubled.contains(app.runId()) ? 0 : isRunning(app) ? 1 : 2;
         // The oldest keep their place, so that a burst of new apps does not break the graphs of those already shown.
-        apps.stream()
-                .sorted(Comparator.comparing((AppSummary app) -> !troubled.contains(app.runId()))
-                        .thenComparing(app -> !isRunning(app))
-                        .thenComparingLong(AppSummary::startTime))
+        List<Shown> shown = apps.stream()
+                .sorted(Comparator.comparingInt(rank).thenComparingLong(AppSummary::startTime))
                 .limit(maxApps)
-                .forEach(app -> AppSeries.add(series, app));
+                .map(app -> {
+                    Series own = AppSeries.of(app);
+                    return new Shown(own, own.bytes(), rank.applyAsInt(app));
+                })
+                // The largest go first, so that one team's long labels cost no other team its graphs.
+                .sorted(Comparator.comparingInt(Shown::rank).thenComparingLong(Shown::bytes))
+                .toList();
+        int fitting = 0;
+        for (long bytes = 0; fitting < shown.size() && bytes + shown.get(fitting).bytes <= maxBytes; fitting++) {
+            bytes += shown.get(fitting).bytes;
+        }
+        return shown.subList(0, fitting);
     }
 
     private static boolean isRunning(AppSummary app) {

@@ -54,6 +54,7 @@ class ServiceSettingsTest {
                                 new Bounds(Bounds.properties("all"), 1L << 30, 32L << 30, 1000, 20_000, 4)),
                         50_000,
                         2000,
+                        16 << 20,
                         300_000,
                         new Prices("USD", null, Map.of()),
                         Map.of()));
@@ -98,6 +99,7 @@ class ServiceSettingsTest {
                 tuning.factor=2
                 list.max=77
                 metrics.max.apps=10
+                metrics.max.size=2m
                 metrics.linger=11s
                 prices.core.hour=0.04
                 prices.gib.hour=.005
@@ -148,6 +150,7 @@ class ServiceSettingsTest {
                                         2)),
                         77,
                         10,
+                        2 << 20,
                         11_000,
                         new Prices(
                                 "€",

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class FleetMetricsTest {
     private static final long LINGER_MS = 300_000;
+    private static final long MAX_BYTES = 100_000;
 
     @RegisterExtension
     final Simulation cluster = new Simulation();
@@ -83,6 +84,24 @@ class FleetMetricsTest {
     }
 
     @Test
+    void longLabelsCostOnlyTheirOwnAppsTheirSeries() {
+        for (int app = 0; app < 20; app++) {
+            cluster.driver("wordy" + app).app.labels = Map.of("note", "報\"".repeat(50));
+        }
+        cluster.pass(5);
+        cluster.driver("terse");
+        cluster.pass(5);
+
+        String scrape = scrape(100);
+        assertThat(scrape).contains("app_id=\"terse\"", "app_id=\"wordy").doesNotContain("embertap_apps_omitted 0");
+        assertThat(scrape.lines()
+                        .filter(line -> line.startsWith("embertap_app_"))
+                        .mapToLong(line -> line.getBytes(UTF_8).length + 1)
+                        .sum())
+                .isBetween(MAX_BYTES * 3 / 4, MAX_BYTES);
+    }
+
+    @Test
     void usersTextStaysText() {
         FakeDriver driver = cluster.driver("etl");
         driver.app.name = "報表 \"a\"\\\n} 1";
@@ -118,7 +137,12 @@ class FleetMetricsTest {
         assertThatCode(() -> PrometheusTextFormatWriter.create()
                         .write(
                                 text,
-                                new FleetMetrics(cluster.fleet(), maxApps, LINGER_MS, "https://example.com/embertap")
+                                new FleetMetrics(
+                                                cluster.fleet(),
+                                                maxApps,
+                                                MAX_BYTES,
+                                                LINGER_MS,
+                                                "https://example.com/embertap")
                                         .at(cluster.now())))
                 .doesNotThrowAnyException();
         return text.toString(UTF_8);

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Keeps the demand of some clusters' apps, and judges each cluster once every partition has reported. */
 public final class ClusterMonitor {
@@ -162,8 +163,12 @@ public final class ClusterMonitor {
                 fleetSilentAt,
                 WatchHistories.of(rows, trouble.cluster));
         List<Verdict> verdicts = ClusterRule.judgeAll(cluster, outcome.faults);
+        Map<String, Demand> byRunId = cluster.apps().stream().collect(Collectors.toMap(Demand::runId, app -> app));
         ledger.reconcile(
-                verdicts, over -> outcome.faults.leftUnjudged(over) ? null : resolution(over, cluster), now, outcome);
+                verdicts,
+                over -> outcome.faults.leftUnjudged(over) ? null : resolution(over, cluster, byRunId),
+                now,
+                outcome);
 
         Set<String> released = deadlocked(cluster.firing());
         released.removeAll(deadlocked(ledger.firing()));
@@ -186,9 +191,10 @@ public final class ClusterMonitor {
         }
     }
 
-    private static Finding.Resolution resolution(Finding over, ClusterState cluster) {
-        List<Demand> apps = cluster.apps().stream()
-                .filter(app -> over.runIds().contains(app.runId()))
+    private static Finding.Resolution resolution(Finding over, ClusterState cluster, Map<String, Demand> byRunId) {
+        List<Demand> apps = over.runIds().stream()
+                .distinct()
+                .flatMap(runId -> Stream.ofNullable(byRunId.get(runId)))
                 .toList();
         if ((over.is(FindingType.DEADLOCK_RISK) || over.is(FindingType.APP_NOT_STARTED))
                 && cluster.capacity() == null) {

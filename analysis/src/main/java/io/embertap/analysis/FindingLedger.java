@@ -11,18 +11,25 @@ import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The life cycle of the findings of one scope, a run or a cluster: each fires once, is updated in place and resolves. */
 final class FindingLedger {
     private static final Table<Finding> FIRING = RunTables.FIRING;
+
+    private static final Comparator<Finding> AGE =
+            Comparator.comparingLong(Finding::firedAt).thenComparing(Finding::id);
+
+    /** One of a finding's apps. An app without the listener has no run, and is known by its app id alone. */
+    private record Member(String type, String runId, String appId) {}
 
     private final Transaction rows;
     private final String prefix;
@@ -50,31 +57,33 @@ final class FindingLedger {
      */
     void reconcile(
             List<Verdict> verdicts, Function<Finding, Finding.@Nullable Resolution> why, long now, Outcome outcome) {
-        List<Finding> unmatched = new ArrayList<>(firing());
-        unmatched.sort(Comparator.comparingLong(Finding::firedAt));
+        Map<String, Finding> unmatched = new LinkedHashMap<>();
+        Map<Member, List<Finding>> byMember = new HashMap<>();
+        firing().stream().sorted(AGE).forEachOrdered(finding -> {
+            unmatched.put(finding.id(), finding);
+            Stream.concat(
+                            finding.runIds().stream().map(runId -> new Member(finding.type(), runId, "")),
+                            finding.appIds().stream().map(appId -> new Member(finding.type(), "", appId)))
+                    .forEach(member -> byMember.computeIfAbsent(member, first -> new ArrayList<>())
+                            .add(finding));
+        });
         for (Verdict verdict : verdicts) {
-            Set<String> runIds =
-                    verdict.members().stream().map(AffectedApp::runId).collect(Collectors.toSet());
-            // An app without the listener has no run, and is known by its app id alone.
-            Set<String> unheard = verdict.members().stream()
-                    .filter(member -> member.runId().isEmpty())
-                    .map(AffectedApp::appId)
-                    .collect(Collectors.toSet());
-            Finding before = unmatched.stream()
-                    .filter(finding -> finding.is(verdict.type())
-                            && (finding.runIds().stream().anyMatch(runIds::contains)
-                                    || finding.appIds().stream().anyMatch(unheard::contains)))
-                    .findFirst()
+            Finding before = verdict.members().stream()
+                    .map(app -> new Member(
+                            verdict.type().id(), app.runId(), app.runId().isEmpty() ? app.appId() : ""))
+                    .flatMap(member -> byMember.getOrDefault(member, List.of()).stream())
+                    .filter(finding -> unmatched.containsKey(finding.id()))
+                    .min(AGE)
                     .orElse(null);
             Finding after = before == null
                     ? finding(verdict, newId(verdict, now), now)
                     : finding(verdict, before.id(), before.firedAt());
-            unmatched.remove(before);
+            unmatched.remove(after.id());
             if (!after.equals(before)) {
                 outcome.findings.add(rows.put(FIRING, prefix + after.id(), after));
             }
         }
-        for (Finding over : unmatched) {
+        for (Finding over : unmatched.values()) {
             Finding.Resolution resolution = why.apply(over);
             if (resolution != null) {
                 rows.delete(FIRING, prefix + over.id());

@@ -10,7 +10,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** All that a stage which has succeeded read from one shuffle. */
 public final class StageReads {
@@ -34,13 +38,43 @@ public final class StageReads {
 
     /** Whether, for some map task, no one attempt would have given every reader what it got. */
     public boolean mixedAttempts() {
-        return ledger.byMap.values().stream()
+        NavigableMap<Integer, Rerun> reruns = new TreeMap<>();
+        ledger.byMap.values().stream()
                 .filter(map -> map.writes.size() > 1)
                 .flatMap(map -> map.unbatched().stream())
                 .filter(map -> map.writes.stream()
                         .anyMatch(write -> MapAttempts.change(write, map.writes.get(0)) != MapAttempts.Change.NONE))
-                .anyMatch(map -> map.writes.stream()
-                        .noneMatch(attempt -> reads.stream().allMatch(read -> explains(map, attempt, read))));
+                .forEach(map -> reruns.put(map.writes.get(0).mapIndex, new Rerun(map, new ArrayList<>(map.writes))));
+        reads.stream()
+                .filter(read -> read.startMap < read.endMap)
+                .collect(Collectors.groupingBy(read -> List.of(read.startMap, read.endMap, read.totalsOnly)))
+                .values()
+                .forEach(alike -> ruleOut(reruns, alike));
+        return reruns.values().stream().anyMatch(rerun -> rerun.possible.isEmpty());
+    }
+
+    /** A map task whose attempts differ, and those of them that fit the reads so far. */
+    private record Rerun(MapAttempts map, List<ShuffleWrite> possible) {}
+
+    /** Takes reads of the same map tasks. */
+    private static void ruleOut(NavigableMap<Integer, Rerun> reruns, List<ShuffleRead> alike) {
+        ShuffleRead any = alike.get(0);
+        NavigableMap<Long, ShuffleRead> byTask = new TreeMap<>();
+        alike.forEach(read -> byTask.put(read.taskId, read));
+        for (Rerun rerun : reruns.subMap(any.startMap, any.endMap).values()) {
+            List<ShuffleWrite> writes = rerun.map.writes;
+            // Without partitions a read tells only when it began, so the first after each attempt stands for the rest.
+            List<ShuffleRead> telling = any.totalsOnly
+                            || writes.stream().anyMatch(write -> write.totalsOnly || write.unchecked != null)
+                    ? Stream.concat(
+                                    Stream.of(byTask.firstEntry()),
+                                    writes.stream()
+                                            .flatMap(write -> Stream.ofNullable(byTask.higherEntry(write.mapId))))
+                            .map(Map.Entry::getValue)
+                            .toList()
+                    : alike;
+            rerun.possible.removeIf(attempt -> !telling.stream().allMatch(read -> explains(rerun.map, attempt, read)));
+        }
     }
 
     /** Compares the sum of the reads with the sum of the writes. A range that was read twice must be the same twice. */
@@ -84,9 +118,7 @@ public final class StageReads {
     }
 
     private static boolean explains(MapAttempts map, ShuffleWrite attempt, ShuffleRead read) {
-        if (attempt.mapIndex < read.startMap || attempt.mapIndex >= read.endMap) {
-            return true;
-        } else if (read.totalsOnly || !map.writes.stream().allMatch(write -> ShuffleLedger.covers(write, read))) {
+        if (read.totalsOnly || !map.writes.stream().allMatch(write -> ShuffleLedger.covers(write, read))) {
             return MapAttempts.change(map.newestBefore(read.taskId), attempt) == MapAttempts.Change.NONE;
         }
         ShuffleWrite source = ShuffleLedger.fetched(map, read);

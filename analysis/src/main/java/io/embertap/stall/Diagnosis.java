@@ -14,23 +14,19 @@ import io.embertap.capacity.graph.WaitGraph.Role;
 import io.embertap.protocol.ClusterManager;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a cluster's capacity says of its waiting apps. Without a fresh snapshot it explains none of them. */
 public final class Diagnosis {
     private static final Capacity UNKNOWN =
             new Capacity(ClusterManager.OTHER, "", List.of(), List.of(), List.of(), List.of());
-    static final int MAX_HOLDERS = 5;
 
     final Capacity capacity;
     final List<JoinedApp> apps;
@@ -45,7 +41,13 @@ public final class Diagnosis {
 
     private final ClusterMemory memory;
     final Room currentRoom;
-    final long[][] empty;
+
+    /** With nothing but what every node runs. */
+    final Room emptyRoom;
+
+    /** By whether they are the idle ones. */
+    private final Map<Boolean, Holders> holders = new HashMap<>();
+
     private final Set<Integer> deadlocked = new HashSet<>();
     private final Map<String, Integer> byRunId = new HashMap<>();
 
@@ -59,7 +61,7 @@ public final class Diagnosis {
         builder = new GraphBuilder(capacity, apps);
         graph = builder.graph();
         currentRoom = new Room(graph, app -> false);
-        empty = builder.empty();
+        emptyRoom = new Room(new WaitGraph(builder.empty(), graph.apps()), none -> false);
         afterWork = new Reduction(graph, false);
         afterIdle = new Reduction(graph, true);
         deadlocks = Deadlocks.in(afterIdle);
@@ -134,13 +136,17 @@ public final class Diagnosis {
         } else if (deadlocked.contains(app) || deadlocks.behind().contains(app)) {
             return Cause.BEHIND_DEADLOCK;
         }
-        Room alone = builder.alone(graph.app(app), empty);
-        if (!alone.passesQuotas(need)) {
+        // What could it have if it were alone?
+        emptyRoom.hold(app);
+        boolean passesQuotas = emptyRoom.passesQuotas(need);
+        boolean fitsNode = emptyRoom.firstNode(need) >= 0;
+        emptyRoom.release(app);
+        if (!passesQuotas) {
             return Cause.QUOTA;
         } else if (need.nodes().isEmpty()) {
             return Cause.NO_ELIGIBLE_NODE;
         }
-        return alone.firstNode(need) < 0 ? Cause.TOO_BIG : Cause.BLOCKED;
+        return fitsNode ? Cause.BLOCKED : Cause.TOO_BIG;
     }
 
     private List<JoinedApp> holders(int waiter, Cause cause) {
@@ -152,25 +158,16 @@ public final class Diagnosis {
 
     /** The idle apps in the way of a need, or else those that never leave. */
     List<JoinedApp> holders(int waiter, Need need, boolean idle) {
-        BitSet places = new BitSet();
-        Arrays.stream(need.quotas())
-                .filter(quota -> !currentRoom.fitsAt(need, quota))
-                .forEach(places::set);
-        if (currentRoom.firstNode(need) < 0) {
-            places.or(need.nodes());
-        }
-        IntPredicate stays = idle ? app -> graph.app(app).role() == Role.IDLE : afterIdle::isStuck;
-        IntPredicate pooled =
-                app -> !capacity.pooled().isEmpty() && apps.get(app).watched().executors() > 0;
-        return IntStream.range(0, apps.size())
-                .filter(app -> app != waiter && stays.test(app))
-                .filter(app -> pooled.test(app)
-                        || graph.app(app).claims().stream().anyMatch(claim -> places.get(claim.place())))
-                .mapToObj(apps::get)
-                .sorted(Comparator.comparingInt(
-                                (JoinedApp holder) -> holder.watched().executors())
-                        .reversed())
-                .limit(MAX_HOLDERS)
-                .toList();
+        return holders.computeIfAbsent(
+                        idle,
+                        first -> new Holders(
+                                apps,
+                                graph,
+                                !capacity.pooled().isEmpty(),
+                                idle ? app -> graph.app(app).role() == Role.IDLE : afterIdle::isStuck))
+                .at(
+                        currentRoom.firstNode(need) < 0 ? need.nodes() : new BitSet(),
+                        Arrays.stream(need.quotas()).filter(quota -> !currentRoom.fitsAt(need, quota)),
+                        waiter);
     }
 }

@@ -3,7 +3,6 @@ package io.embertap.stall;
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.WatchedApp;
-import io.embertap.capacity.graph.Room;
 import io.embertap.capacity.graph.WaitGraph;
 import io.embertap.capacity.graph.WaitGraph.Claim;
 import io.embertap.capacity.graph.WaitGraph.Need;
@@ -89,13 +88,6 @@ final class GraphBuilder {
                     Math.min(100, priorities.indexOf(app.watched().priority())) * COST_OF_PRIORITY + work));
         }
         return new WaitGraph(places(Capacity.Node::free, Capacity.Quota::free), vertices);
-    }
-
-    /** The room that one app would have if it were alone with what every node runs. */
-    Room alone(WaitGraph.App app, long[][] empty) {
-        Room room = new Room(new WaitGraph(empty, List.of(app)), none -> false);
-        room.hold(0);
-        return room;
     }
 
     long[][] empty() {

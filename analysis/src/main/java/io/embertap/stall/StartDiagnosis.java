@@ -27,7 +27,7 @@ final class StartDiagnosis {
         this.diagnosis = diagnosis;
         this.history = history;
         capacity = diagnosis.capacity;
-        emptyCluster = new Room(new WaitGraph(diagnosis.empty, List.of()), none -> false);
+        emptyCluster = diagnosis.emptyRoom;
     }
 
     Optional<Obstructed> of(int index) {
@@ -126,7 +126,7 @@ final class StartDiagnosis {
                 ? Optional.empty()
                 : by(
                         StartObstacle.APP_LIMIT,
-                        running.stream().limit(Diagnosis.MAX_HOLDERS).toList());
+                        running.stream().limit(Holders.MAX_NAMED).toList());
     }
 
     private Optional<Obstructed> heldByScheduler() {

@@ -2,6 +2,8 @@ package io.embertap.topology;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.embertap.analysis.store.Table;
+import io.embertap.integrity.MapAttempts;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiPredicate;
@@ -14,6 +16,7 @@ final class CachedTables extends KeyValueTables implements AutoCloseable {
     private static final boolean CHECKS_ITSELF = CachedTables.class.desiredAssertionStatus();
 
     private final RowCache cache = new RowCache();
+    private final DigestCache digests = new DigestCache();
 
     CachedTables(KeyValueStore<String, byte[]> store) {
         super(store);
@@ -42,6 +45,17 @@ final class CachedTables extends KeyValueTables implements AutoCloseable {
         boolean wholeRun = start.equals(rowsOfRun(start));
         if (wholeRun && cache.get(start) != null) {
             return;
+        } else if (table.type() == MapAttempts.class && !wholeRun) {
+            for (Map.Entry<String, MapAttempts> map :
+                    digests.get(start, all -> scanStored(table, prefix, all)).entrySet()) {
+                if (CHECKS_ITSELF) {
+                    requireAsStored(keyOf(table, map.getKey()), map.getValue(), table);
+                }
+                if (!visitor.test(map.getKey(), table.type().cast(map.getValue()))) {
+                    break;
+                }
+            }
+            return;
         }
         AtomicBoolean any = new AtomicBoolean();
         super.scan(table, prefix, (key, row) -> {
@@ -58,6 +72,9 @@ final class CachedTables extends KeyValueTables implements AutoCloseable {
         super.put(fullKey, row, encoded);
         cache.put(fullKey, row, encoded);
         cache.remove(rowsOfRun(fullKey));
+        if (row == null || row instanceof MapAttempts) {
+            digests.changed(fullKey);
+        }
     }
 
     @Override
@@ -68,6 +85,7 @@ final class CachedTables extends KeyValueTables implements AutoCloseable {
     @Override
     public void close() {
         cache.close();
+        digests.close();
     }
 
     /** The key up to its second slash, or nothing. */

@@ -109,7 +109,8 @@ public final class RunMonitor {
         long gapMs = watermark == null ? Long.MAX_VALUE : time - watermark.time();
         long since = watermark == null || gapMs > MAX_TICK_GAP_MS ? time : watermark.since();
         live.forEach((runId, liveness) -> {
-            liveness.unheardSinceOutage |= gapMs > MAX_HICCUP_MS && !liveness.noted;
+            // An idle service ticks slowly, so a run's first batch can be the later proof of flow.
+            liveness.unheardSinceOutage |= Math.min(gapMs, time - liveness.heardAt) > MAX_HICCUP_MS && !liveness.noted;
             noticeSilence(runId, liveness, time - Math.max(liveness.heardAt, since), time);
         });
         lostAt.removeIf(at -> time - at > RECENTLY_LOST_MS);

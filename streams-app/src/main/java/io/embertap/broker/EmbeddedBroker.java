@@ -101,6 +101,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         settings.put("share.coordinator.state.topic.min.isr", "1");
         settings.put("group.initial.rebalance.delay.ms", "0");
         settings.put("log.cleaner.dedupe.buffer.size", String.valueOf(8 << 20));
+        // No other node needs to hear that nothing has changed.
+        settings.put("metadata.max.idle.interval.ms", "0");
         // After a crash the node must outwait its own old session.
         settings.put("broker.session.timeout.ms", "4000");
         settings.put("broker.heartbeat.interval.ms", "500");

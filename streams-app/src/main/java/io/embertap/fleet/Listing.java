@@ -54,6 +54,10 @@ public final class Listing<T> {
         return Optional.ofNullable(finishedAt.apply(item)).map(since -> new Finished(since, id));
     }
 
+    public synchronized boolean allFinished() {
+        return finished.size() == byId.size();
+    }
+
     public synchronized Optional<T> get(String id) {
         return Optional.ofNullable(byId.get(id));
     }

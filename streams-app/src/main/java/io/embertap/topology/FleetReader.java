@@ -35,12 +35,16 @@ final class FleetReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
     private static final long RETRY_MS = 5000;
 
+    /** An app's end is followed by verdicts that wait for a while, such as that on its outcome. */
+    private static final Duration AFTERMATH = Duration.ofSeconds(90);
+
     private final KafkaConsumer<String, byte[]> consumer;
     private final Topics topics;
     private final Fleet fleet;
     private final PipelineMeters meters;
     private final Thread thread = new Thread(this::run, "embertap-fleet");
     private volatile @Nullable String trouble;
+    private volatile long activeAtNanos = System.nanoTime();
 
     FleetReader(KafkaAccess access, Fleet fleet, PipelineMeters meters) {
         topics = access.topics();
@@ -50,6 +54,7 @@ final class FleetReader implements AutoCloseable {
         settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        settings.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, KafkaAccess.FETCH_WAIT_MS);
         consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer());
     }
 
@@ -59,6 +64,12 @@ final class FleetReader implements AutoCloseable {
 
     boolean alive() {
         return thread.isAlive();
+    }
+
+    boolean seesNoActivity() {
+        return trouble().isEmpty()
+                && fleet.apps().allFinished()
+                && System.nanoTime() - activeAtNanos > AFTERMATH.toNanos();
     }
 
     Optional<String> trouble() {
@@ -93,7 +104,8 @@ final class FleetReader implements AutoCloseable {
         consumer.assign(partitions);
         Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
         while (true) {
-            consumer.poll(POLL).forEach(this::apply);
+            consumer.poll(fleet.loaded() && trouble == null ? Duration.ofMillis(KafkaAccess.FETCH_WAIT_MS) : POLL)
+                    .forEach(this::apply);
             trouble = null;
             if (!fleet.loaded()
                     && ends.entrySet().stream().allMatch(end -> consumer.position(end.getKey()) >= end.getValue())) {
@@ -104,6 +116,7 @@ final class FleetReader implements AutoCloseable {
 
     private void apply(ConsumerRecord<String, byte[]> record) {
         byte[] value = record.value();
+        activeAtNanos = value == null ? activeAtNanos : System.nanoTime();
         try {
             if (record.topic().equals(topics.profiles())) {
                 fleet.apps().set(record.key(), value == null ? null : Json.readRecord(value, AppSummary.class));

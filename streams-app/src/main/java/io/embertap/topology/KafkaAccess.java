@@ -20,6 +20,9 @@ public record KafkaAccess(
         Topics topics,
         int partitions,
         @Nullable Integer replicas) {
+    /** A fetch returns as soon as there are records, so a long wait only spares an idle broker. */
+    static final int FETCH_WAIT_MS = 5000;
+
     public KafkaAccess {
         Logins.allowTokenSources(client);
     }

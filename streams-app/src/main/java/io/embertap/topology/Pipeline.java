@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -80,10 +81,13 @@ public final class Pipeline implements Processing, AutoCloseable {
                                     : 0)
                     .description("Other replicas' tasks of whose state this one keeps a copy")
                     .register(registry);
+            FleetReader reader = new FleetReader(access, fleet, meters);
+            // A watch sees apps that have no listener.
+            BooleanSupplier idle = () -> clusters.isEmpty() && reader.seesNoActivity();
             Pipeline pipeline = new Pipeline(
                     streams,
-                    new Ticker(access, layout.eventPartitions()),
-                    new FleetReader(access, fleet, meters),
+                    new Ticker(access, layout.eventPartitions(), idle, meters),
+                    reader,
                     new CapacityWatches(access, duty, settings),
                     replica);
             fleet.watches().expect(clusters.keySet());
@@ -104,6 +108,8 @@ public final class Pipeline implements Processing, AutoCloseable {
         settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksMemory.class);
         // A poll is unpacked whole, and after an outage every batch is a large one.
         settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 200);
+        settings.put(
+                StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), KafkaAccess.FETCH_WAIT_MS);
         // Events and comparisons share a task, and neither need wait for the other.
         settings.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         settings.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");

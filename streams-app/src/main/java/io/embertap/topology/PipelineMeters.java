@@ -17,6 +17,8 @@ final class PipelineMeters {
 
     private final Map<Integer, Long> processedUpTo = new ConcurrentHashMap<>();
 
+    private volatile long restMs;
+
     PipelineMeters(MeterRegistry registry) {
         batches = counter(registry, "batches", "Batches added to profiles");
         repeatedBatches = counter(registry, "batches.repeated", "Batches dropped because they had come before");
@@ -46,10 +48,14 @@ final class PipelineMeters {
         processedUpTo.remove(partition);
     }
 
-    /** Ticks keep every partition moving, so an old latest record means lag and never idleness. */
+    void ticksAreApart(long millis) {
+        restMs = millis;
+    }
+
+    /** Ticks keep every partition moving, so a latest record that is older than their interval means lag. */
     private double lagSeconds() {
         long now = System.currentTimeMillis();
         long oldest = processedUpTo.values().stream().min(Long::compare).orElse(now);
-        return Math.max(0, now - oldest) / 1000.0;
+        return Math.max(0, now - oldest - restMs) / 1000.0;
     }
 }

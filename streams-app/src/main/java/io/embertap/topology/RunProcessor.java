@@ -14,10 +14,12 @@ import io.embertap.protocol.InvalidBatchException;
 import io.embertap.protocol.Probe;
 import java.time.Duration;
 import java.util.Arrays;
+import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
 
 /** Feeds one partition of the events topic to the analysis. Stalls and silence are timed by the broker's clock. */
 final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
@@ -41,6 +43,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     private RunMonitor monitor;
     private long now;
     private long tickedAt;
+    private @Nullable Cancellable judging;
 
     @SuppressWarnings("NullAway.Init")
     RunProcessor(Topics topics, AnalysisSettings settings, PipelineMeters meters) {
@@ -60,7 +63,6 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         // Streams reuses a processor after an aborted transaction, and then feeds it the same records again.
         now = 0;
         tickedAt = 0;
-        context.schedule(JUDGE_INTERVAL, PunctuationType.WALL_CLOCK_TIME, time -> judge());
     }
 
     @Override
@@ -69,6 +71,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
                 .filter(source -> comparisonsTopic.equals(source.topic()))
                 .isPresent()) {
             acceptComparison(record);
+            judgeSoon();
             return;
         }
         if (Arrays.equals(record.key(), PROBE_KEY)) {
@@ -77,6 +80,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         now = record.timestamp();
         if (!Ticker.isTick(record.key())) {
             accept(record);
+            judgeSoon();
         } else if (tickIsDue()) {
             tickedAt = now;
             PartitionWatermark flow = monitor.tick(now);
@@ -88,6 +92,7 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
 
     @Override
     public void close() {
+        stopJudging();
         // Streams also closes a processor whose start failed.
         if (store != null) {
             store.close();
@@ -98,6 +103,23 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     /** Also true when time has gone back, as it does when a broker with a slower clock takes the lead. */
     private boolean tickIsDue() {
         return Math.abs(now - tickedAt) >= TICK_INTERVAL_MS;
+    }
+
+    /** Streams commits after every punctuation, so one that always ran would keep an idle service writing. */
+    private void judgeSoon() {
+        if (judging == null) {
+            judging = context.schedule(JUDGE_INTERVAL, PunctuationType.WALL_CLOCK_TIME, time -> {
+                stopJudging();
+                judge();
+            });
+        }
+    }
+
+    private void stopJudging() {
+        if (judging != null) {
+            judging.cancel();
+            judging = null;
+        }
     }
 
     private void judge() {

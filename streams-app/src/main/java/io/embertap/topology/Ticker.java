@@ -14,6 +14,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -32,6 +33,9 @@ final class Ticker implements AutoCloseable {
     /** A verdict across apps waits for the next round. */
     static final long INTERVAL_MS = 500;
 
+    /** While there is nothing to judge. It must stay under {@link RunMonitor#MAX_TICK_GAP_MS}, or it would look like an outage. */
+    static final long IDLE_INTERVAL_MS = 7500;
+
     private static final byte[] KEY_BYTES = KEY.getBytes(UTF_8);
     private static final byte[] VALUE = "{\"version\":1}".getBytes(UTF_8);
     private static final Logger LOG = LoggerFactory.getLogger(Ticker.class);
@@ -41,10 +45,15 @@ final class Ticker implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "embertap-ticker"));
     private final String topic;
     private final int partitions;
+    private final BooleanSupplier idle;
+    private final PipelineMeters meters;
+    private long tickedAtNanos = System.nanoTime();
     private volatile @Nullable String trouble;
     private volatile @Nullable Future<?> rounds;
 
-    Ticker(KafkaAccess access, int partitions) {
+    Ticker(KafkaAccess access, int partitions, BooleanSupplier idle, PipelineMeters meters) {
+        this.idle = idle;
+        this.meters = meters;
         topic = access.topics().events();
         this.partitions = partitions;
         Map<String, Object> settings = access.clientSettings("ticker");
@@ -62,7 +71,7 @@ final class Ticker implements AutoCloseable {
     }
 
     void start() {
-        rounds = timer.scheduleWithFixedDelay(this::tick, 0, INTERVAL_MS, TimeUnit.MILLISECONDS);
+        rounds = timer.scheduleWithFixedDelay(this::tickIfDue, 0, INTERVAL_MS, TimeUnit.MILLISECONDS);
     }
 
     /** A round catches its own failures, but an {@link Error} ends them all. */
@@ -74,6 +83,15 @@ final class Ticker implements AutoCloseable {
     /** Why the latest round of ticks did not arrive, if it did not. */
     Optional<String> trouble() {
         return Optional.ofNullable(trouble);
+    }
+
+    private void tickIfDue() {
+        boolean resting = trouble == null && idle.getAsBoolean();
+        if (!resting || System.nanoTime() - tickedAtNanos >= TimeUnit.MILLISECONDS.toNanos(IDLE_INTERVAL_MS)) {
+            tickedAtNanos = System.nanoTime();
+            tick();
+        }
+        meters.ticksAreApart(resting ? IDLE_INTERVAL_MS : 0);
     }
 
     private void tick() {

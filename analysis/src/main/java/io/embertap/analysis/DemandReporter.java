@@ -24,8 +24,8 @@ final class DemandReporter {
         if (heartbeat == null) {
             return;
         }
-        Demand demand = demand(run, heartbeat, settings);
         Report last = rows.get(REPORTED, run.runId);
+        Demand demand = demand(run, heartbeat, settings, last == null ? 0 : lastSilenceAt(last.demand.signs(), run));
         if (demand.presence() == Demand.Presence.GONE) {
             // Even the shortest run is reported, as it may be the next attempt of a lost one.
             if (last == null || last.demand.presence() != Demand.Presence.GONE) {
@@ -42,7 +42,11 @@ final class DemandReporter {
         rows.delete(REPORTED, runId);
     }
 
-    private static Demand.Signs signs(RunProfile run, Heartbeat heartbeat) {
+    private static long lastSilenceAt(Demand.Signs before, RunProfile run) {
+        return before.silent() && !run.silent ? before.heardAt() : before.lastSilenceAt();
+    }
+
+    private static Demand.Signs signs(RunProfile run, Heartbeat heartbeat, long lastSilenceAt) {
         // A job's end can come after the last heartbeat, so the counts are better unless events were lost.
         boolean inJob = run.losses.none()
                 ? run.jobs.started > run.jobs.succeeded + run.jobs.failed
@@ -59,10 +63,12 @@ final class DemandReporter {
                 run.lostInOutage,
                 heartbeat.starvedOfOwnProfile,
                 run.totals.get(TaskColumn.DURATION),
-                run.key.attempt);
+                run.key.attempt,
+                run.heartbeatAt - (heartbeat.time - run.key.startTime),
+                lastSilenceAt);
     }
 
-    private static Demand demand(RunProfile run, Heartbeat heartbeat, AnalysisSettings settings) {
+    private static Demand demand(RunProfile run, Heartbeat heartbeat, AnalysisSettings settings, long lastSilenceAt) {
         long stallAfterMs = settings.stallAfterMs(run.app);
         long sinceTask = Objects.requireNonNullElse(heartbeat.sinceTaskMs, Long.MAX_VALUE);
         long sinceMove =
@@ -89,7 +95,7 @@ final class DemandReporter {
                 heartbeat.pendingTasks,
                 working,
                 movedAt,
-                signs(run, heartbeat));
+                signs(run, heartbeat, lastSilenceAt));
     }
 
     record Report(Demand demand, long at) {}

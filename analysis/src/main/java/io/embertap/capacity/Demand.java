@@ -34,6 +34,8 @@ public record Demand(
      * @param busy whether it has a job or a streaming query running
      * @param lostInOutage whether it was last heard just before Kafka or the service was away
      * @param ownProfile whether it is starved of an executor of a resource profile other than the default
+     * @param beganAt its start, in the broker's time; 0 in format version 1
+     * @param lastSilenceAt when it was last heard before its latest silence that is over; 0 if it has had none
      */
     public record Signs(
             long startTime,
@@ -45,7 +47,9 @@ public record Demand(
             boolean lostInOutage,
             boolean ownProfile,
             long taskTimeMs,
-            @Nullable String attempt) {}
+            @Nullable String attempt,
+            long beganAt,
+            long lastSilenceAt) {}
 
     /** A suspected stall turns critical after this many times its threshold. */
     public static final int ESCALATION_FACTOR = 5;
@@ -104,6 +108,16 @@ public record Demand(
 
     public boolean movedSince(long time) {
         return working || movedAt > time;
+    }
+
+    /** Whether it has had an executor. */
+    public boolean wasServed() {
+        return working || executors > 0 || signs.taskTimeMs > 0;
+    }
+
+    /** When it last moved, if it was served. Another app's wait up to then may have been a queue. */
+    public long workedAt() {
+        return working ? Long.MAX_VALUE : wasServed() ? movedAt : 0;
     }
 
     /** The machines that it competes for. */

@@ -9,6 +9,9 @@ public final class ClusterMemory {
     /** When each run last stopped being part of a deadlock. */
     public Map<String, Long> leftDeadlockAt = new TreeMap<>();
 
+    /** By run id, when a starved app was last known to be only waiting its turn. */
+    final Map<String, Long> queuedAt = new TreeMap<>();
+
     /** Since which snapshot each app has had no executor. */
     Map<String, Long> withoutExecutorSince = new TreeMap<>();
 

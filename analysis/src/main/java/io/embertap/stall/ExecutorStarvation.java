@@ -38,6 +38,12 @@ final class ExecutorStarvation implements ClusterRule {
         cluster.firing(FindingType.EXECUTOR_STARVATION)
                 .forEach(finding -> firing.put(finding.runIds().get(0), finding.severity()));
 
+        Map<String, Long> queuedAt = cluster.memory().queuedAt;
+        queuedAt.keySet()
+                .retainAll(cluster.apps().stream()
+                        .filter(Demand::starved)
+                        .map(Demand::runId)
+                        .collect(Collectors.toSet()));
         List<Verdict> verdicts = new ArrayList<>();
         for (List<Demand> neighbours : cluster.appsBy(Demand::nodes).values()) {
             long starvedHolders = neighbours.stream()
@@ -45,6 +51,8 @@ final class ExecutorStarvation implements ClusterRule {
                     .count();
             long working = neighbours.stream().filter(Demand::working).count();
             long movedAt = neighbours.stream().mapToLong(Demand::movedAt).max().orElse(0);
+            long workedAt =
+                    neighbours.stream().mapToLong(Demand::workedAt).max().orElse(0);
             for (Demand app : neighbours) {
                 boolean fired = firing.containsKey(app.runId());
                 if (!app.starved() || deadlocked.contains(app.runId()) || !(fired || isDue(app, cluster))) {
@@ -60,9 +68,16 @@ final class ExecutorStarvation implements ClusterRule {
                     continue;
                 }
                 // Queueing behind working apps is no emergency, and nobody waits on an app that has no job.
-                boolean quiet = working == 0 && movedAt <= cluster.now() - app.stallAfterMs();
+                long overdueSince = cluster.now() - Demand.ESCALATION_FACTOR * app.stallAfterMs();
+                boolean quiet = workedAt <= overdueSince && movedAt <= cluster.now() - app.stallAfterMs();
                 Cause.Paging paging = explanation == null ? Cause.Paging.WHEN_QUIET : explanation.cause().paging;
-                boolean overdue = app.pendingTasks() > 0 && app.provenStarved(Demand.ESCALATION_FACTOR);
+                if (paging == Cause.Paging.NEVER) {
+                    queuedAt.put(app.runId(), cluster.now());
+                }
+                // After a long queue, an executor that needs a moment to start has not failed to.
+                boolean overdue = app.pendingTasks() > 0
+                        && app.provenStarved(Demand.ESCALATION_FACTOR)
+                        && queuedAt.getOrDefault(app.runId(), 0L) <= overdueSince;
                 boolean critical = paging != Cause.Paging.NEVER
                         && !cluster.mayGrow(app.starvedMs())
                         && (firing.get(app.runId()) == Severity.CRITICAL

@@ -55,7 +55,7 @@ final class SilentDrivers implements ClusterRule {
                 cutOff.put(app.runId(), app.signs().heardAt());
                 routeIsDown = true;
             } else {
-                verdicts.add(driverLost(app, silence.isReplaced(app)));
+                verdicts.add(driverLost(app, silence));
             }
         }
         // Those that stay away once the route is back have most likely ended meanwhile, and raise nothing.
@@ -66,12 +66,14 @@ final class SilentDrivers implements ClusterRule {
         return verdicts;
     }
 
-    private static Verdict driverLost(Demand app, boolean replaced) {
+    private static Verdict driverLost(Demand app, Silence silence) {
         String excuse = null;
-        if (replaced) {
+        if (silence.isReplaced(app)) {
             excuse = "Its next attempt has started.";
         } else if (app.signs().lostInOutage()) {
             excuse = "Kafka or Embertap was away at the time, so it may have ended normally.";
+        } else if (silence.wasSharedByMostOthers(app)) {
+            excuse = "Its cluster could not reach Kafka at the time, so it may have ended normally.";
         } else if (!app.signs().busy()) {
             excuse = "It was idle, so it may have ended without saying so.";
         }
@@ -127,10 +129,12 @@ final class SilentDrivers implements ClusterRule {
         private final NavigableMap<Long, Integer> silentByTime = new TreeMap<>();
         private final Map<String, Long> lastHeardByAppId = new HashMap<>();
         private final long fleetSilentAt;
+        private final List<Demand> apps;
         private int heard;
 
         Silence(ClusterState cluster) {
             fleetSilentAt = cluster.fleetSilentAt();
+            apps = cluster.apps();
             for (Demand app : cluster.apps()) {
                 long at = app.signs().heardAt();
                 if (app.presence() == Demand.Presence.LOST || app.signs().silent()) {
@@ -155,6 +159,22 @@ final class SilentDrivers implements ClusterRule {
                 }
             }
             return (silent >= 2 && silent > heard) || fleetSilentAt >= at;
+        }
+
+        /** Whether the route was away too briefly for the others to be lost as well. */
+        boolean wasSharedByMostOthers(Demand app) {
+            long at = app.signs().heardAt();
+            int returned = 0;
+            int undisturbed = 0;
+            for (Demand other : apps) {
+                Demand.Signs signs = other.signs();
+                if (Math.abs(signs.lastSilenceAt() - at) <= TOGETHER_MS) {
+                    returned++;
+                } else if (signs.beganAt() < at && (!other.left() || signs.heardAt() > at + TOGETHER_MS)) {
+                    undisturbed++;
+                }
+            }
+            return returned > undisturbed;
         }
 
         /** Whether another attempt of its app has outlived it. */

@@ -39,10 +39,13 @@ final class SuspectedDeadlock implements ClusterRule {
         // Namespaces share nodes, so those are looked at whole. A quota can still deadlock one namespace of a busy
         // cluster.
         for (List<Demand> neighbours : cluster.appsBy(Demand::nodes).values()) {
-            addIfStuck(groups, neighbours, explained, cluster.now());
-        }
-        for (List<Demand> neighbours : cluster.appsBy(Demand::pool).values()) {
-            addIfStuck(groups, neighbours, explained, cluster.now());
+            Machines machines = new Machines(neighbours);
+            addIfStuck(groups, neighbours, machines, explained, cluster.now());
+            for (List<Demand> pool : neighbours.stream()
+                    .collect(Collectors.groupingBy(Demand::pool, TreeMap::new, Collectors.toList()))
+                    .values()) {
+                addIfStuck(groups, pool, machines, explained, cluster.now());
+            }
         }
         // Once it fires, only its members' own progress ends it. Else each bystander's job would make it flap.
         for (Finding finding : cluster.firing(FindingType.SCHEDULING_DEADLOCK)) {
@@ -63,20 +66,37 @@ final class SuspectedDeadlock implements ClusterRule {
         return groups.stream().map(group -> verdict(group, cluster)).toList();
     }
 
-    private static void addIfStuck(List<Group> groups, List<Demand> neighbours, Set<String> explained, long now) {
+    private static void addIfStuck(
+            List<Group> groups, List<Demand> neighbours, Machines machines, Set<String> explained, long now) {
         List<Demand> waiting = neighbours.stream()
                 .filter(app -> app.holdsRoom() && app.provenStarved(1) && !explained.contains(app.runId()))
                 .toList();
-        long quietSince =
-                now - waiting.stream().mapToLong(Demand::stallAfterMs).min().orElse(0);
-        if (waiting.size() < 2 || neighbours.stream().anyMatch(app -> app.movedSince(quietSince))) {
+        long stallAfterMs =
+                waiting.stream().mapToLong(Demand::stallAfterMs).min().orElse(0);
+        if (waiting.size() < 2 || neighbours.stream().anyMatch(app -> app.movedSince(now - stallAfterMs))) {
             return;
         }
+        // Time behind working apps was a queue, and so does not count towards a page.
+        long overdueSince = now - Demand.ESCALATION_FACTOR * stallAfterMs;
         boolean overdue = waiting.stream()
-                        .filter(app -> app.provenStarved(Demand.ESCALATION_FACTOR))
-                        .count()
-                >= 2;
+                                .filter(app -> app.provenStarved(Demand.ESCALATION_FACTOR))
+                                .count()
+                        >= 2
+                && (machines.workedAt <= overdueSince || machines.latestServedBeganAt > overdueSince);
         merge(groups, new Group(waiting, overdue && waiting.stream().anyMatch(app -> app.pendingTasks() > 0)));
+    }
+
+    /** Where others work, a wait is only known not to be a queue once an app that came later has been served. */
+    private record Machines(long workedAt, long latestServedBeganAt) {
+        Machines(List<Demand> apps) {
+            this(
+                    apps.stream().mapToLong(Demand::workedAt).max().orElse(0),
+                    apps.stream()
+                            .filter(Demand::wasServed)
+                            .mapToLong(app -> app.signs().beganAt())
+                            .max()
+                            .orElse(0));
+        }
     }
 
     /** Groups that share an app are one deadlock. */

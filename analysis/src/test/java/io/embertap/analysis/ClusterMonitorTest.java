@@ -59,6 +59,6 @@ class ClusterMonitorTest {
                 1,
                 false,
                 0,
-                new Demand.Signs(0, 0, 0, false, true, false, false, false, 0, null));
+                new Demand.Signs(0, 0, 0, false, true, false, false, false, 0, null, 0, 0));
     }
 }

@@ -94,7 +94,7 @@ public class ClusterJudgement {
                     4,
                     false,
                     0,
-                    new Demand.Signs(0, NOW, NOW, false, true, false, false, false, app, null)));
+                    new Demand.Signs(0, NOW, NOW, false, true, false, false, false, app, null, 0, 0)));
         }
         capacity = new Capacity(ClusterManager.KUBERNETES, "", machines, List.of(), watchedApps, List.of());
 

@@ -197,6 +197,21 @@ class CapacityTest {
     }
 
     @Test
+    void anExecutorThatIsStartingAfterALongQueueHasItsOwnTimeToDoSo() {
+        Pod executor = waiting("patient", 2);
+        executor.getSpec().getSchedulingGates().add(new PodSchedulingGate("admission"));
+        cluster.pass(900);
+        executor.getSpec().getSchedulingGates().clear();
+        executor.getSpec().setNodeName(NODE);
+
+        cluster.pass(500);
+        assertThat(cluster.findingRecords).extracting(Finding::severity).containsOnly(Severity.WARNING);
+
+        cluster.pass(120);
+        assertThat(cluster.firing()).extracting(Finding::severity).contains(Severity.CRITICAL);
+    }
+
+    @Test
     void aBadImageIsAStartFailure() {
         kubernetes.node("large", "64");
         for (String app : List.of("old", "young")) {

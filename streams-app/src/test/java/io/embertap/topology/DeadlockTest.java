@@ -127,6 +127,45 @@ class DeadlockTest {
     }
 
     @Test
+    void oneNamespacePagesOnlyOnceALaterAppHasBeenServed() {
+        cluster.driver("busy").work().app.placement.queue = "other";
+        starveTwo();
+        cluster.pass(900);
+        assertThat(cluster.findingRecords).extracting(Finding::severity).containsOnly(Severity.WARNING);
+
+        cluster.driver("later").work().app.placement.queue = "other";
+        cluster.pass(10);
+
+        assertThat(cluster.firing()).extracting(Finding::severity).containsExactly(Severity.CRITICAL);
+    }
+
+    @Test
+    void aLongQueueDoesNotPageWhenTheAppAheadPauses() {
+        FakeDriver ahead = cluster.driver("busy").work();
+        starveTwo();
+        cluster.pass(900);
+        ahead.idle();
+
+        cluster.pass(500);
+        assertThat(cluster.findingRecords).extracting(Finding::severity).containsOnly(Severity.WARNING);
+
+        cluster.pass(120);
+        assertThat(cluster.firing()).extracting(Finding::severity).containsExactly(Severity.CRITICAL);
+    }
+
+    @Test
+    void driversThatComeAndGoUnservedDoNotPutThePageOff() {
+        starveTwo();
+        FakeDriver impatient = cluster.driver("impatient").starve(4);
+        cluster.pass(300);
+        cluster.end(impatient);
+
+        cluster.pass(305);
+
+        assertThat(cluster.firing()).extracting(Finding::severity).containsExactly(Severity.CRITICAL);
+    }
+
+    @Test
     void driversThatHoldNothingOrShareNothingAreNoDeadlock() {
         cluster.driver("client-mode").starve(4).app.placement.driverInCluster = false;
         cluster.driver("on-gpus").starve(4).app.placement.nodes = "pool=gpu";

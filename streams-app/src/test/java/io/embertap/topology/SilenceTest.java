@@ -92,6 +92,41 @@ class SilenceTest {
     }
 
     @Test
+    void theSlowTicksOfAnIdleServiceAreNoOutage() {
+        cluster.pass(40);
+        cluster.jump(Duration.ofMillis(Ticker.IDLE_INTERVAL_MS));
+        FakeDriver driver = cluster.driver("etl").start(Map.of()).work();
+        driver.send(new JobStart());
+        driver.heartbeat();
+        vanish(130, driver);
+
+        assertFiring("driver_lost", Severity.CRITICAL);
+    }
+
+    @Test
+    void oneThatMayHaveEndedWhileItsClusterWasBrieflyCutOffIsInfo() {
+        FakeDriver[] others = {busy("a"), busy("b")};
+        vanish(40, busy("etl"), others[0], others[1]);
+        cluster.resume(others);
+
+        cluster.pass(100);
+
+        assertFiring("driver_lost", Severity.INFO);
+    }
+
+    @Test
+    void aNeighboursPauseIsNoSuchExcuse() {
+        busy("a");
+        FakeDriver pausing = busy("b");
+        vanish(40, busy("etl"), pausing);
+        cluster.resume(pausing);
+
+        cluster.pass(100);
+
+        assertFiring("driver_lost", Severity.CRITICAL);
+    }
+
+    @Test
     void aWholeClusterIsOneWarningAndThoseThatStayAwayRaiseNothing() {
         FakeDriver returning = busy("a");
         vanish(300, returning, busy("b"), busy("c"));

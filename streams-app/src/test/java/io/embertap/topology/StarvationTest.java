@@ -34,6 +34,20 @@ class StarvationTest {
     }
 
     @Test
+    void timeInAQueueDoesNotCountTowardsAPage() {
+        FakeDriver ahead = cluster.driver("busy").work();
+        cluster.driver("etl").starve(4);
+        cluster.pass(900);
+        ahead.idle();
+
+        cluster.pass(500);
+        assertThat(cluster.findingRecords).extracting(Finding::severity).containsOnly(Severity.WARNING);
+
+        cluster.pass(120);
+        assertThat(cluster.firing()).extracting(Finding::severity).containsExactly(Severity.CRITICAL);
+    }
+
+    @Test
     void anAppsOwnThresholdReplacesTheServices() {
         cluster.driver("patient").starve(4).app.stallAfterMs = 600_000L;
         cluster.pass(595);

@@ -51,7 +51,7 @@ class WatchedDriversTest {
                 0,
                 false,
                 0,
-                new Demand.Signs(run.startTime, 0, 0, false, false, false, false, false, 0, attempt)));
+                new Demand.Signs(run.startTime, 0, 0, false, false, false, false, false, 0, attempt, 0, 0)));
         return run;
     }
 

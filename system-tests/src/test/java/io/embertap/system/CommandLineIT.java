@@ -236,6 +236,9 @@ class CommandLineIT {
         for (String options : List.of(
                 "-XX:ActiveProcessorCount=1", "-XX:ActiveProcessorCount=4 -Xmx2g -Xlog:class+load:file=" + loaded)) {
             ProcessBuilder command = RunningService.command("profile", logs.toString());
+            // A shell reads the output to its end before it waits for the process.
+            command.command()
+                    .addAll(0, List.of("sh", "-c", "text=$(\"$@\"); code=$?; echo \"$text\"; exit $code", "sh"));
             command.environment().putAll(Map.of("XDG_CACHE_HOME", cache.toString(), "JAVA_OPTS", options));
             Children.Child profile = bench.children.start("profile", command);
             assertThat(Bench.exitCode(profile)).isEqualTo(1);

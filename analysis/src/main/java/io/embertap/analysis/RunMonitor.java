@@ -26,6 +26,9 @@ public final class RunMonitor {
     /** A longer gap between ticks means that Kafka or the service was away, and so silence proves nothing. */
     public static final long MAX_TICK_GAP_MS = 10_000;
 
+    /** How far apart ticks may be sent while no app runs. */
+    public static final long IDLE_TICK_MS = 7500;
+
     /** A shorter outage still outlasts a listener's last flush, and so can swallow an app's end. */
     private static final long MAX_HICCUP_MS = 3000;
 
@@ -107,7 +110,9 @@ public final class RunMonitor {
     /** Takes one of the service's own ticks, which shows that every record before it has been processed. */
     public PartitionWatermark tick(long time) {
         long gapMs = watermark == null ? Long.MAX_VALUE : time - watermark.time();
-        long since = watermark == null || gapMs > MAX_TICK_GAP_MS ? time : watermark.since();
+        long since = watermark == null || gapMs > MAX_TICK_GAP_MS + (live.isEmpty() ? IDLE_TICK_MS : 0)
+                ? time
+                : watermark.since();
         live.forEach((runId, liveness) -> {
             // An idle service ticks slowly, so a run's first batch can be the later proof of flow.
             liveness.unheardSinceOutage |= Math.min(gapMs, time - liveness.heardAt) > MAX_HICCUP_MS && !liveness.noted;

@@ -71,7 +71,9 @@ final class ExecutorStarvation implements ClusterRule {
                 long overdueSince = cluster.now() - Demand.ESCALATION_FACTOR * app.stallAfterMs();
                 boolean quiet = workedAt <= overdueSince && movedAt <= cluster.now() - app.stallAfterMs();
                 Cause.Paging paging = explanation == null ? Cause.Paging.WHEN_QUIET : explanation.cause().paging;
-                if (paging == Cause.Paging.NEVER) {
+                // Executors that crash as they start can each wait their turn for a moment.
+                if (paging == Cause.Paging.NEVER
+                        && !cluster.memory().startingAt.containsKey(app.member().appId())) {
                     queuedAt.put(app.runId(), cluster.now());
                 }
                 // After a long queue, an executor that needs a moment to start has not failed to.

@@ -168,7 +168,9 @@ final class SilentDrivers implements ClusterRule {
             int undisturbed = 0;
             for (Demand other : apps) {
                 Demand.Signs signs = other.signs();
-                if (Math.abs(signs.lastSilenceAt() - at) <= TOGETHER_MS) {
+                if (other.runId().equals(app.runId())) {
+                    continue;
+                } else if (Math.abs(signs.lastSilenceAt() - at) <= TOGETHER_MS) {
                     returned++;
                 } else if (signs.beganAt() < at && (!other.left() || signs.heardAt() > at + TOGETHER_MS)) {
                     undisturbed++;

@@ -2,6 +2,7 @@ package io.embertap.topology;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.embertap.analysis.RunMonitor;
 import io.embertap.startup.SetupException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,9 +33,6 @@ final class Ticker implements AutoCloseable {
 
     /** A verdict across apps waits for the next round. */
     static final long INTERVAL_MS = 500;
-
-    /** While there is nothing to judge. It must stay under {@link RunMonitor#MAX_TICK_GAP_MS}, or it would look like an outage. */
-    static final long IDLE_INTERVAL_MS = 7500;
 
     private static final byte[] KEY_BYTES = KEY.getBytes(UTF_8);
     private static final byte[] VALUE = "{\"version\":1}".getBytes(UTF_8);
@@ -87,11 +85,11 @@ final class Ticker implements AutoCloseable {
 
     private void tickIfDue() {
         boolean resting = trouble == null && idle.getAsBoolean();
-        if (!resting || System.nanoTime() - tickedAtNanos >= TimeUnit.MILLISECONDS.toNanos(IDLE_INTERVAL_MS)) {
+        if (!resting || System.nanoTime() - tickedAtNanos >= TimeUnit.MILLISECONDS.toNanos(RunMonitor.IDLE_TICK_MS)) {
             tickedAtNanos = System.nanoTime();
             tick();
         }
-        meters.ticksAreApart(resting ? IDLE_INTERVAL_MS : 0);
+        meters.ticksAreApart(resting ? RunMonitor.IDLE_TICK_MS : 0);
     }
 
     private void tick() {

@@ -3,6 +3,7 @@ package io.embertap.topology;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.embertap.analysis.RunMonitor;
 import io.embertap.finding.Finding;
 import io.embertap.finding.Severity;
 import io.embertap.protocol.JobStart;
@@ -94,7 +95,7 @@ class SilenceTest {
     @Test
     void theSlowTicksOfAnIdleServiceAreNoOutage() {
         cluster.pass(40);
-        cluster.jump(Duration.ofMillis(Ticker.IDLE_INTERVAL_MS));
+        cluster.jump(Duration.ofMillis(RunMonitor.IDLE_TICK_MS));
         FakeDriver driver = cluster.driver("etl").start(Map.of()).work();
         driver.send(new JobStart());
         driver.heartbeat();
@@ -112,6 +113,17 @@ class SilenceTest {
         cluster.pass(100);
 
         assertFiring("driver_lost", Severity.INFO);
+    }
+
+    @Test
+    void aDriversOwnPauseBeforeItDiesIsNoExcuse() {
+        FakeDriver driver = busy("etl");
+        vanish(20, driver);
+        driver.heartbeat();
+
+        cluster.pass(130);
+
+        assertFiring("driver_lost", Severity.CRITICAL);
     }
 
     @Test

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +51,13 @@ public record Tuning(Map<String, String> settings, @Nullable String workload, St
             if (!isFor(found, launch, own)) {
                 return unchanged("its own settings have changed, so tuning starts again from those");
             }
-            return found.bounds().admit(found.settings(), own) ? applying(found, found.settings()) : outOfBounds();
+            // The service may know of sizes that the job's code sets, which are not seen here.
+            return Stream.of(found.settings(), found.keptSettings())
+                    .filter(settings -> found.bounds().admit(settings, own)
+                            && (found.settings().isEmpty() || !settings.isEmpty()))
+                    .findFirst()
+                    .map(settings -> applying(found, settings))
+                    .orElseGet(Tuning::outOfBounds);
         });
     }
 

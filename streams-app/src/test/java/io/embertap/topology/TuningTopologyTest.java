@@ -7,6 +7,7 @@ import io.embertap.api.TuningDetail;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.testing.ScriptedRun;
+import io.embertap.tuning.loop.Step;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -35,6 +36,23 @@ class TuningTopologyTest {
         cluster.jump(Duration.ofDays(500));
         cluster.pass(5);
         assertThat(cluster.fleet().tunings().find(any -> true)).isEmpty();
+    }
+
+    @Test
+    void soIsOneThatTheProgramCatchesButNotOneThatARetryCured() {
+        send(next().work().taskFails(OOM, "Java heap space").exits(null));
+        assertThat(cluster.fleet().tunings().find(any -> true))
+                .flatExtracting(TuningDetail::steps)
+                .noneMatch(step -> step.purpose() == Step.Purpose.CURE);
+
+        send(next().work()
+                .taskFails(OOM, "Java heap space")
+                .jobFails(
+                        "Job aborted due to stage failure: Task 0 in stage 0.0 failed 4 times, most recent failure: Lost task 0.3 in stage 0.0 (TID 3) (host executor 0): "
+                                + OOM + ": Java heap space")
+                .exits(null));
+
+        assertThat(tuning().steps()).extracting(Step::purpose).containsExactly(Step.Purpose.CURE);
     }
 
     @Test

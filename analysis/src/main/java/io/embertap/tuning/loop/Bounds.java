@@ -91,14 +91,18 @@ public record Bounds(
     }
 
     private boolean admit(Map<String, String> settings, Function<Knob, Range> ranges) {
-        return settings.entrySet().stream()
-                .allMatch(setting -> properties.contains(setting.getKey())
-                        && Knob.of(setting.getKey())
-                                .filter(knob -> {
-                                    double value = knob.parse(setting.getValue());
-                                    return ranges.apply(knob).holds(value)
-                                            && knob.format(value).equals(setting.getValue());
-                                })
-                                .isPresent());
+        // Dynamic allocation has no limit of its own.
+        boolean limited =
+                !settings.containsKey(Knob.DYNAMIC.property) || settings.containsKey(Knob.MAX_EXECUTORS.property);
+        return limited
+                && settings.entrySet().stream()
+                        .allMatch(setting -> properties.contains(setting.getKey())
+                                && Knob.of(setting.getKey())
+                                        .filter(knob -> {
+                                            double value = knob.parse(setting.getValue());
+                                            return ranges.apply(knob).holds(value)
+                                                    && knob.format(value).equals(setting.getValue());
+                                        })
+                                        .isPresent());
     }
 }

@@ -113,8 +113,12 @@ public enum Knob {
     }
 
     /** Whether it can put rows into other partitions. The number of executors can, since Spark splits files by the cores that it has. */
-    boolean movesRows() {
+    private boolean movesRows() {
         return kind != Kind.HEAP && kind != Kind.POOL && this != TASK_CPUS && this != BROADCAST_TIMEOUT;
+    }
+
+    static boolean moveRows(Map<String, String> settings) {
+        return settings.keySet().stream().flatMap(key -> of(key).stream()).anyMatch(Knob::movesRows);
     }
 
     /** Its value in bytes, seconds or units, or NaN if it is none, as "auto" is. */

@@ -6,6 +6,7 @@ import static io.embertap.protocol.TaskColumn.INPUT_RECORDS;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.driver.app.Workloads;
+import io.embertap.driver.cause.FailureCause;
 import io.embertap.failure.Ending;
 import io.embertap.failure.Failure;
 import io.embertap.failure.RootCauses;
@@ -74,7 +75,8 @@ public record Observation(
             return Optional.empty();
         }
         TunedRun tuned = environment == null ? null : new TunedRun(profile, environment);
-        Failure failure = new RootCauses(profile).fatal(ending);
+        Failure caught = outcome == RunOutcome.SUCCEEDED ? caught(profile, ending, advice) : null;
+        Failure failure = caught == null ? new RootCauses(profile).fatal(ending) : caught;
         List<Recommendation> usable = advice.stream()
                 .map(each -> new Recommendation(
                         each.property(),
@@ -97,7 +99,7 @@ public record Observation(
                 Knob.sizing(requireNonNullElse(run.app.tuning, Map.of())),
                 tuned == null ? null : Knob.sizing(tuned.inForce),
                 inSession,
-                outcome,
+                caught == null ? outcome : RunOutcome.FAILED,
                 failure == null ? null : failure.cause(),
                 run.losses.none() && run.streamEvents == 0 && run.jobs.succeeded > 0,
                 run.jobs.failed == 0 && tuned != null && tuned.faults.none(),
@@ -121,6 +123,18 @@ public record Observation(
                                 .filter(knob -> knob.in(inForce) != knob.in(applied))
                                 .isPresent())
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** A program that catches the failure of its work still needs the cure, and the time that it took is no measure. */
+    private static @Nullable Failure caught(Profile profile, Ending ending, List<Recommendation> advice) {
+        if (advice.stream().allMatch(each -> each.curesFailure() == null)) {
+            return null;
+        }
+        return new RootCauses(profile)
+                .others(ending).stream()
+                        .filter(failure -> failure.retry() == FailureCause.Retry.CHANGE)
+                        .findFirst()
+                        .orElse(null);
     }
 
     private static Sample sampleOf(RunProfile run, @Nullable TunedRun tuned, List<Recommendation> advice) {

@@ -26,9 +26,11 @@ record Proposals(TuningHistory history, Bounds bounds, Observation run, long now
 
     private static final Set<String> SHRINKING_RULES = Set.of("unused_heap", "idle_cores");
 
-    /** All the cures together, on top of one that is being tried. Empty if none goes further than the plan does. */
+    /** All the cures together, on top of one that is being tried. Empty if none goes further than that and the kept steps. */
     Optional<Step> cure() {
-        Map<String, String> planned = history.with(history.plan());
+        Map<String, String> planned = history.with(Step.settingsOf(
+                history.steps,
+                step -> step.verdict() == Step.Verdict.KEPT || (step.stands() && step.purpose() == Step.Purpose.CURE)));
         Map<String, String> settings = new TreeMap<>();
         List<Recommendation> reasons = new ArrayList<>();
         for (List<Recommendation> group : groups()) {

@@ -8,11 +8,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Moves a workload's tuning on by one run. */
 public final class Tuner {
     private static final int MAX_GROWTHS = 3;
+    private static final int FAILURES_BEFORE_TRYING_AGAIN = 3;
     private static final int RECENT_RUNS = 30;
     private static final long MAX_START_MS = 60_000;
 
@@ -118,6 +120,7 @@ public final class Tuner {
 
     private void succeeded(@Nullable Step trial) {
         history.refusals = 0;
+        history.uncured = 0;
         Sample sample = run.sample();
         if (run.whole() && run.applied().isEmpty()) {
             TuningHistory.append(history.original, sample.figuresOnly(), Trials.MAX_SAMPLES);
@@ -125,8 +128,10 @@ public final class Tuner {
             Difference.of(List.of(sample), history.original, Sample::coreMs, 0)
                     .ifPresent(cores -> save(Math.round(sample.coreMs() * Math.expm1(-cores.log()))));
         }
-        if (trial != null && run.wrong() && trial.purpose() != Step.Purpose.CURE) {
-            trials.rollBack(trial, "A result differed from that of an earlier run.");
+        if (run.wrong()
+                && rollBackAll(
+                        step -> Knob.moveRows(step.settings()), "A result differed from that of an earlier run.")) {
+            return;
         } else if (trial != null) {
             trials.tried(trial, run);
         } else if (run.whole() && run.applied().equals(history.kept())) {
@@ -164,17 +169,39 @@ public final class Tuner {
         } else if (trial != null) {
             save(-run.sample().coreMs());
             trials.rollBack(trial, why);
-        } else if (history.refusals >= 2 && !run.applied().isEmpty()) {
-            // The cluster may have shrunk since a larger size was kept.
-            history.startAgain(now, "Two runs in a row did not start.");
+            history.blamedOnTrial = run.member().runId();
+        } else {
+            withdrawIfRefused();
         }
-        if (curable) {
+        // The settings before the trial have been enough for this much input.
+        boolean trialsFault = run.member().runId().equals(history.blamedOnTrial)
+                && history.baseline.stream()
+                        .anyMatch(good ->
+                                run.sample().isLike(good) || run.sample().growthOver(good) < 0);
+        if (curable && !trialsFault) {
             loosen(why);
-            proposals.cure().ifPresent(cure -> {
-                withdrawTrial("A failure needed its cure first.");
-                history.growths = 1;
-                history.propose(cure);
-            });
+            proposeCure(repeated);
+        }
+    }
+
+    private void proposeCure(boolean repeated) {
+        history.uncured += repeated ? 0 : 1;
+        if (history.uncured >= FAILURES_BEFORE_TRYING_AGAIN) {
+            // A cure's run may have failed to start for another reason, and this job has nothing to lose.
+            history.failedCures.values().removeIf(refused -> refused > 0);
+        }
+        proposals.cure().ifPresent(cure -> {
+            withdrawTrial("A failure needed its cure first.");
+            history.growths = 1;
+            history.uncured = 0;
+            history.propose(cure);
+        });
+    }
+
+    /** The cluster may have shrunk since a larger size was kept. */
+    private void withdrawIfRefused() {
+        if (history.refusals >= 2 && !run.applied().isEmpty()) {
+            history.startAgain(now, "Two runs in a row did not start.");
         }
     }
 
@@ -201,13 +228,22 @@ public final class Tuner {
     }
 
     private void loosen(String why) {
-        for (Step step : List.copyOf(history.steps)) {
-            if (step.verdict() == Step.Verdict.KEPT
-                    && TIGHTENING_RULES.contains(step.rule())
-                    && step.settings().keySet().stream().anyMatch(run.applied()::containsKey)) {
-                trials.rollBack(step, why);
+        rollBackAll(step -> step.verdict() == Step.Verdict.KEPT && TIGHTENING_RULES.contains(step.rule()), why);
+    }
+
+    /** Rolls back those of the steps that this run had, and says whether there were any. */
+    private boolean rollBackAll(Predicate<Step> suspect, String why) {
+        List<Step> suspects = history.steps.stream()
+                .filter(step -> step.stands() && suspect.test(step))
+                .filter(step -> step.settings().keySet().stream().anyMatch(run.applied()::containsKey))
+                .toList();
+        // The latest goes first, since the end of a kept step withdraws the trial on top of it.
+        for (int index = suspects.size() - 1; index >= 0; index--) {
+            if (history.steps.contains(suspects.get(index))) {
+                trials.rollBack(suspects.get(index), why);
             }
         }
+        return !suspects.isEmpty();
     }
 
     /** A scheduler kills a run that never gets its executors, or that overruns. */
@@ -215,12 +251,19 @@ public final class Tuner {
         long longestMs =
                 history.baseline.stream().mapToLong(Sample::durationMs).max().orElse(Long.MAX_VALUE);
         // A person who stops a run at once says nothing of its settings.
-        if (trial != null && run.sample().durationMs() > (run.worked() ? 1.5 * longestMs : MAX_START_MS)) {
-            trials.rollBack(
-                    trial,
-                    run.worked()
-                            ? "A run took far longer, and was killed."
-                            : "A run was killed before it had done any work.");
+        if (run.sample().durationMs() <= (run.worked() ? 1.5 * longestMs : MAX_START_MS)) {
+            return;
+        }
+        String why = run.worked()
+                ? "A run took far longer, and was killed."
+                : "A run was killed before it had done any work.";
+        if (trial != null) {
+            trials.rollBack(trial, why);
+        } else if (run.worked()) {
+            loosen(why);
+        } else {
+            history.refusals++;
+            withdrawIfRefused();
         }
     }
 

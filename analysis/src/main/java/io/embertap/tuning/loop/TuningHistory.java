@@ -60,8 +60,15 @@ public final class TuningHistory {
     /** Whether a run has had a result that changes with the way that its rows are partitioned. */
     boolean partitionSensitive;
 
+    /** The latest run whose failure ended a trial. It may be told of again. */
+    @Nullable
+    String blamedOnTrial;
+
     int cleanRuns;
     int refusals;
+
+    /** Failures in a row that had no cure left to try. */
+    int uncured;
 
     /** Runs under the trial, and the earlier cures that it grew from. */
     int trialRuns;
@@ -93,10 +100,7 @@ public final class TuningHistory {
     }
 
     boolean mayChangeResults(Map<String, String> settings) {
-        return partitionSensitive
-                && settings.keySet().stream()
-                        .flatMap(key -> Knob.of(key).stream())
-                        .anyMatch(Knob::movesRows);
+        return partitionSensitive && Knob.moveRows(settings);
     }
 
     double noise() {

@@ -37,6 +37,7 @@ final class ModelWorkload {
     Function<Map<String, String>, List<Recommendation>> rules = settings -> List.of();
     boolean wrong;
     boolean samples;
+    boolean stoppedAtWork = true;
     Observation last;
     private int runs;
 
@@ -92,7 +93,7 @@ final class ModelWorkload {
                 true,
                 cause == null,
                 wrong,
-                cause == null,
+                cause == null || (cause == FailureCause.STOPPED && stoppedAtWork),
                 samples,
                 new Sample(
                         (long) (input * GIB),

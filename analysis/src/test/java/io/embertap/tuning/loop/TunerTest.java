@@ -115,6 +115,49 @@ class TunerTest {
     }
 
     @Test
+    void anotherResultAlsoRollsBackAStepThatWasKept() {
+        advising(50).run(3).wrong = true;
+
+        assertThat(job.run(1).verdicts()).containsExactly(ROLLED_BACK);
+    }
+
+    @Test
+    void aKeptStepGoesWhenALargerInputIsKilledForOverrunning() {
+        advising(50).run(3).input = 10;
+
+        job.run(job.next(), FailureCause.STOPPED);
+
+        assertThat(job.verdicts()).containsExactly(ROLLED_BACK);
+    }
+
+    @Test
+    void aKeptSizeGoesWhenItsRunsAreKilledWhileTheyWaitForExecutors() {
+        job.heapNeeded = 5 * GIB;
+        job.run(2).stoppedAtWork = false;
+
+        job.run(job.next(), FailureCause.STOPPED);
+        job.run(job.next(), FailureCause.STOPPED);
+
+        assertThat(job.verdicts()).containsExactly(WITHDRAWN);
+    }
+
+    @Test
+    void aTrialThatRunsOutOfMemoryIsUndoneAndNotCured() {
+        advising(50).run(1).run(FEWER, FailureCause.EXECUTOR_HEAP);
+        Tuner.accept(job.history, job.bounds, job.last, 0);
+
+        assertThat(job.next()).isEmpty();
+    }
+
+    @Test
+    void aCureWhoseRunNeverStartedIsTriedAgainIfTheJobGoesOnDying() {
+        job.heapNeeded = 5 * GIB;
+        job.run(1).run(job.next(), FailureCause.NEVER_STARTED);
+
+        assertThat(job.run(4).verdicts()).containsExactly(ROLLED_BACK, KEPT);
+    }
+
+    @Test
     void withoutTuneItOnlyProposes() {
         advising(50);
         IntStream.range(0, 9).forEach(night -> job.run(Map.of(), null));
@@ -152,6 +195,7 @@ class TunerTest {
     @EnumSource(names = {"NEVER_STARTED", "IMPOSSIBLE_REQUEST", "STOPPED"})
     void aCureThatTheClusterRefusesOrNeverSchedulesIsTakenBack(FailureCause refusal) {
         job.heapNeeded = 5 * GIB;
+        job.stoppedAtWork = false;
         job.run(1).run(job.next(), refusal);
 
         assertThat(job.run(2).verdicts()).containsExactly(ROLLED_BACK);
@@ -244,6 +288,7 @@ class TunerTest {
             spark.sql.shuffle.partitions     | 20001
             spark.sql.shuffle.partitions     | +20
             spark.sql.adaptive.enabled       | false
+            spark.dynamicAllocation.enabled  | true
             spark.task.cpus                  | NaN
             """)
     void boundsRefuse(String property, String value) {

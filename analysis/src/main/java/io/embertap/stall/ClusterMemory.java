@@ -3,6 +3,7 @@ package io.embertap.stall;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** What the rules carry from one judgement of a cluster to the next. It is stored. All values are the broker's times. */
 public final class ClusterMemory {
@@ -26,6 +27,9 @@ public final class ClusterMemory {
 
     /** The lost runs that fell silent together with others, and when. */
     Map<String, Long> cutOff = new TreeMap<>();
+
+    /** Those of them that stayed away when the route came back. They have no part in a later silence. */
+    Set<String> leftBehind = new TreeSet<>();
 
     /** Starts the clock of each id that is new, and forgets those that are absent. */
     static void track(Map<String, Long> since, Set<String> ids, long now) {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -40,7 +41,16 @@ final class SilentDrivers implements ClusterRule {
                 .collect(Collectors.toSet());
         Map<String, Long> heardAt = lost.stream()
                 .collect(Collectors.toMap(Demand::runId, app -> app.signs().heardAt()));
-        boolean oneCameBack = cutOff.entrySet().removeIf(run -> !run.getValue().equals(heardAt.get(run.getKey())));
+        Set<String> leftBehind = cluster.memory().leftBehind;
+        Set<String> back = cutOff.keySet().stream()
+                .filter(runId -> !Objects.equals(cutOff.get(runId), heardAt.get(runId)))
+                .collect(Collectors.toSet());
+        boolean oneCameBack = !leftBehind.containsAll(back);
+        cutOff.keySet().removeAll(back);
+        leftBehind.removeAll(back);
+        if (oneCameBack) {
+            leftBehind.addAll(cutOff.keySet());
+        }
         boolean routeIsDown =
                 !oneCameBack && !cluster.firing(FindingType.TELEMETRY_LOST).isEmpty();
 
@@ -59,9 +69,11 @@ final class SilentDrivers implements ClusterRule {
             }
         }
         // Those that stay away once the route is back have most likely ended meanwhile, and raise nothing.
-        if (routeIsDown && !cutOff.isEmpty()) {
-            verdicts.add(telemetryLost(
-                    lost.stream().filter(app -> cutOff.containsKey(app.runId())).toList(), cluster));
+        List<Demand> away = lost.stream()
+                .filter(app -> cutOff.containsKey(app.runId()) && !leftBehind.contains(app.runId()))
+                .toList();
+        if (routeIsDown && !away.isEmpty()) {
+            verdicts.add(telemetryLost(away, cluster));
         }
         return verdicts;
     }

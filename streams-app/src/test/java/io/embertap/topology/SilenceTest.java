@@ -151,6 +151,19 @@ class SilenceTest {
     }
 
     @Test
+    void anAppThatEndedInOneSilenceDoesNotMakeTheNextOneOld() {
+        FakeDriver[] lasting = {busy("a"), busy("b")};
+        vanish(200, busy("ending"), lasting[0], lasting[1]);
+        cluster.resume(lasting);
+        cluster.pass(600);
+
+        vanish(200, lasting);
+
+        assertFiring("telemetry_lost", Severity.WARNING);
+        assertThat(cluster.firing().get(0).appIds()).containsExactlyInAnyOrder("a", "b");
+    }
+
+    @Test
     void twoBusyDriversThatDieTogetherPageOnceAndExpire() {
         vanish(590, busy("a"), busy("b"));
         assertFiring("telemetry_lost", Severity.WARNING);

@@ -182,7 +182,8 @@ final class SilentDrivers implements ClusterRule {
                 Demand.Signs signs = other.signs();
                 if (other.runId().equals(app.runId())) {
                     continue;
-                } else if (Math.abs(signs.lastSilenceAt() - at) <= TOGETHER_MS) {
+                }
+                if (Math.abs(signs.lastSilenceAt() - at) <= TOGETHER_MS) {
                     returned++;
                 } else if (signs.beganAt() < at && (!other.left() || signs.heardAt() > at + TOGETHER_MS)) {
                     undisturbed++;

@@ -1,6 +1,7 @@
 package io.embertap.protocol;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,8 @@ public final class StageStart implements Event {
 
     private static final Pattern RDD_CLASS = Pattern.compile("[A-Z][A-Za-z]{1,60}RDD\\d?");
     private static final int MAX_PART_LENGTH = 80;
-    private static final Pattern PARTITION_SENSITIVE =
-            Pattern.compile("sample|sampleByKey|sampleByKeyExact|takeSample|randomSplit|zipWithUniqueId|glom");
+    private static final List<String> PARTITION_SENSITIVE = Arrays.asList(
+            "sample", "sampleByKey", "sampleByKeyExact", "takeSample", "randomSplit", "zipWithUniqueId", "glom");
 
     public @Nullable Long time;
     public int stageId;
@@ -48,7 +49,7 @@ public final class StageStart implements Event {
         }
         if (operator != null) {
             parts.add(Strings.clip(operator, MAX_PART_LENGTH));
-            if (PARTITION_SENSITIVE.matcher(operator).matches()) {
+            if (PARTITION_SENSITIVE.contains(operator)) {
                 partitionSensitive = true;
             }
         }

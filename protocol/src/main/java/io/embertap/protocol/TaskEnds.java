@@ -89,7 +89,7 @@ public final class TaskEnds implements Event {
     }
 
     /** The columns of zeroes share one array, so they must not be changed afterwards. */
-    void fill(TaskColumn column, long value) {
+    public void fill(TaskColumn column, long value) {
         if (value == 0) {
             zeroes = zeroes == null ? new long[count] : zeroes;
             setColumn(column, zeroes);
@@ -100,7 +100,8 @@ public final class TaskEnds implements Event {
         }
     }
 
-    void setColumn(TaskColumn column, long[] values) {
+    /** The array is kept. */
+    public void setColumn(TaskColumn column, long[] values) {
         columns[column.slot()] = values;
     }
 }

@@ -43,7 +43,7 @@ final class TaskEndsJson {
                     continue;
                 }
                 json.writeFieldName(column.wireName);
-                if (allEqual(values)) {
+                if ((tasks.isZero(column) && values.length > 0) || allEqual(values)) {
                     json.writeNumber(values[0]);
                 } else if (values.length >= PACKED_FROM) {
                     PackedColumn.write(values, json);

@@ -12,6 +12,8 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +31,14 @@ public final class EventScrubber {
         }
     };
 
-    private EventScrubber() {}
+    private final Scrubber scrubber;
+
+    /** Stages and jobs repeat their names. It lasts for one batch, since the next may know more secrets. */
+    private final Map<Text.Kind, Map<String, @Nullable String>> cleaned = new EnumMap<>(Text.Kind.class);
+
+    private EventScrubber(Scrubber scrubber) {
+        this.scrubber = scrubber;
+    }
 
     public static void scrub(List<Event> events, Scrubber scrubber) {
         for (Event event : events) {
@@ -40,19 +49,19 @@ public final class EventScrubber {
             }
             EventCauses.match(event);
         }
-        events.forEach(event -> scrubFields(event, scrubber));
+        events.forEach(new EventScrubber(scrubber)::scrubFields);
     }
 
-    private static void scrubFields(Object owner, Scrubber scrubber) {
+    private void scrubFields(Object owner) {
         try {
             for (Slot slot : SLOTS.get(owner.getClass())) {
                 Object value = slot.field.get(owner);
                 if (value != null && slot.kind != null) {
-                    slot.field.set(owner, scrubbed(value, slot.kind, scrubber));
+                    slot.field.set(owner, scrubbed(value, slot.kind));
                 } else if (value instanceof Collection) {
-                    ((Collection<?>) value).forEach(part -> scrubFields(part, scrubber));
+                    ((Collection<?>) value).forEach(this::scrubFields);
                 } else if (value != null) {
-                    scrubFields(value, scrubber);
+                    scrubFields(value);
                 }
             }
         } catch (IllegalAccessException impossible) {
@@ -61,22 +70,27 @@ public final class EventScrubber {
     }
 
     @SuppressWarnings("unchecked")
-    private static @Nullable Object scrubbed(Object value, Text.Kind kind, Scrubber scrubber) {
+    private @Nullable Object scrubbed(Object value, Text.Kind kind) {
         if (kind == Text.Kind.SETTINGS) {
             return SettingsAllowList.filter((Map<String, String>) value, scrubber);
         } else if (value instanceof Map) {
             Map<String, String> texts = new TreeMap<>((Map<String, String>) value);
-            texts.replaceAll((key, text) -> Objects.toString(scrubber.scrub(kind, text), ""));
+            texts.replaceAll((key, text) -> Objects.toString(scrub(kind, text), ""));
             return texts;
         } else if (value instanceof List) {
             return ((List<String>) value)
                     .stream()
-                            .map(text -> scrubber.scrub(kind, text))
+                            .map(text -> scrub(kind, text))
                             .filter(Objects::nonNull)
                             .distinct()
                             .collect(Collectors.toList());
         }
-        return scrubber.scrub(kind, (String) value);
+        return scrub(kind, (String) value);
+    }
+
+    private @Nullable String scrub(Text.Kind kind, String text) {
+        return cleaned.computeIfAbsent(kind, first -> new HashMap<>())
+                .computeIfAbsent(text, first -> scrubber.scrub(kind, text));
     }
 
     /** The fields that need cleaning, or that hold objects whose fields may. An undeclared text fails the event. */

@@ -85,11 +85,11 @@ public final class EventBuffer {
         }
     }
 
-    /** Takes the oldest events, up to about the given weight. */
-    List<Event> drain(long maxWeight) {
+    /** Takes the oldest events, up to about the given weight or number of tasks. */
+    List<Event> drain(long maxWeight, int maxTasks) {
         List<Event> events = new ArrayList<>();
         // Unpacking happens outside the lock, which Spark's listener thread also takes.
-        for (Entry entry : take(maxWeight)) {
+        for (Entry entry : take(maxWeight, maxTasks)) {
             events.add(entry.tasks != null ? entry.tasks.unpack() : requireNonNull(entry.event));
         }
         return events;
@@ -118,13 +118,15 @@ public final class EventBuffer {
         return droppedEvents;
     }
 
-    private synchronized List<Entry> take(long maxWeight) {
+    private synchronized List<Entry> take(long maxWeight, int maxTasks) {
         sealChunk();
         List<Entry> taken = new ArrayList<>();
         long takenWeight = 0;
-        while (takenWeight < maxWeight && !entries.isEmpty()) {
+        int takenTasks = 0;
+        while (takenWeight < maxWeight && takenTasks < maxTasks && !entries.isEmpty()) {
             Entry entry = entries.removeFirst();
             takenWeight += entry.weight;
+            takenTasks += entry.tasks == null ? 0 : entry.tasks.count();
             charge(entry, -entry.weight);
             taken.add(entry);
         }

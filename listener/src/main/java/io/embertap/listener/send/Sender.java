@@ -23,11 +23,15 @@ import org.jspecify.annotations.Nullable;
  * order holds, and the service drops the repeats.
  */
 public final class Sender {
-    private static final long BATCH_WEIGHT = 128 * 1024;
+    private static final long BATCH_WEIGHT = 256 * 1024;
+
+    /** Tasks that are much alike weigh next to nothing. */
+    private static final int BATCH_TASKS = 6000;
+
     private static final long PAUSE_MS = 500;
 
     /** Caps what one app can ask of the service, where others share its partition. Only the last flush goes faster. */
-    private static final long BACKLOG_PAUSE_MS = 50;
+    private static final long BACKLOG_PAUSE_MS = 100;
 
     private static final long MAX_RETRY_PAUSE_MS = 5000;
     private static final long WARN_EVERY_NANOS = TimeUnit.MINUTES.toNanos(10);
@@ -166,7 +170,7 @@ public final class Sender {
         synchronized (lock) {
             ticket = flushesAsked;
         }
-        List<Event> events = buffer.drain(BATCH_WEIGHT);
+        List<Event> events = buffer.drain(BATCH_WEIGHT, BATCH_TASKS);
         boolean caughtUp = buffer.isEmpty();
 
         // After the end, each batch may be the last, and so carries the final count of losses.

@@ -10,6 +10,9 @@ import io.embertap.protocol.JobStart;
 import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -32,7 +35,7 @@ class EventBufferTest {
 
         assertThat(buffer.droppedTasks()).isZero();
         int next = 0;
-        for (Event event : buffer.drain(Long.MAX_VALUE)) {
+        for (Event event : buffer.drain(Long.MAX_VALUE, Integer.MAX_VALUE)) {
             TaskEnds tasks = (TaskEnds) event;
             for (int task = 0; task < tasks.count(); task++) {
                 assertThat(tasks.get(TaskColumn.INPUT_BYTES, task))
@@ -40,6 +43,42 @@ class EventBufferTest {
             }
         }
         assertThat(next).isEqualTo(100_000);
+    }
+
+    @Test
+    void everyValueComesBackWhetherItsColumnStaysChangesOrGoesUnknown() {
+        Random random = new Random(1);
+        EventBuffer buffer = new EventBuffer(32 * Sizes.MIB);
+        long[] values = {TaskEnds.UNKNOWN, 0, 7, 1L << 62};
+        long[] row = new long[TaskColumn.ALL.size()];
+        Arrays.setAll(row, slot -> values[slot % values.length]);
+        List<long[]> added = new ArrayList<>();
+        for (int task = 0; task < 2500; task++) {
+            Arrays.setAll(
+                    row,
+                    slot -> random.nextInt(1 + slot * slot) == 0 ? values[random.nextInt(values.length)] : row[slot]);
+            buffer.addTask("1", row);
+            added.add(row.clone());
+        }
+
+        assertThat(buffer.drain(Long.MAX_VALUE, Integer.MAX_VALUE).stream()
+                        .map(TaskEnds.class::cast)
+                        .flatMap(tasks -> IntStream.range(0, tasks.count())
+                                .mapToObj(task -> TaskColumn.ALL.stream()
+                                        .mapToLong(column -> tasks.get(column, task))
+                                        .toArray())))
+                .containsExactlyElementsOf(added);
+    }
+
+    @Test
+    void tasksThatWeighLittleStillLeaveInBatchesThatTheServiceTakes() {
+        EventBuffer buffer = new EventBuffer(Sizes.MIB);
+        IntStream.range(0, 50_000).forEach(task -> buffer.addTask("1", busyTask(0)));
+
+        assertThat(buffer.drain(Long.MAX_VALUE, 6000).stream()
+                        .mapToInt(tasks -> ((TaskEnds) tasks).count())
+                        .sum())
+                .isEqualTo(6000);
     }
 
     @Test
@@ -73,6 +112,6 @@ class EventBufferTest {
         buffer.add(new ApplicationEnd());
 
         assertThat(buffer.droppedEvents()).isPositive();
-        assertThat(buffer.drain(Long.MAX_VALUE)).last().isInstanceOf(ApplicationEnd.class);
+        assertThat(buffer.drain(Long.MAX_VALUE, Integer.MAX_VALUE)).last().isInstanceOf(ApplicationEnd.class);
     }
 }

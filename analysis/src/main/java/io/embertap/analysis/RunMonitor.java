@@ -70,7 +70,7 @@ public final class RunMonitor {
             unbooked.addAll(transactions.store().keys(RunTables.RUN, ""));
         }
         for (String runId : transactions.store().list(LIVE, "")) {
-            transactions.attempt((rows, outcome) -> watch(requireNonNull(rows.get(RunTables.RUN, runId))));
+            transactions.attempt((rows, outcome) -> resume(requireNonNull(rows.get(RunTables.RUN, runId))));
         }
     }
 
@@ -172,10 +172,19 @@ public final class RunMonitor {
         return Math.max(MIN_SILENCE_MS, MISSED_HEARTBEATS * (run.heartbeat == null ? 0 : run.heartbeat.intervalMs));
     }
 
-    private void watch(RunProfile run) {
+    /** A silence that was proven before a restart is not put down to that restart. */
+    private void resume(RunProfile run) {
+        Liveness liveness = watch(run);
+        liveness.noted = run.silent;
+        liveness.unheardSinceOutage = run.silent && run.lostInOutage;
+    }
+
+    private Liveness watch(RunProfile run) {
         long lostAfterMs = Math.min(settings.lostAfterMs(), requireNonNullElse(run.app.stallAfterMs, Long.MAX_VALUE));
-        live.put(run.runId, new Liveness(run.heardAt, silentAfterMs(run), lostAfterMs));
+        Liveness liveness = new Liveness(run.heardAt, silentAfterMs(run), lostAfterMs);
+        live.put(run.runId, liveness);
         changed.add(run.runId);
+        return liveness;
     }
 
     private void noticeSilence(String runId, Liveness liveness, long silentMs, long now) {
@@ -194,8 +203,9 @@ public final class RunMonitor {
         transactions.attempt((rows, outcome) -> {
             RunProfile run = rows.put(RunTables.RUN, runId, requireNonNull(rows.get(RunTables.RUN, runId)));
             run.silent = true;
+            run.lostInOutage = liveness.unheardSinceOutage;
             if (lost) {
-                run.markLost(liveness.unheardSinceOutage);
+                run.markLost(run.lostInOutage);
             }
         });
     }

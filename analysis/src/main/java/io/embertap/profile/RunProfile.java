@@ -159,6 +159,7 @@ public final class RunProfile {
     public void heard(long receivedAt) {
         heardAt = receivedAt;
         silent = false;
+        lostInOutage = false;
         if (state == State.LOST) {
             state = State.RUNNING;
             closed = false;

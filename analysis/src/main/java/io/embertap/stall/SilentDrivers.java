@@ -10,6 +10,7 @@ import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +74,7 @@ final class SilentDrivers implements ClusterRule {
                 .filter(app -> cutOff.containsKey(app.runId()) && !leftBehind.contains(app.runId()))
                 .toList();
         if (routeIsDown && !away.isEmpty()) {
-            verdicts.add(telemetryLost(away, cluster));
+            verdicts.add(telemetryLost(away, cluster, silence));
         }
         return verdicts;
     }
@@ -106,15 +107,18 @@ final class SilentDrivers implements ClusterRule {
                         + " again. If it does, look for a long garbage collection, and for Embertap's warning in its log.");
     }
 
-    private static Verdict telemetryLost(List<Demand> apps, ClusterState cluster) {
+    private static Verdict telemetryLost(List<Demand> apps, ClusterState cluster, Silence silence) {
         // A route that is down comes back. Drivers that died with work in progress do not, and somebody must hear of
         // it.
         long overdueMs = Demand.ESCALATION_FACTOR * cluster.stallAfterMs();
         List<Demand> busy = apps.stream()
                 .filter(app -> app.signs().busy() && !app.signs().lostInOutage())
                 .toList();
-        boolean lasts =
-                busy.stream().anyMatch(app -> cluster.now() - app.signs().heardAt() >= overdueMs);
+        boolean lasts = busy.stream()
+                .min(Comparator.comparingLong(app -> app.signs().heardAt()))
+                .filter(first ->
+                        cluster.now() - first.signs().heardAt() >= overdueMs && !silence.mayHaveBeenACut(first))
+                .isPresent();
         return new Verdict(
                 FindingType.TELEMETRY_LOST,
                 lasts ? Severity.CRITICAL : Severity.WARNING,
@@ -185,11 +189,22 @@ final class SilentDrivers implements ClusterRule {
                 }
                 if (Math.abs(signs.lastSilenceAt() - at) <= TOGETHER_MS) {
                     returned++;
-                } else if (signs.beganAt() < at && (!other.left() || signs.heardAt() > at + TOGETHER_MS)) {
+                } else if (wentOn(other, at)) {
                     undisturbed++;
                 }
             }
             return returned > undisturbed;
+        }
+
+        /** Whether no run was heard through its silence, and a later one has been since. Then all may have ended unheard. */
+        boolean mayHaveBeenACut(Demand app) {
+            long at = app.signs().heardAt();
+            return apps.stream().noneMatch(other -> wentOn(other, at))
+                    && apps.stream().anyMatch(other -> other.signs().beganAt() > at + TOGETHER_MS);
+        }
+
+        private static boolean wentOn(Demand app, long at) {
+            return app.signs().beganAt() < at && (!app.left() || app.signs().heardAt() > at + TOGETHER_MS);
         }
 
         /** Whether another attempt of its app has outlived it. */

@@ -179,6 +179,27 @@ class SilenceTest {
     }
 
     @Test
+    void aClusterWhoseAppsAllEndedInACutNeverPagesOnceItIsHeardAgain() {
+        vanish(400, busy("a"), busy("b"));
+        busy("later");
+        cluster.pass(500);
+
+        assertFiring("telemetry_lost", Severity.WARNING);
+    }
+
+    @Test
+    void aLaterAppIsNoExcuseIfTheRouteWasUpAllAlong() {
+        busy("bystander");
+        vanish(400, IntStream.range(0, 10).mapToObj(app -> busy("etl" + app)).toArray(FakeDriver[]::new));
+        busy("later");
+        cluster.pass(300);
+
+        assertThat(cluster.firing())
+                .extracting(Finding::type, Finding::severity)
+                .containsExactly(tuple("telemetry_lost", Severity.CRITICAL));
+    }
+
+    @Test
     void idleDriversThatFallSilentTogetherNeverPage() {
         vanish(900, cluster.driver("a").start(Map.of()), cluster.driver("b").start(Map.of()));
 

@@ -104,7 +104,7 @@ final class App {
 
     void step(long now) {
         if (now >= diesAt || (startedAt == 0 && now >= deadline)) {
-            leave();
+            leave(RunOutcome.FAILED, now);
         } else if (startedAt == 0) {
             startIfPlaced(now);
         } else if (now >= pausedUntil) {
@@ -241,10 +241,13 @@ final class App {
             last.ended = true;
             listener.send(last, now);
         }
-        leave();
+        leave(outcome, now);
     }
 
-    private void leave() {
+    private void leave(RunOutcome outcome, long now) {
+        if (cluster.watched) {
+            listener.exitSeenByWatch(outcome, now).ifPresent(cluster.exits::add);
+        }
         pods().forEach(cluster::release);
         gone = true;
     }

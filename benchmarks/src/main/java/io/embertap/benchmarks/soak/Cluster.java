@@ -5,6 +5,7 @@ import static io.embertap.driver.config.Sizes.GIB;
 import io.embertap.capacity.Amounts;
 import io.embertap.capacity.Capacity;
 import io.embertap.capacity.WatchedApp;
+import io.embertap.protocol.Batch;
 import io.embertap.protocol.ClusterManager;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -48,6 +49,9 @@ final class Cluster {
     final Kind kind;
     final boolean watched;
     final List<App> apps = new ArrayList<>();
+
+    /** The ends of drivers that its watch has yet to tell. */
+    final List<Batch> exits = new ArrayList<>();
 
     /** Until then its drivers cannot reach Kafka. */
     long cutOffUntil;

@@ -1,6 +1,7 @@
 package io.embertap.benchmarks.soak;
 
 import io.embertap.driver.app.FindingType;
+import io.embertap.finding.Finding;
 
 /** What is planted in a run, and what it must raise. */
 enum Fault {
@@ -21,12 +22,17 @@ enum Fault {
     UNSTABLE_RETRY(FindingType.SHUFFLE_NONDETERMINISM, true),
     CHANGED_RESULT(FindingType.RESULT_DIVERGENCE, true);
 
-    final FindingType type;
+    private final FindingType type;
     final boolean pages;
 
     Fault(FindingType type, boolean pages) {
         this.type = type;
         this.pages = pages;
+    }
+
+    /** A driver that had paused when its cluster died fell silent alone. */
+    boolean isShownBy(Finding finding) {
+        return finding.is(type) || (this == DEAD_CLUSTER && finding.is(FindingType.DRIVER_LOST));
     }
 
     boolean isOfStream() {

@@ -3,9 +3,12 @@ package io.embertap.benchmarks.soak;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.Event;
 import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.RunKey;
+import io.embertap.protocol.RunOutcome;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a driver's listener does with its events: it buffers them, and sends a batch until Kafka takes it. */
@@ -27,6 +30,17 @@ final class Listener {
 
     boolean hasUnsent() {
         return unconfirmed != null;
+    }
+
+    /** What a watch of its cluster writes when its pod ends. It does so only for a run that the service has heard of. */
+    Optional<Batch> exitSeenByWatch(RunOutcome outcome, long now) {
+        ProgramExit exit = new ProgramExit();
+        exit.witness = ProgramExit.CLUSTER;
+        exit.time = now;
+        exit.outcome = outcome;
+        return sequence > (hasUnsent() ? 1 : 0)
+                ? Optional.of(Batch.of(run, ProgramExit.CLUSTER, 0, List.of(exit)))
+                : Optional.empty();
     }
 
     void add(Event event) {

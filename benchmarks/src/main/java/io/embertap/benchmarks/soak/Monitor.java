@@ -9,7 +9,6 @@ import io.embertap.analysis.RunMonitor;
 import io.embertap.analysis.TransactionRunner;
 import io.embertap.analysis.store.MemoryStore;
 import io.embertap.analysis.store.Store;
-import io.embertap.capacity.Capacity;
 import io.embertap.capacity.CapacityPart;
 import io.embertap.finding.Finding;
 import io.embertap.protocol.Batch;
@@ -17,7 +16,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The service's rules, wired as its topology wires them, with their stores in the heap. */
@@ -63,10 +61,12 @@ final class Monitor {
         });
     }
 
-    void snapshot(String cluster, Supplier<Capacity> capacity, long now) {
+    void watch(Cluster cluster, long now) {
         if (running) {
-            CapacityPart part = new CapacityPart(cluster, "at" + now, 0, 1, capacity.get());
+            CapacityPart part = new CapacityPart(cluster.name, "at" + now, 0, 1, cluster.snapshot());
             backlog.add(() -> clusters.accept(part, now));
+            cluster.exits.forEach(exit -> send(exit, now));
+            cluster.exits.clear();
         }
     }
 

@@ -28,7 +28,8 @@ public final class Score {
 
     void note(Finding finding) {
         List<String> faulty = finding.appIds().stream()
-                .filter(appId -> planted.containsKey(appId) && finding.is(planted.get(appId).type))
+                .filter(appId ->
+                        planted.containsKey(appId) && planted.get(appId).isShownBy(finding))
                 .toList();
         found.addAll(faulty);
         if (finding.severity() == Severity.CRITICAL) {

@@ -106,7 +106,7 @@ public final class Soak {
         for (Cluster cluster : Stream.concat(fleet.stream(), stages.stream()).toList()) {
             cluster.step(now);
             if (cluster.watched) {
-                monitor.snapshot(cluster.name, cluster::snapshot, now);
+                monitor.watch(cluster, now);
             }
         }
         stages.removeIf(cluster -> cluster.apps.isEmpty());

@@ -58,7 +58,7 @@ public record AppSummary(
         Checks resultChecks,
         int recommendationCount) {
 
-    /** A summary is published with every change, and each device is several series. */
+    /** A summary is made with every change, and each device is several series. */
     private static final int MAX_GPU_DEVICES = 16;
 
     private static final double HOUR_MS = 3_600_000;

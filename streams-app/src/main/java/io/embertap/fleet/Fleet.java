@@ -10,9 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The runs' summaries, the findings and the costs, from the compacted topics. Each replica has its own copy in its heap. */
 public final class Fleet {
+
+    /** Further back than this, it is the broker's clock that has been set back. */
+    private static final long MAX_BEHIND_MS = 60_000;
 
     private final Listing<AppSummary> apps;
     private final Listing<Finding> findings;
@@ -40,6 +44,37 @@ public final class Fleet {
     /** By run id, newest first. */
     public Listing<AppSummary> apps() {
         return apps;
+    }
+
+    /** Takes a record of the profiles topic. It can be behind what this replica knows of its own runs. */
+    public void published(String runId, @Nullable AppSummary app) {
+        synchronized (apps) {
+            if (app == null || !isBehind(app)) {
+                apps.set(runId, app);
+            }
+        }
+    }
+
+    /** Takes the latest figures of one of this replica's own runs. Only the topic starts or ends a run. */
+    public void refresh(AppSummary app) {
+        synchronized (apps) {
+            if (stillRunning(app).isPresent()) {
+                apps.set(app.runId(), app);
+            }
+        }
+    }
+
+    private boolean isBehind(AppSummary app) {
+        long behindMs = stillRunning(app)
+                .map(listed -> listed.heardAt() - app.heardAt())
+                .orElse(0L);
+        return behindMs > 0 && behindMs < MAX_BEHIND_MS;
+    }
+
+    private Optional<AppSummary> stillRunning(AppSummary app) {
+        return apps.get(app.runId())
+                .filter(listed ->
+                        listed.state() == RunProfile.State.RUNNING && app.state() == RunProfile.State.RUNNING);
     }
 
     /** By id: the firing ones first, then newest first. */

@@ -3,6 +3,7 @@ package io.embertap.fleet;
 import io.embertap.analysis.aggregate.StoredProfile;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** What the routes need of the part that processes events. */
 public interface Processing {
@@ -11,6 +12,9 @@ public interface Processing {
 
     /** False once processing has stopped for good, so that only a restart helps. */
     boolean alive();
+
+    /** Tells by their ids which runs this replica processes now. */
+    Predicate<String> ownRuns();
 
     /** Applies the view to the run, if this replica has it. */
     <T> Lookup<T> lookUp(String runId, Function<StoredProfile, T> view);

@@ -91,7 +91,12 @@ public final class Service implements AutoCloseable {
         String url = "http://" + replica.host() + ":" + httpPort;
         String publicUrl = requireNonNullElse(web.publicUrl(), url);
         FleetMetrics metrics = new FleetMetrics(
-                fleet, settings.maxAppsInMetrics(), settings.maxMetricsBytes(), settings.metricsLingerMs(), publicUrl);
+                fleet,
+                pipeline::ownRuns,
+                settings.maxAppsInMetrics(),
+                settings.maxMetricsBytes(),
+                settings.metricsLingerMs(),
+                publicUrl);
         parts.push(WebServer.start(web, httpPort, publicUrl, fleet, pipeline, metrics, health));
         return new Service(fleet, pipeline, access.servers(), url, parts);
     }

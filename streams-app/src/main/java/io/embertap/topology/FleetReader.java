@@ -119,7 +119,7 @@ final class FleetReader implements AutoCloseable {
         activeAtNanos = value == null ? activeAtNanos : System.nanoTime();
         try {
             if (record.topic().equals(topics.profiles())) {
-                fleet.apps().set(record.key(), value == null ? null : Json.readRecord(value, AppSummary.class));
+                fleet.published(record.key(), value == null ? null : Json.readRecord(value, AppSummary.class));
             } else if (record.topic().equals(topics.tuning())) {
                 fleet.tunings().set(record.key(), value == null ? null : Json.readRecord(value, WorkloadTuning.class));
             } else if (record.topic().equals(topics.costs())) {

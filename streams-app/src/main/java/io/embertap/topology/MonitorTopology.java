@@ -1,6 +1,7 @@
 package io.embertap.topology;
 
 import io.embertap.analysis.AnalysisSettings;
+import io.embertap.fleet.Fleet;
 import io.embertap.topology.Outputs.Sink;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.Topology;
@@ -17,6 +18,7 @@ final class MonitorTopology {
             int eventPartitions,
             AnalysisSettings settings,
             WatchAssignment duty,
+            Fleet fleet,
             PipelineMeters meters) {
         String runs = RunProcessor.NAME;
         String clusters = ClusterProcessor.NAME;
@@ -25,7 +27,11 @@ final class MonitorTopology {
         return new Topology()
                 .addSource("events", topics.events())
                 .addSource("comparisons", topics.comparisons())
-                .addProcessor(runs, () -> new RunProcessor(topics, settings, meters), "events", "comparisons")
+                .addProcessor(
+                        runs,
+                        () -> new RunProcessor(topics, eventPartitions, settings, fleet, meters),
+                        "events",
+                        "comparisons")
                 .addStateStore(store(Topics.RUN_STORE), runs)
                 .addSink(Sink.PROFILES.of(runs), topics.profiles(), runs)
                 .addSink(Sink.RECOMMENDATIONS.of(runs), topics.recommendations(), runs)

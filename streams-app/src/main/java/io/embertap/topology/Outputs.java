@@ -59,14 +59,12 @@ final class Outputs {
         this.meters = meters;
     }
 
+    /** Sends all of it but the summaries, which are paced. */
     void publish(Outcome outcome, long time) {
         outcome.faults.all().forEach(fault -> count("A rule failed; the others go on", fault));
-        // Findings go first, so that whoever sees a run end tends to have its findings already.
         outcome.findings.forEach(finding -> send(Sink.FINDINGS, finding.id(), Json.record(finding)));
         outcome.newAdvice.forEach(
                 profile -> send(Sink.RECOMMENDATIONS, profile.run().runId, Json.record(AppAdvice.of(profile))));
-        outcome.profiles.forEach(
-                profile -> send(Sink.PROFILES, profile.run().runId, Json.record(AppSummary.of(profile))));
         outcome.demands.forEach(demand -> send(
                 Sink.DEMAND,
                 demand.member().cluster(),
@@ -95,6 +93,10 @@ final class Outputs {
             send(Sink.PROFILES, runId, null);
             send(Sink.RECOMMENDATIONS, runId, null);
         }
+    }
+
+    void publish(AppSummary app) {
+        send(Sink.PROFILES, app.runId(), Json.record(app));
     }
 
     void broadcast(PartitionWatermark flow) {

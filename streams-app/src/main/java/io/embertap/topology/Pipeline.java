@@ -14,6 +14,8 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -45,9 +47,16 @@ public final class Pipeline implements Processing, AutoCloseable {
     private final FleetReader fleetReader;
     private final CapacityWatches watches;
     private final Replica replica;
+    private final Supplier<Share> share;
 
     private Pipeline(
-            KafkaStreams streams, Ticker ticker, FleetReader fleetReader, CapacityWatches watches, Replica replica) {
+            KafkaStreams streams,
+            Ticker ticker,
+            FleetReader fleetReader,
+            CapacityWatches watches,
+            Replica replica,
+            Supplier<Share> share) {
+        this.share = share;
         this.watches = watches;
         this.streams = streams;
         this.ticker = ticker;
@@ -68,7 +77,7 @@ public final class Pipeline implements Processing, AutoCloseable {
         WatchAssignment duty = new WatchAssignment();
         try {
             KafkaStreams streams = new KafkaStreams(
-                    MonitorTopology.build(access.topics(), layout.eventPartitions(), settings, duty, meters),
+                    MonitorTopology.build(access.topics(), layout.eventPartitions(), settings, duty, fleet, meters),
                     streamsSettings(access, replica, layout.stateId()));
             streams.setUncaughtExceptionHandler(failure -> restartThread(failure, meters));
             Gauge.builder(
@@ -84,12 +93,15 @@ public final class Pipeline implements Processing, AutoCloseable {
             FleetReader reader = new FleetReader(access, fleet, meters);
             // A watch sees apps that have no listener.
             BooleanSupplier idle = () -> clusters.isEmpty() && reader.seesNoActivity();
+            Supplier<Share> share =
+                    () -> Share.of(streams, replica, access.topics().events(), layout.eventPartitions());
             Pipeline pipeline = new Pipeline(
                     streams,
-                    new Ticker(access, layout.eventPartitions(), idle, meters),
+                    new Ticker(access, share, idle, meters),
                     reader,
                     new CapacityWatches(access, duty, settings),
-                    replica);
+                    replica,
+                    share);
             fleet.watches().expect(clusters.keySet());
             pipeline.watches.start(clusters, layout.eventPartitions(), registry);
             streams.start();
@@ -107,7 +119,7 @@ public final class Pipeline implements Processing, AutoCloseable {
         settings.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
         settings.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksMemory.class);
         // A poll is unpacked whole, and after an outage every batch is a large one.
-        settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 200);
+        settings.put(StreamsConfig.mainConsumerPrefix(ConsumerConfig.MAX_POLL_RECORDS_CONFIG), 100);
         settings.put(
                 StreamsConfig.mainConsumerPrefix(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG), KafkaAccess.FETCH_WAIT_MS);
         // Events and comparisons share a task, and neither need wait for the other.
@@ -170,13 +182,18 @@ public final class Pipeline implements Processing, AutoCloseable {
     }
 
     @Override
+    public Predicate<String> ownRuns() {
+        return share.get()::hasRun;
+    }
+
+    @Override
     public <T> Lookup<T> lookUp(String runId, Function<StoredProfile, T> view) {
         try {
             KeyQueryMetadata owner = streams.queryMetadataForKey(Topics.RUN_STORE, runId, new StringSerializer());
             if (owner == null || owner.activeHost().equals(HostInfo.unavailable())) {
                 return new Lookup.Moving<>();
             }
-            if (!owner.activeHost().equals(new HostInfo(replica.host(), replica.port()))) {
+            if (!owner.activeHost().equals(replica.address())) {
                 return new Lookup.Elsewhere<>(
                         owner.activeHost().host(), owner.activeHost().port());
             }

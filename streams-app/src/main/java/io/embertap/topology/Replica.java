@@ -1,6 +1,7 @@
 package io.embertap.topology;
 
 import java.nio.file.Path;
+import org.apache.kafka.streams.state.HostInfo;
 
 /**
  * This copy of the service.
@@ -9,4 +10,8 @@ import java.nio.file.Path;
  * @param returns whether it comes back after a stop, so that its partitions should wait for it
  * @param host where other replicas reach its routes
  */
-public record Replica(String id, boolean returns, String host, int port, Path stateDirectory) {}
+public record Replica(String id, boolean returns, String host, int port, Path stateDirectory) {
+    HostInfo address() {
+        return new HostInfo(host, port);
+    }
+}

@@ -3,10 +3,14 @@ package io.embertap.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.embertap.analysis.AnalysisSettings;
+import io.embertap.analysis.Outcome;
 import io.embertap.analysis.PartitionWatermark;
 import io.embertap.analysis.RunMonitor;
 import io.embertap.analysis.TransactionRunner;
 import io.embertap.analysis.aggregate.BatchAggregator;
+import io.embertap.analysis.aggregate.StoredProfile;
+import io.embertap.api.AppSummary;
+import io.embertap.fleet.Fleet;
 import io.embertap.profile.Comparison;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
@@ -25,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     static final String NAME = "runs";
 
-    /** Every replica sends ticks, but more of them prove no more. */
+    /** Several replicas send ticks, but more of them prove no more. */
     private static final long TICK_INTERVAL_MS = Ticker.INTERVAL_MS * 4 / 5;
 
     /** By the wall clock, so that a backlog's many batches of one run are judged together. */
@@ -34,19 +38,24 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     private static final byte[] PROBE_KEY = Probe.KEY.getBytes(UTF_8);
 
     private final String comparisonsTopic;
+    private final int partitions;
     private final AnalysisSettings settings;
+    private final Fleet fleet;
     private final PipelineMeters meters;
     private ProcessorContext<byte[], byte[]> context;
     private int partition;
     private Outputs outputs;
     private CachedTables store;
     private RunMonitor monitor;
+    private SummaryPacer summaries;
     private long now;
     private long tickedAt;
     private @Nullable Cancellable judging;
 
     @SuppressWarnings("NullAway.Init")
-    RunProcessor(Topics topics, AnalysisSettings settings, PipelineMeters meters) {
+    RunProcessor(Topics topics, int partitions, AnalysisSettings settings, Fleet fleet, PipelineMeters meters) {
+        this.partitions = partitions;
+        this.fleet = fleet;
         comparisonsTopic = topics.comparisons();
         this.settings = settings;
         this.meters = meters;
@@ -58,8 +67,8 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         partition = context.taskId().partition();
         outputs = new Outputs(context, NAME, meters);
         store = new CachedTables(context.getStateStore(Topics.RUN_STORE));
-        monitor = new RunMonitor(
-                new TransactionRunner(store, outcome -> outputs.publish(outcome, now), outputs::fault), settings);
+        summaries = new SummaryPacer(partitions, outputs::publish);
+        monitor = new RunMonitor(new TransactionRunner(store, this::publish, outputs::fault), settings);
         // Streams reuses a processor after an aborted transaction, and then feeds it the same records again.
         now = 0;
         tickedAt = 0;
@@ -128,7 +137,19 @@ final class RunProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             return;
         }
         // A finding fires when it is found. Dated back, one from the backlog could be over before anyone saw it.
-        monitor.judgeChanged(Math.max(now, context.currentSystemTimeMs()));
+        long foundAt = Math.max(now, context.currentSystemTimeMs());
+        monitor.judgeChanged(foundAt);
+        summaries.release(foundAt);
+    }
+
+    private void publish(Outcome outcome) {
+        // Findings go first, so that whoever sees a run end tends to have its findings already.
+        outputs.publish(outcome, now);
+        for (StoredProfile profile : outcome.profiles) {
+            AppSummary app = AppSummary.of(profile);
+            fleet.refresh(app);
+            summaries.offer(app);
+        }
     }
 
     private void accept(Record<byte[], byte[]> record) {

@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends the service's own ticks through every partition of the events topic, to prove that each is flowing. */
+/** Sends the service's own ticks through the partitions of the events topic, to prove that each is flowing. */
 final class Ticker implements AutoCloseable {
     /** No run id has an exclamation mark. */
     static final String KEY = "!tick";
@@ -42,18 +43,18 @@ final class Ticker implements AutoCloseable {
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "embertap-ticker"));
     private final String topic;
-    private final int partitions;
+    private final Supplier<Share> share;
     private final BooleanSupplier idle;
     private final PipelineMeters meters;
     private long tickedAtNanos = System.nanoTime();
     private volatile @Nullable String trouble;
     private volatile @Nullable Future<?> rounds;
 
-    Ticker(KafkaAccess access, int partitions, BooleanSupplier idle, PipelineMeters meters) {
+    Ticker(KafkaAccess access, Supplier<Share> share, BooleanSupplier idle, PipelineMeters meters) {
         this.idle = idle;
         this.meters = meters;
         topic = access.topics().events();
-        this.partitions = partitions;
+        this.share = share;
         Map<String, Object> settings = access.clientSettings("ticker");
         // A tick that cannot be sent soon is not worth sending later.
         settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, false);
@@ -95,7 +96,7 @@ final class Ticker implements AutoCloseable {
     private void tick() {
         try {
             List<Future<?>> sends = new ArrayList<>();
-            for (int partition = 0; partition < partitions; partition++) {
+            for (int partition : share.get().partitionsToTick()) {
                 sends.add(producer.send(new ProducerRecord<>(topic, partition, KEY_BYTES, VALUE)));
             }
             for (Future<?> send : sends) {

@@ -20,24 +20,29 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
-/** Reads the series of apps and findings from the fleet, at scrape time. */
+/** Reads the series of all findings, and of this replica's own runs, from the fleet at scrape time. */
 public final class FleetMetrics implements MultiCollector {
     private static final int MAX_APP_IDS = 10;
     private static final long RECENT_MS = Duration.ofDays(1).toMillis();
 
     private final Fleet fleet;
+    private final Supplier<Predicate<String>> ownRuns;
     private final int maxApps;
     private final long maxBytes;
     private final long lingerMs;
     private final String url;
 
     /** A run keeps its series for {@code lingerMs} after its last batch, so that even a short one gets scraped. */
-    public FleetMetrics(Fleet fleet, int maxApps, long maxBytes, long lingerMs, String url) {
+    public FleetMetrics(
+            Fleet fleet, Supplier<Predicate<String>> ownRuns, int maxApps, long maxBytes, long lingerMs, String url) {
         this.url = url;
         this.fleet = fleet;
+        this.ownRuns = ownRuns;
         this.maxApps = maxApps;
         this.maxBytes = maxBytes;
         this.lingerMs = lingerMs;
@@ -134,13 +139,16 @@ public final class FleetMetrics implements MultiCollector {
                         1);
             }
         }
-        List<Shown> shown = withinLimits(apps, troubled);
+        Predicate<String> owned = ownRuns.get();
+        List<AppSummary> own =
+                apps.stream().filter(app -> owned.test(app.runId())).toList();
+        List<Shown> shown = withinLimits(own, troubled);
         shown.forEach(app -> series.addAll(app.series));
         series.gauge(
                 "apps_omitted",
-                "Runs that have no series because of metrics.max.apps or metrics.max.size",
+                "This replica's runs that have no series because of metrics.max.apps or metrics.max.size",
                 Labels.EMPTY,
-                apps.size() - shown.size());
+                own.size() - shown.size());
     }
 
     private record Shown(Series series, long bytes, int rank) {}

@@ -87,7 +87,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
         Replica replica = new Replica("test", false, "localhost", 1, Files.createTempDirectory("embertap-state-"));
         KafkaAccess access = new KafkaAccess(Map.of("bootstrap.servers", "localhost:1"), topics, 1, null);
         driver = new TopologyTestDriver(
-                MonitorTopology.build(topics, 1, SETTINGS, new WatchAssignment(), new PipelineMeters(meters)),
+                MonitorTopology.build(topics, 1, SETTINGS, new WatchAssignment(), fleet, new PipelineMeters(meters)),
                 Pipeline.streamsSettings(access, replica, ""),
                 Instant.ofEpochMilli(START));
         events = driver.createInputTopic(topics.events(), new StringSerializer(), new ByteArraySerializer());
@@ -133,7 +133,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
         return fake;
     }
 
-    void silence(FakeDriver... fakes) {
+    public void silence(FakeDriver... fakes) {
         List.of(fakes).forEach(beating::remove);
     }
 
@@ -213,7 +213,7 @@ public final class Simulation implements BeforeEachCallback, AfterEachCallback {
     void send(String key, byte[] value) {
         events.pipeInput(key, value, now);
         for (TestRecord<String, byte[]> record : read(topics.profiles())) {
-            fleet.apps().set(record.key(), parse(record, AppSummary.class));
+            fleet.published(record.key(), parse(record, AppSummary.class));
         }
         for (TestRecord<String, byte[]> record : read(topics.tuning())) {
             fleet.tunings().set(record.key(), parse(record, WorkloadTuning.class));

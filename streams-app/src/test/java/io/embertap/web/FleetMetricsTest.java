@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.embertap.protocol.ExecutorAdded;
+import io.embertap.protocol.JobStart;
 import io.embertap.testing.FakeDriver;
 import io.embertap.testing.Scrape;
 import io.embertap.testing.ScriptedRun;
@@ -12,6 +13,7 @@ import io.embertap.topology.Simulation;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -21,6 +23,8 @@ class FleetMetricsTest {
 
     @RegisterExtension
     final Simulation cluster = new Simulation();
+
+    private Predicate<String> owned = runId -> true;
 
     @Test
     void seriesCarryOwnerLabelsAndBaseUnits() {
@@ -132,6 +136,29 @@ class FleetMetricsTest {
                 .doesNotContain("__name__");
     }
 
+    @Test
+    void anotherReplicasRunHasNoSeriesButIsCountedAndKeepsItsFinding() {
+        FakeDriver own = cluster.driver("own").start(Map.of()).work();
+        FakeDriver foreign = cluster.driver("foreign").start(Map.of()).work();
+        foreign.send(new JobStart());
+        cluster.driver("also-foreign").start(Map.of());
+        cluster.pass(40);
+        cluster.silence(foreign);
+        cluster.pass(130);
+        owned = own.runId()::equals;
+
+        String scrape = scrape(10);
+
+        assertThat(scrape.lines().filter(line -> line.startsWith("embertap_app_")))
+                .isNotEmpty()
+                .allMatch(line -> line.contains(own.runId()));
+        assertThat(scrape)
+                .contains(
+                        "embertap_finding_firing{app_ids=\"foreign\"",
+                        "embertap_apps_running{cluster=\"prod\"} 2.0",
+                        "embertap_apps_omitted 0.0");
+    }
+
     private String scrape(int maxApps) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         assertThatCode(() -> PrometheusTextFormatWriter.create()
@@ -139,6 +166,7 @@ class FleetMetricsTest {
                                 text,
                                 new FleetMetrics(
                                                 cluster.fleet(),
+                                                () -> owned,
                                                 maxApps,
                                                 MAX_BYTES,
                                                 LINGER_MS,

@@ -13,18 +13,21 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
 
 /**
- * Runs a fleet against one replica with a 1 GB heap, and then adds an app that floods. The arguments are the number of
+ * Starts one replica with a 1 GB heap under a running fleet, and then adds an app that floods. The arguments are the number of
  * apps, the seconds that the service's JVM gets to warm up, and those for which each of the two is watched. It needs Linux.
  */
 public final class FleetLoad {
     private static final int FLOOD_WARM_UP_SECONDS = 25;
     private static final int COST_SECONDS = 20;
+    private static final int PARTITIONS = 12;
+    private static final double CAUGHT_UP_SECONDS = 2;
     private static final long CLUE_EVERY_MS = 370;
     private static final long SCRAPE_PAUSE_MS = 150;
     private static final double CLUE_PATIENCE_SECONDS = 30;
-    private static final String FLOOD_TASKS_PER_SECOND = "60000";
+    private static final String FLOOD_TASKS_PER_SECOND = "80000";
 
     /** Searching a whole scrape for each clue would take a third of a core from what is being measured. */
     private static final List<String> WATCHED = List.of(
@@ -41,18 +44,22 @@ public final class FleetLoad {
         this.port = port;
     }
 
-    public static void main(String[] arguments) throws IOException, InterruptedException {
+    public static void main(String[] arguments) throws IOException, InterruptedException, ExecutionException {
         Workbench.requireArguments(arguments, 3, "FleetLoad APPS WARM_UP_SECONDS SECONDS");
         int seconds = Integer.parseInt(arguments[2]);
         try (Workbench bench = new Workbench()) {
             BrokerProcess broker = bench.broker();
             int port = Ports.free();
-            Children.Child service = bench.serve(broker, port);
+            broker.createTopic("embertap.events", PARTITIONS);
             try (LiveFleet fleet = new LiveFleet(broker.address(), Integer.parseInt(arguments[0]))) {
+                long start = System.nanoTime();
+                Children.Child service = bench.serve(broker, port);
                 FleetLoad load = new FleetLoad(fleet, port);
                 System.out.println("The fleet alone");
                 fleet.plantClues(CLUE_EVERY_MS);
-                load.warmUp(Integer.parseInt(arguments[1]));
+                long behindUntil = load.warmUp(Integer.parseInt(arguments[1]));
+                System.out.printf(
+                        Locale.ROOT, "  caught up for good %.0f s after its start%n", (behindUntil - start) / 1e9);
                 List<Double> compressed = new ArrayList<>();
                 while (compressed.size() < 20) {
                     compressed.add(Scrapes.secondsWithGzip(port));
@@ -75,8 +82,8 @@ public final class FleetLoad {
                         Locale.ROOT,
                         "  its listener dropped %,.0f events%n",
                         Scrapes.value(Scrapes.fetch(port), "embertap_app_dropped_events_total{app_id=\"local-"));
+                System.out.println("The most resident memory: " + new ProcessUse(service).peakResident());
             }
-            System.out.println("The most resident memory: " + new ProcessUse(service).peakResident());
         }
     }
 
@@ -96,15 +103,22 @@ public final class FleetLoad {
                 (bytes + broker.storedBytes("embertap.")) / 1e6 / COST_SECONDS);
     }
 
-    private void warmUp(int seconds) throws IOException, InterruptedException {
+    /** Returns when the replica was first seen to have caught up, without falling behind again. */
+    private long warmUp(int seconds) throws IOException, InterruptedException {
         List<Double> lags = new ArrayList<>();
         long start = System.nanoTime();
+        long caughtUpAt = start;
+        boolean behind = true;
         while (Seconds.since(start) < seconds) {
             Thread.sleep(3000);
-            lags.add(Scrapes.value(Scrapes.fetch(port), "embertap_lag_seconds"));
+            double lag = Scrapes.value(Scrapes.fetch(port), "embertap_lag_seconds");
+            lags.add(lag);
+            caughtUpAt = behind || lag > CAUGHT_UP_SECONDS ? System.nanoTime() : caughtUpAt;
+            behind = lag > CAUGHT_UP_SECONDS;
         }
         lags.removeIf(lag -> lag.isNaN());
         Seconds.print("lag while warming up", lags);
+        return caughtUpAt;
     }
 
     private void watch(int seconds) throws IOException, InterruptedException {
@@ -144,6 +158,10 @@ public final class FleetLoad {
                 rise(first, latest, "embertap_cpu_seconds_total") / elapsed,
                 Collections.min(heaps),
                 Collections.max(heaps));
+        System.out.printf(
+                Locale.ROOT,
+                "  %,.0f shuffle reads verified so far%n",
+                Scrapes.sum(latest, "embertap_app_shuffle_checks_total", "outcome=\"verified\""));
         Seconds.print("lag, first third", lags.subList(0, lags.size() / 3));
         Seconds.print("lag, last third", lags.subList(2 * lags.size() / 3, lags.size()));
         Seconds.print(

@@ -16,10 +16,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * Synthetic apps that run in real time. A tenth end 100 tasks a second, four tenths 2.5, and the others only send
- * heartbeats, until one of them is asked for a piece of evidence.
+ * heartbeats, until one of them is asked for a piece of evidence. A quarter of those that work check their shuffles.
  */
 final class LiveFleet implements AutoCloseable {
     private static final long LISTENER_PAUSE_MS = 500;
@@ -49,10 +50,11 @@ final class LiveFleet implements AutoCloseable {
         // Real drivers compress on their own machines. Here fewer, larger requests leave the cores to the service.
         publisher = new Publisher(servers, "embertap.events", Map.of("linger.ms", 40));
         for (int number = 0; number < apps; number++) {
+            UnaryOperator<SyntheticApp> setUp = number / 10 % 4 == 0 ? SyntheticApp::checkingShuffles : app -> app;
             if (number % 10 == 0) {
-                drive(newApp(50, 2000), LISTENER_PAUSE_MS, 50);
+                drive(setUp.apply(newApp(50, 2000)), LISTENER_PAUSE_MS, 50);
             } else if (number % 10 < 5) {
-                drive(newApp(4, 200), 2000, 5);
+                drive(setUp.apply(newApp(4, 200)), 2000, 5);
             } else {
                 addQuietApp();
             }

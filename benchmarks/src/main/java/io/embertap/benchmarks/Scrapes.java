@@ -46,6 +46,14 @@ final class Scrapes {
         return kept.toString();
     }
 
+    /** The sum of the series of one name that have a label. */
+    static double sum(String scrape, String name, String label) {
+        return scrape.lines()
+                .filter(line -> line.startsWith(name) && line.contains(label))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+                .sum();
+    }
+
     /** The value of the first line that starts with the text, or NaN. */
     static double value(String scrape, String start) {
         int line = scrape.indexOf("\n" + start);

@@ -44,12 +44,12 @@ final class Workbench implements AutoCloseable {
                 "--http-port",
                 String.valueOf(port),
                 "--data-dir",
-                directory.resolve("service").toString(),
+                directory.resolve("service-" + port).toString(),
                 "--set",
                 "metrics.max.apps=100000");
         Stream.of(settings).forEach(setting -> serve.command().addAll(List.of("--set", setting)));
         serve.environment().merge("JAVA_OPTS", "-Xmx1g", (own, ours) -> own + " " + ours);
-        Children.Child service = children.start("serve", serve);
+        Children.Child service = children.start("serve-" + port, serve);
         service.awaitOutput("ready");
         return service;
     }

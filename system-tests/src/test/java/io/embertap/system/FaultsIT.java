@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * After each fault under load, the totals and findings are those of an undisturbed run. The seed gives the load and the
+ * After each fault under load, the totals, outcomes, costs, tuning and findings are those of an undisturbed run. The seed gives the load and the
  * moment of the fault; {@code -Dembertap.seed} tries another.
  */
 class FaultsIT {
@@ -37,6 +37,8 @@ class FaultsIT {
     private static final long YEAR_MS = Duration.ofDays(365).toMillis();
     private static final List<String> PLANTED = List.of(
             "result_divergence critical firing [worker-2, worker-3]",
+            "run_failed warning firing [worker-4]",
+            "run_failed warning firing [worker-5]",
             "scheduling_deadlock critical firing " + SeededFleet.STUCK,
             "shuffle_corruption critical firing [worker-1]");
 
@@ -65,9 +67,25 @@ class FaultsIT {
                                 .at("/totals/numCompleteTasks")
                                 .asLong()
                         == app.tasks()));
-        await().atMost(RunningService.PATIENCE)
-                .untilAsserted(
-                        () -> assertThat(FleetOutcome.of(service).findings()).isEqualTo(PLANTED));
+        await().atMost(RunningService.PATIENCE).untilAsserted(() -> {
+            FleetOutcome outcome = FleetOutcome.of(service);
+            assertThat(outcome.findings()).isEqualTo(PLANTED);
+            assertThat(outcome.apps().values())
+                    .filteredOn(app -> app.path("outcome").asText().equals("succeeded"))
+                    .hasSize(workers.size() - 2);
+            assertThat(outcome.costs().values())
+                    .hasSameSizeAs(workers)
+                    .allMatch(line -> line.path("runs").asInt() == 1
+                            && line.path("coreHours").asDouble() > 0);
+            assertThat(List.of("worker-4", "worker-5")).allSatisfy(failed -> {
+                assertThat(outcome.apps().get(failed).path("cause").asText()).isEqualTo("executor_heap");
+                assertThat(outcome.tunings()
+                                .get(failed)
+                                .at("/settings/spark.executor.memory")
+                                .asText())
+                        .isEqualTo("16g");
+            });
+        });
         undisturbed = FleetOutcome.of(service);
         fleet.close();
         service.child.kill();
@@ -208,13 +226,15 @@ class FaultsIT {
                     .untilAsserted(() -> assertThat(pager.posts)
                             .extracting(post -> post.path("event_action").asText())
                             .containsExactly("trigger", "trigger", "trigger"));
-            assertThat(chat.posts).isEmpty();
+            assertThat(chat.posts).hasSize(2).allMatch(post -> post.toString().contains("A Spark run failed"));
             long tasks = undisturbed.apps().values().stream()
                     .mapToLong(app -> app.at("/totals/numCompleteTasks").asLong())
                     .sum();
             assertThat(monitoring.query("count(embertap_ready == 1)")).isEqualTo(3);
-            assertThat(monitoring.query("sum(max without (instance) (embertap_app_tasks_total))"))
-                    .isEqualTo((double) tasks);
+            // Each app's series come from its own replica alone.
+            await().atMost(RunningService.PATIENCE)
+                    .untilAsserted(() -> assertThat(monitoring.query("sum(embertap_app_tasks_total)"))
+                            .isEqualTo((double) tasks));
         }
     }
 
@@ -312,6 +332,8 @@ class FaultsIT {
                     FleetOutcome outcome = FleetOutcome.of(service);
                     assertThat(outcome.findings()).isEqualTo(undisturbed.findings());
                     assertThat(outcome.apps()).containsExactlyEntriesOf(undisturbed.apps());
+                    assertThat(outcome.costs()).containsExactlyEntriesOf(undisturbed.costs());
+                    assertThat(outcome.tunings()).containsExactlyEntriesOf(undisturbed.tunings());
                 });
     }
 }

@@ -14,12 +14,24 @@ import java.util.stream.Stream;
  *
  * @param findings every finding that ever fired, so that a false or a second one shows
  */
-record FleetOutcome(Map<String, JsonNode> apps, List<String> findings) {
+record FleetOutcome(
+        Map<String, JsonNode> apps, List<String> findings, Map<String, JsonNode> costs, Map<String, JsonNode> tunings) {
     private static final List<String> APP_FIELDS = List.of(
-            "state", "complete", "missing", "totals", "jobCounts", "stageCounts", "shuffleChecks", "resultChecks");
+            "state",
+            "outcome",
+            "cause",
+            "exitCode",
+            "complete",
+            "missing",
+            "totals",
+            "jobCounts",
+            "stageCounts",
+            "shuffleChecks",
+            "resultChecks");
 
     static FleetOutcome of(RunningService service) throws IOException, InterruptedException {
         Map<String, JsonNode> apps = new TreeMap<>();
+        Map<String, JsonNode> tunings = new TreeMap<>();
         for (JsonNode summary : service.json("/api/v1/apps?limit=1000").path("apps")) {
             JsonNode full = service.json("/api/v1/apps/" + summary.path("runId").asText());
             ObjectNode figures = summary.<ObjectNode>deepCopy().retain(APP_FIELDS);
@@ -31,6 +43,18 @@ record FleetOutcome(Map<String, JsonNode> apps, List<String> findings) {
                                 .toList());
             }
             apps.put(summary.path("appId").asText(), figures);
+            for (JsonNode tuning : service.json("/api/v1/tuning?workload="
+                            + summary.path("workload").asText())
+                    .path("tuning")) {
+                tuning.path("steps").forEach(step -> ((ObjectNode) step).remove("at"));
+                tunings.put(
+                        tuning.path("name").asText(),
+                        ((ObjectNode) tuning).retain("settings", "keptSettings", "steps"));
+            }
+        }
+        Map<String, JsonNode> costs = new TreeMap<>();
+        for (JsonNode line : service.json("/api/v1/costs?cluster=prod").path("costs")) {
+            costs.put(line.path("key").asText(), line);
         }
         return new FleetOutcome(
                 apps,
@@ -39,7 +63,9 @@ record FleetOutcome(Map<String, JsonNode> apps, List<String> findings) {
                         .valueStream()
                         .map(FleetOutcome::describe)
                         .sorted()
-                        .toList());
+                        .toList(),
+                costs,
+                tunings);
     }
 
     private static ObjectNode figures(JsonNode part) {

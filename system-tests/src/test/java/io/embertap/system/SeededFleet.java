@@ -24,7 +24,7 @@ import java.util.stream.LongStream;
 import org.apache.kafka.common.utils.Utils;
 
 /**
- * Synthetic apps whose events follow from a seed, among them a deadlock, a damaged shuffle and diverging results. They
+ * Synthetic apps whose events follow from a seed, among them a deadlock, a damaged shuffle, diverging results and failures. They
  * run through a script of steps, on clocks of their own, and send heartbeats wherever the test holds them.
  */
 final class SeededFleet implements AutoCloseable {
@@ -35,6 +35,10 @@ final class SeededFleet implements AutoCloseable {
     private static final int WORKERS = 36;
     private static final int DAMAGED_AT = 15;
     private static final int DIVERGES_AT = 30;
+
+    /** By step, the workers that run out of heap: one before any fault, and one after. */
+    private static final Map<Integer, Integer> FAILING_AT = Map.of(10, 4, 40, 5);
+
     private static final long STEP_MS = 250;
     private static final int TICKS_PER_HEARTBEAT = 8;
     private static final long STARVED_MS = 3_600_000;
@@ -85,7 +89,7 @@ final class SeededFleet implements AutoCloseable {
         release(STEPS, 1);
         awaitStep(STEPS);
         drivers.submit(() -> {
-                    workers.forEach(app -> send(app.end()));
+                    workers.forEach(app -> send(app.succeed()));
                     workers.clear();
                 })
                 .get();
@@ -119,6 +123,10 @@ final class SeededFleet implements AutoCloseable {
             workers.get(2).result("revenue", 7);
         } else if (step == DIVERGES_AT) {
             workers.get(3).result("revenue", 8);
+        } else if (FAILING_AT.containsKey(step)) {
+            String appId = "worker-" + FAILING_AT.get(step);
+            workers.stream().filter(app -> app.run.appId.equals(appId)).forEach(app -> send(app.runOutOfHeap()));
+            workers.removeIf(app -> app.run.appId.equals(appId));
         }
     }
 

@@ -11,6 +11,7 @@ import io.embertap.protocol.ExecutorAdded;
 import io.embertap.protocol.Heartbeat;
 import io.embertap.protocol.JobEnd;
 import io.embertap.protocol.JobStart;
+import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.QueryResult;
 import io.embertap.protocol.ResultDigest;
 import io.embertap.protocol.RunKey;
@@ -22,6 +23,7 @@ import io.embertap.protocol.StageEnd;
 import io.embertap.protocol.StageStart;
 import io.embertap.protocol.TaskColumn;
 import io.embertap.protocol.TaskEnds;
+import io.embertap.protocol.TaskFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +51,7 @@ public final class SyntheticApp {
     private long time;
     private long sequence;
     private long tasks;
+    private boolean checksShuffles;
 
     public SyntheticApp(RunKey run, long seed, int executors, int tasksPerStage) {
         this.run = run;
@@ -72,6 +75,12 @@ public final class SyntheticApp {
         return tasks;
     }
 
+    /** From now on each task comes with its digest, as with the shuffle check. */
+    public SyntheticApp checkingShuffles() {
+        checksShuffles = true;
+        return this;
+    }
+
     /** Moves the driver's clock. */
     public SyntheticApp pass(long millis) {
         time += millis;
@@ -86,7 +95,12 @@ public final class SyntheticApp {
             if (done == 0) {
                 startStage(stageId);
             }
-            events.add(endTasks(stageId, done, (int) Math.min(until - tasks, tasksPerStage - done)));
+            int ending = (int) Math.min(until - tasks, tasksPerStage - done);
+            events.add(endTasks(stageId, done, ending));
+            for (int index = done; checksShuffles && index < done + ending; index++) {
+                SyntheticDigests shuffle = new SyntheticDigests(stageId / 2, tasksPerStage);
+                add(scans(stageId) ? shuffle.write(index) : shuffle.read(index));
+            }
             if (tasks % tasksPerStage == 0) {
                 endStage(stageId);
             }
@@ -141,6 +155,24 @@ public final class SyntheticApp {
         ApplicationEnd end = new ApplicationEnd();
         end.time = time;
         return add(end);
+    }
+
+    /** Ends it, and says that its program succeeded. */
+    public SyntheticApp succeed() {
+        return end().add(ProgramExit.withCode(ProgramExit.DRIVER, time, 0));
+    }
+
+    /** Ends it with a task that ran out of heap, of which its program died. */
+    public SyntheticApp runOutOfHeap() {
+        TaskFailure failure = new TaskFailure();
+        failure.stageId = (int) (tasks / tasksPerStage);
+        failure.taskId = tasks;
+        failure.executorId = executorIds.get(0);
+        failure.cause = OutOfMemoryError.class.getName();
+        failure.message = failure.cause + ": Java heap space";
+        ProgramExit exit = ProgramExit.withCode(ProgramExit.DRIVER, time, 1);
+        exit.error = failure.message + "\n\tmost recent failure";
+        return add(failure).end().add(exit);
     }
 
     /** Takes what has happened since the last batch. */

@@ -46,6 +46,7 @@
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.embertap</errorprone.options>
 
     <aws.version>2.59.7</aws.version>
+    <commons-lang.version>3.18.0</commons-lang.version>
     <commons-text.version>1.15.0</commons-text.version>
     <fabric8.version>7.9.0</fabric8.version>
     <jackson.version>2.21.7</jackson.version>

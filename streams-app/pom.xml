@@ -36,6 +36,11 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>${commons-lang.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.embertap</groupId>
       <artifactId>embertap-analysis</artifactId>
       <version>${project.version}</version>

@@ -176,7 +176,7 @@ public final class RunMonitor {
     private void resume(RunProfile run) {
         Liveness liveness = watch(run);
         liveness.noted = run.silent;
-        liveness.unheardSinceOutage = run.silent && run.lostInOutage;
+        liveness.unheardSinceOutage = run.silent && !run.silentWhileFlowing;
     }
 
     private Liveness watch(RunProfile run) {
@@ -203,9 +203,9 @@ public final class RunMonitor {
         transactions.attempt((rows, outcome) -> {
             RunProfile run = rows.put(RunTables.RUN, runId, requireNonNull(rows.get(RunTables.RUN, runId)));
             run.silent = true;
-            run.lostInOutage = liveness.unheardSinceOutage;
+            run.silentWhileFlowing = !liveness.unheardSinceOutage;
             if (lost) {
-                run.markLost(run.lostInOutage);
+                run.markLost(liveness.unheardSinceOutage);
             }
         });
     }

@@ -34,7 +34,16 @@ public record Checks(
      * @param readsCounted those whose number of rows was compared too
      * @param unsealed the other shuffles, by reason
      */
-    public record Seal(long exchanges, long reads, long readsCounted, long stoppedTasks, Map<String, Long> unsealed) {}
+    public record Seal(long exchanges, long reads, long readsCounted, long stoppedTasks, Map<String, Long> unsealed) {
+        public Seal {
+            unsealed = new TreeMap<>(unsealed);
+        }
+    }
+
+    /** Other threads read it while the run goes on. */
+    public Checks {
+        unchecked = new TreeMap<>(unchecked);
+    }
 
     public long uncheckedTotal() {
         return unchecked.values().stream().mapToLong(Long::longValue).sum();

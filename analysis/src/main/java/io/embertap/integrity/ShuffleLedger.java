@@ -35,9 +35,7 @@ public final class ShuffleLedger {
      * @param nothingLost whether every event of the run is known to have arrived
      */
     public ReadOutcome check(ShuffleRead read, boolean nothingLost) {
-        if (read.unchecked != null) {
-            return new Unchecked(read.unchecked);
-        } else if (read.totalsOnly || totalsOnly) {
+        if (totalsOnly) {
             return new Deferred();
         }
         List<ShuffleWrite> sources = new ArrayList<>();

@@ -19,11 +19,17 @@ record Tally(long rows, long sum) {
 
     /** What a write holds for the partitions of a read. */
     static Tally share(ShuffleWrite write, ShuffleRead read) {
-        return new Tally(
-                Arrays.stream(write.rows, read.startPartition, read.endPartition)
-                        .sum(),
-                Arrays.stream(write.sums, read.startPartition, read.endPartition)
-                        .sum());
+        return share(write.rows, write.sums, read);
+    }
+
+    static Tally share(long[] rows, long[] sums, ShuffleRead read) {
+        long count = 0;
+        long sum = 0;
+        for (int partition = read.startPartition; partition < read.endPartition; partition++) {
+            count += rows[partition];
+            sum += sums[partition];
+        }
+        return new Tally(count, sum);
     }
 
     Tally plus(Tally other) {

@@ -17,6 +17,16 @@ public final class Losses {
     /** The broken lines and missing files of an event log. */
     public long inLog;
 
+    public Losses copy() {
+        Losses copy = new Losses();
+        copy.batches = batches;
+        copy.tasks = tasks;
+        copy.inListener = inListener;
+        copy.inSparkBus = inSparkBus;
+        copy.inLog = inLog;
+        return copy;
+    }
+
     public boolean none() {
         return batches == 0 && tasks == 0 && inListener == 0 && inSparkBus == 0 && inLog == 0;
     }

@@ -44,6 +44,9 @@ public final class RunProfile {
     /** Whether it has missed several heartbeats while its partition was flowing. */
     public boolean silent;
 
+    /** Whether its latest silence began with no outage of Kafka or the service. */
+    public boolean silentWhileFlowing;
+
     /** Whether it was lost without being heard since an outage of Kafka or the service, which may have swallowed its end. */
     public boolean lostInOutage;
 
@@ -159,7 +162,6 @@ public final class RunProfile {
     public void heard(long receivedAt) {
         heardAt = receivedAt;
         silent = false;
-        lostInOutage = false;
         if (state == State.LOST) {
             state = State.RUNNING;
             closed = false;
@@ -220,6 +222,14 @@ public final class RunProfile {
         public long started;
         public long succeeded;
         public long failed;
+
+        public Counts copy() {
+            Counts copy = new Counts();
+            copy.started = started;
+            copy.succeeded = succeeded;
+            copy.failed = failed;
+            return copy;
+        }
 
         public void end(boolean failure) {
             failed += failure ? 1 : 0;

@@ -10,7 +10,6 @@ import io.embertap.finding.Severity;
 import io.embertap.finding.Verdict;
 import io.embertap.finding.Words;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -114,11 +113,12 @@ final class SilentDrivers implements ClusterRule {
         List<Demand> busy = apps.stream()
                 .filter(app -> app.signs().busy() && !app.signs().lostInOutage())
                 .toList();
+        // Once it has paged, a later app does not take that back.
+        boolean paged = cluster.firing(FindingType.TELEMETRY_LOST).stream()
+                .anyMatch(finding -> finding.severity() == Severity.CRITICAL);
         boolean lasts = busy.stream()
-                .min(Comparator.comparingLong(app -> app.signs().heardAt()))
-                .filter(first ->
-                        cluster.now() - first.signs().heardAt() >= overdueMs && !silence.mayHaveBeenACut(first))
-                .isPresent();
+                .map(app -> app.signs().heardAt())
+                .anyMatch(at -> cluster.now() - at >= overdueMs && (paged || !silence.mayHaveBeenACut(at)));
         return new Verdict(
                 FindingType.TELEMETRY_LOST,
                 lasts ? Severity.CRITICAL : Severity.WARNING,
@@ -144,6 +144,10 @@ final class SilentDrivers implements ClusterRule {
     private static final class Silence {
         private final NavigableMap<Long, Integer> silentByTime = new TreeMap<>();
         private final Map<String, Long> lastHeardByAppId = new HashMap<>();
+
+        /** For each run's start, when any run that had begun by then was last heard. */
+        private final NavigableMap<Long, Long> lastHeardByStart = new TreeMap<>();
+
         private final long fleetSilentAt;
         private final List<Demand> apps;
         private int heard;
@@ -159,7 +163,14 @@ final class SilentDrivers implements ClusterRule {
                     heard++;
                 }
                 // The report of a run that goes on can be a minute old.
-                lastHeardByAppId.merge(app.member().appId(), app.left() ? at : Long.MAX_VALUE, Math::max);
+                long lastHeard = app.left() ? at : Long.MAX_VALUE;
+                lastHeardByAppId.merge(app.member().appId(), lastHeard, Math::max);
+                lastHeardByStart.merge(app.signs().beganAt(), lastHeard, Math::max);
+            }
+            long latest = Long.MIN_VALUE;
+            for (Map.Entry<Long, Long> start : lastHeardByStart.entrySet()) {
+                latest = Math.max(latest, start.getValue());
+                start.setValue(latest);
             }
         }
 
@@ -189,22 +200,18 @@ final class SilentDrivers implements ClusterRule {
                 }
                 if (Math.abs(signs.lastSilenceAt() - at) <= TOGETHER_MS) {
                     returned++;
-                } else if (wentOn(other, at)) {
+                } else if (signs.beganAt() < at && (!other.left() || signs.heardAt() > at + TOGETHER_MS)) {
                     undisturbed++;
                 }
             }
             return returned > undisturbed;
         }
 
-        /** Whether no run was heard through its silence, and a later one has been since. Then all may have ended unheard. */
-        boolean mayHaveBeenACut(Demand app) {
-            long at = app.signs().heardAt();
-            return apps.stream().noneMatch(other -> wentOn(other, at))
-                    && apps.stream().anyMatch(other -> other.signs().beganAt() > at + TOGETHER_MS);
-        }
-
-        private static boolean wentOn(Demand app, long at) {
-            return app.signs().beganAt() < at && (!app.left() || app.signs().heardAt() > at + TOGETHER_MS);
+        /** Whether no run was heard through a silence, and a later one has been since. Then all may have ended unheard. */
+        boolean mayHaveBeenACut(long at) {
+            Map.Entry<Long, Long> begunBefore = lastHeardByStart.lowerEntry(at);
+            return (begunBefore == null || begunBefore.getValue() <= at + TOGETHER_MS)
+                    && lastHeardByStart.higherKey(at + TOGETHER_MS) != null;
         }
 
         /** Whether another attempt of its app has outlived it. */

@@ -3,11 +3,14 @@ package io.embertap.analysis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.embertap.analysis.aggregate.RunTables;
+import io.embertap.analysis.aggregate.StoredProfile;
 import io.embertap.analysis.store.MemoryStore;
 import io.embertap.analysis.store.Store;
+import io.embertap.api.AppSummary;
 import io.embertap.profile.RunProfile;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.Heartbeat;
+import io.embertap.protocol.JobStart;
 import io.embertap.protocol.RunKey;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,6 +52,18 @@ class RunMonitorTest {
 
         assertThat(run().state).isEqualTo(RunProfile.State.LOST);
         assertThat(run().lostInOutage).isTrue();
+    }
+
+    @Test
+    void aSummaryDoesNotChangeWithItsRun() {
+        AppSummary summary =
+                AppSummary.of(StoredProfile.load(store, key.runId()).orElseThrow());
+
+        monitor.accept(Batch.of(key, "listener", 2, List.of(new JobStart())), now);
+
+        assertThat(List.of(run().jobs.started, run().losses.batches)).containsOnly(1L);
+        assertThat(List.of(summary.jobCounts().started, summary.missing().batches))
+                .containsOnly(0L);
     }
 
     private RunProfile run() {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.deser.std.PrimitiveArrayDeserializers;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import java.io.IOException;
 import java.util.Arrays;
@@ -18,7 +19,7 @@ import java.util.Map;
 /** The JSON form of {@link TaskEnds}: for each column one number if all values are equal, else an array or a {@link PackedColumn}. */
 final class TaskEndsJson {
     /** Fewer values stay readable, as packing them gains little. */
-    private static final int PACKED_FROM = 64;
+    private static final int PACKED_FROM = 32;
 
     private TaskEndsJson() {}
 
@@ -66,6 +67,8 @@ final class TaskEndsJson {
     }
 
     static final class Reader extends JsonDeserializer<TaskEnds> {
+        private static final JsonDeserializer<?> LONGS = PrimitiveArrayDeserializers.forType(long.class);
+
         @Override
         public TaskEnds deserialize(JsonParser json, DeserializationContext context) throws IOException {
             int count = -1;
@@ -118,7 +121,7 @@ final class TaskEndsJson {
                 if (column == null || value == JsonToken.VALUE_NULL) {
                     json.skipChildren();
                 } else if (value == JsonToken.START_ARRAY) {
-                    arrays.put(column, context.readValue(json, long[].class));
+                    arrays.put(column, (long[]) LONGS.deserialize(json, context));
                 } else if (value == JsonToken.START_OBJECT) {
                     arrays.put(column, PackedColumn.read(json));
                 } else {

@@ -63,10 +63,13 @@ public final class ServiceKeys {
             ValueType.number(1, 10_000_000),
             "50000",
             "How many ended runs, and how many resolved findings, each replica lists.");
-    static final Setting<Integer> METRICS_MAX_APPS =
-            ALL.declare("metrics.max.apps", ValueType.number(0, 100_000), "2000", "How many runs have series.");
+    static final Setting<Integer> METRICS_MAX_APPS = ALL.declare(
+            "metrics.max.apps", ValueType.number(0, 100_000), "2000", "How many of a replica's runs have series.");
     static final Setting<Long> METRICS_MAX_SIZE = ALL.declare(
-            "metrics.max.size", ValueType.size("1m", "1g"), "16m", "How much of a scrape the series of runs may take.");
+            "metrics.max.size",
+            ValueType.size("1m", "1g"),
+            "16m",
+            "How much of a replica's scrape the series of runs may take.");
     static final Setting<Long> METRICS_LINGER = ALL.declare(
             "metrics.linger", ValueType.SECOND_OR_MORE, "5m", "How long a run keeps its series after its last event.");
     static final Setting<String> HTTP_HOST =

@@ -46,6 +46,10 @@ public final class Accounts {
         }
     }
 
+    public int count() {
+        return byId.size();
+    }
+
     /** Null unless there are prices. */
     public @Nullable String currency() {
         return prices.given() ? prices.currency() : null;

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The runs' summaries, the findings and the costs, from the compacted topics. Each replica has its own copy in its heap. */
+/** The runs' summaries, the findings and the costs, from the compacted topics. Each replica has a copy, in which its own runs are ahead. */
 public final class Fleet {
 
     /** Further back than this, it is the broker's clock that has been set back. */
@@ -58,12 +58,13 @@ public final class Fleet {
     /** Takes the latest figures of one of this replica's own runs. Only the topic starts or ends a run. */
     public void refresh(AppSummary app) {
         synchronized (apps) {
-            if (stillRunning(app).isPresent()) {
+            if (stillRunning(app).isPresent() && !isBehind(app)) {
                 apps.set(app.runId(), app);
             }
         }
     }
 
+    /** Also true while an aborted transaction is done again, when a counter must not seem to have been reset. */
     private boolean isBehind(AppSummary app) {
         long behindMs = stillRunning(app)
                 .map(listed -> listed.heardAt() - app.heardAt())

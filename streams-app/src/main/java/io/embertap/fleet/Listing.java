@@ -1,5 +1,6 @@
 package io.embertap.fleet;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -62,8 +63,13 @@ public final class Listing<T> {
         return Optional.ofNullable(byId.get(id));
     }
 
-    public synchronized List<T> all(Predicate<T> filter) {
-        return ordered.values().stream().filter(filter).toList();
+    /** A search takes a while, and must not hold up the thread that processes events. */
+    public List<T> all(Predicate<T> filter) {
+        List<T> items;
+        synchronized (this) {
+            items = new ArrayList<>(ordered.values());
+        }
+        return items.stream().filter(filter).toList();
     }
 
     public Slice<T> page(Predicate<T> filter, String cursor, int limit) {

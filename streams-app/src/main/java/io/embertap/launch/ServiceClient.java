@@ -59,8 +59,6 @@ public final class ServiceClient {
     public Optional<String> runOf(String launchId) throws IOException, InterruptedException {
         return get("/api/v1/apps?limit=1&launchId=" + launchId, Lists.Apps.class).stream()
                 .flatMap(page -> page.apps().stream())
-                // An older service ignores the filter.
-                .filter(app -> launchId.equals(app.launchId()))
                 .map(AppSummary::runId)
                 .findFirst();
     }

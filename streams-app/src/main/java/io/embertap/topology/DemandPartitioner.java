@@ -18,7 +18,7 @@ final class DemandPartitioner implements StreamPartitioner<byte[], byte[]> {
                         : Set.of(of(cluster, partitions)));
     }
 
-    static int of(byte[] cluster, int partitions) {
-        return Utils.toPositive(Utils.murmur2(cluster)) % partitions;
+    static int of(byte[] key, int partitions) {
+        return Utils.toPositive(Utils.murmur2(key)) % partitions;
     }
 }

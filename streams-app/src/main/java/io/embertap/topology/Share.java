@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsMetadata;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
@@ -38,9 +37,9 @@ record Share(Set<Integer> partitions, int allPartitions, int rank, int replicas)
         return new Share(own, allPartitions, rank, all.size());
     }
 
-    /** By Kafka's default partitioning, which listeners keep to. */
+    /** Listeners keep to Kafka's default partitioning, as the demand does. */
     boolean hasRun(String runId) {
-        return partitions.contains(Utils.toPositive(Utils.murmur2(runId.getBytes(UTF_8))) % allPartitions);
+        return partitions.contains(DemandPartitioner.of(runId.getBytes(UTF_8), allPartitions));
     }
 
     /** Always at least one, since a replica learns from its ticks whether it reaches Kafka. */

@@ -20,7 +20,7 @@ final class SummaryPacer {
     private final Consumer<AppSummary> publish;
     private final Map<String, Standing> running = new HashMap<>();
 
-    /** A later summary takes its run's place in the queue. One that a restart loses is made again at the next heartbeat. */
+    /** A later summary takes its run's place in the queue. A restart judges every running run, and so loses none. */
     private final Map<String, AppSummary> waiting = new LinkedHashMap<>();
 
     private double allowance;

@@ -22,6 +22,8 @@ final class CostSeries {
     private static final int MAX_WORKLOADS = 100;
     private static final int MAX_TEAMS = 200;
     private static final double HOUR_SECONDS = 3600;
+    private static final long AGE_PER_THOUSAND_MS = 10_000;
+    private static final long MAX_AGE_MS = 300_000;
 
     private record Owner(String cluster, String team, String workload) {
         static Owner of(Account account) {
@@ -29,10 +31,26 @@ final class CostSeries {
         }
     }
 
-    private CostSeries() {}
+    private final Accounts accounts;
+    private Series latest = new Series();
+    private long summedAt;
+
+    CostSeries(Accounts accounts) {
+        this.accounts = accounts;
+    }
+
+    /** Summing takes every account of the installation, so a large one does it less often than it is scraped. */
+    synchronized Series at(long now) {
+        if (Math.abs(now - summedAt) >= Math.min(MAX_AGE_MS, accounts.count() / 1000 * AGE_PER_THOUSAND_MS)) {
+            latest = sum(now);
+            summedAt = now;
+        }
+        return latest;
+    }
 
     /** The cheaper workloads of a team are summed, so that totals stay whole. */
-    static void add(Series series, Accounts accounts, long now) {
+    private Series sum(long now) {
+        Series series = new Series();
         CostQuery week = CostQuery.recent(CostQuery.WORKLOAD, DAYS, now);
         List<Owner> ranked = accounts.sum(week, any -> true, Owner::of, Owner::workload).entrySet().stream()
                 .sorted(Comparator.comparingDouble(
@@ -71,5 +89,6 @@ final class CostSeries {
                         HOUR_SECONDS * waste.in(line).coreHours());
             }
         });
+        return series;
     }
 }

@@ -31,6 +31,7 @@ public final class FleetMetrics implements MultiCollector {
     private static final long RECENT_MS = Duration.ofDays(1).toMillis();
 
     private final Fleet fleet;
+    private final CostSeries costs;
     private final Supplier<Predicate<String>> ownRuns;
     private final int maxApps;
     private final long maxBytes;
@@ -42,6 +43,7 @@ public final class FleetMetrics implements MultiCollector {
             Fleet fleet, Supplier<Predicate<String>> ownRuns, int maxApps, long maxBytes, long lingerMs, String url) {
         this.url = url;
         this.fleet = fleet;
+        costs = new CostSeries(fleet.accounts());
         this.ownRuns = ownRuns;
         this.maxApps = maxApps;
         this.maxBytes = maxBytes;
@@ -58,7 +60,7 @@ public final class FleetMetrics implements MultiCollector {
         if (fleet.loaded()) {
             List<Finding> firing = fleet.findings().all(finding -> finding.state() == Finding.State.FIRING);
             addFindings(series, firing);
-            CostSeries.add(series, fleet.accounts(), now);
+            series.addAll(costs.at(now));
             addOutcomes(series, fleet.apps().all(app -> app.outcome() != null && now - app.heardAt() < RECENT_MS));
             addApps(series, fleet.apps().all(app -> isRunning(app) || now - app.heardAt() < lingerMs), firing);
         }
@@ -143,7 +145,10 @@ public final class FleetMetrics implements MultiCollector {
         List<AppSummary> own =
                 apps.stream().filter(app -> owned.test(app.runId())).toList();
         List<Shown> shown = withinLimits(own, troubled);
-        shown.forEach(app -> series.addAll(app.series));
+        // The client sorts each metric's series, which is quick if they come in its order.
+        shown.stream()
+                .sorted(Comparator.comparing(app -> app.series.firstLabels()))
+                .forEach(app -> series.addAll(app.series));
         series.gauge(
                 "apps_omitted",
                 "This replica's runs that have no series because of metrics.max.apps or metrics.max.size",

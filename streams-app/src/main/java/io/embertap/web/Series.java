@@ -14,7 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The series of one scrape. They are made anew each time, so those of a departed app need no removing. */
+/** Series for a scrape. An app's are made anew each time, so those of a departed one need no removing. */
 final class Series {
     private static final String PREFIX = "embertap_";
 
@@ -40,6 +40,10 @@ final class Series {
 
     void addAll(Series more) {
         points.addAll(more.points);
+    }
+
+    Labels firstLabels() {
+        return points.get(0).labels;
     }
 
     /** What they take in a scrape. */

@@ -188,6 +188,17 @@ class SilenceTest {
     }
 
     @Test
+    void aPossibleCutDoesNotHideTheNextDeathAndNoLaterAppTakesBackItsPage() {
+        vanish(400, busy("a"), busy("b"));
+        vanish(610, busy("c"), busy("d"));
+        assertThat(cluster.firing()).extracting(Finding::severity).containsExactly(Severity.CRITICAL);
+
+        busy("later");
+        cluster.pass(60);
+        assertThat(cluster.firing()).extracting(Finding::severity).containsExactly(Severity.CRITICAL);
+    }
+
+    @Test
     void aLaterAppIsNoExcuseIfTheRouteWasUpAllAlong() {
         busy("bystander");
         vanish(400, IntStream.range(0, 10).mapToObj(app -> busy("etl" + app)).toArray(FakeDriver[]::new));

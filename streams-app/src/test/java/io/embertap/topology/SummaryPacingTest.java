@@ -69,6 +69,7 @@ class SummaryPacingTest {
         AppSummary later = cluster.summary(driver);
 
         cluster.fleet().published(driver.runId(), earlier);
+        cluster.fleet().refresh(earlier);
         assertThat(cluster.summary(driver)).isEqualTo(later);
 
         cluster.pass(600);

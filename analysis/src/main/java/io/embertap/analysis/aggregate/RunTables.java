@@ -4,6 +4,7 @@ import io.embertap.analysis.store.Table;
 import io.embertap.analysis.store.Transaction;
 import io.embertap.finding.Finding;
 import io.embertap.integrity.MapAttempts;
+import io.embertap.integrity.PartitionTotals;
 import io.embertap.profile.ClusterDescription;
 import io.embertap.profile.Errors;
 import io.embertap.profile.ExecutorProfile;
@@ -63,6 +64,7 @@ public final class RunTables {
     static final Table<StreamProfile> STREAM = many(PROFILE, "stream", StreamProfile.class);
     static final Table<Minute> MINUTE = many(PROFILE, "minute", Minute.class);
     static final Table<MapAttempts> MAP_ATTEMPTS = many(DIGESTS, "map-attempts", MapAttempts.class);
+    static final Table<PartitionTotals> PARTITION_TOTALS = many(DIGESTS, "partition-totals", PartitionTotals.class);
     static final Table<MapOutputs> MAP_OUTPUTS = many(DIGESTS, "map-outputs", MapOutputs.class);
     static final Table<long[]> MAP_RECORDS = many(DIGESTS, "map-records", long[].class);
     static final Table<KeptReads> KEPT_READS = many(DIGESTS, "kept-reads", KeptReads.class);

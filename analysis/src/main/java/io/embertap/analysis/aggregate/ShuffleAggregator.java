@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.embertap.analysis.store.Transaction;
 import io.embertap.integrity.MapAttempts;
+import io.embertap.integrity.PartitionTotals;
 import io.embertap.integrity.ReadOutcome;
 import io.embertap.integrity.ShuffleLedger;
 import io.embertap.integrity.StageReads;
@@ -70,13 +71,12 @@ final class ShuffleAggregator {
             stored.remove(oldest);
             loaded.remove(oldest);
             rows.deleteAll(RunTables.MAP_ATTEMPTS, prefix(oldest));
+            rows.delete(RunTables.PARTITION_TOTALS, key(oldest));
         }
     }
 
     void read(ShuffleRead read) {
-        ReadOutcome outcome = read.totalsOnly && read.unchecked == null
-                ? new ReadOutcome.Deferred()
-                : ledger(read.shuffleId).check(read, run.losses.none());
+        ReadOutcome outcome = check(read);
         boolean deferred = outcome instanceof ReadOutcome.Deferred;
         boolean kept = read.unchecked == null && keep(read, deferred);
         if (!deferred) {
@@ -84,6 +84,25 @@ final class ShuffleAggregator {
         } else if (!kept) {
             checks().skip(CheckGap.OVER_BUDGET, 1);
         }
+    }
+
+    private ReadOutcome check(ShuffleRead read) {
+        if (read.unchecked != null) {
+            return new ReadOutcome.Unchecked(read.unchecked);
+        } else if (read.totalsOnly) {
+            return new ReadOutcome.Deferred();
+        }
+        String key = key(read.shuffleId);
+        PartitionTotals totals = rows.get(RunTables.PARTITION_TOTALS, key);
+        if (totals != null && totals.confirm(read)) {
+            return new ReadOutcome.Verified();
+        }
+        ShuffleLedger ledger = ledger(read.shuffleId);
+        if (totals == null && read.endMap - read.startMap == read.maps) {
+            PartitionTotals.of(ledger, read.maps, read.partitions)
+                    .ifPresent(made -> rows.put(RunTables.PARTITION_TOTALS, key, made));
+        }
+        return ledger.check(read, run.losses.none());
     }
 
     /** A failed attempt's reads stay, since the next attempt builds on the tasks that succeeded. */
@@ -198,6 +217,10 @@ final class ShuffleAggregator {
     }
 
     private String prefix(int id) {
-        return run.runId + "/" + id + "/";
+        return key(id) + "/";
+    }
+
+    private String key(int id) {
+        return run.runId + "/" + id;
     }
 }

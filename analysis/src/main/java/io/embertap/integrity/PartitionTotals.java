@@ -1,60 +1,59 @@
 package io.embertap.integrity;
 
-import static java.util.Objects.requireNonNull;
-
 import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
 import java.util.Arrays;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import org.apache.commons.lang3.ArrayUtils;
 
 /**
- * What one attempt of each map task wrote to each partition, all together. It confirms an ordinary read without the maps' own
- * digests. It names its attempts, so later ones leave it true.
- *
- * @param mapIds ascending
+ * What the first attempt of each map task wrote to each partition, all together. It confirms an ordinary read without the maps'
+ * own digests. It names its attempts, so later ones leave it true.
  */
-@SuppressWarnings("ArrayRecordComponent") // A stored row, which is never compared.
-public record PartitionTotals(long[] mapIds, long[] rows, long[] sums) {
-    /** Well within the size of a row. */
-    private static final int MAX_NUMBERS = 50_000;
+public final class PartitionTotals {
+    /** Of maps and of partitions, which keeps it well within the size of a row. */
+    private static final int MAX_COUNT = 20_000;
 
-    /** Empty unless each of the shuffle's maps has one attempt, with a digest of each partition. */
-    public static Optional<PartitionTotals> of(ShuffleLedger ledger, int maps, int partitions) {
-        if (maps <= 0 || partitions <= 0 || maps + 2L * partitions > MAX_NUMBERS || ledger.byMap.size() != maps) {
-            return Optional.empty();
-        }
-        if (!IntStream.range(0, maps).allMatch(index -> isPlain(ledger.byMap.get(index), partitions))) {
-            return Optional.empty();
-        }
-        PartitionTotals totals = new PartitionTotals(new long[maps], new long[partitions], new long[partitions]);
-        for (int index = 0; index < maps; index++) {
-            ShuffleWrite write = requireNonNull(ledger.byMap.get(index)).writes.get(0);
-            totals.mapIds[index] = write.mapId;
-            for (int partition = 0; partition < partitions; partition++) {
-                totals.rows[partition] += write.rows[partition];
-                totals.sums[partition] += write.sums[partition];
-            }
-        }
-        Arrays.sort(totals.mapIds);
-        return Optional.of(totals);
+    // Both ascend.
+    long[] mapIndexes = {};
+    long[] mapIds = {};
+
+    long[] rows = {};
+    long[] sums = {};
+
+    public static boolean takes(ShuffleWrite write) {
+        return write.unchecked == null
+                && !write.totalsOnly
+                && write.mapIndex >= 0
+                && write.mapIndex < MAX_COUNT
+                && write.rows.length <= MAX_COUNT
+                && write.rows.length == write.sums.length;
     }
 
-    private static boolean isPlain(@Nullable MapAttempts map, int partitions) {
-        ShuffleWrite write = map == null || map.writes.size() > 1 ? null : map.writes.get(0);
-        return write != null
-                && write.unchecked == null
-                && !write.totalsOnly
-                && write.rows.length == partitions
-                && write.sums.length == partitions;
+    /** The write must be one that it {@link #takes}. */
+    public void add(ShuffleWrite write) {
+        if (mapIds.length == 0) {
+            rows = new long[write.rows.length];
+            sums = new long[write.rows.length];
+        }
+        int index = Arrays.binarySearch(mapIndexes, write.mapIndex);
+        int id = Arrays.binarySearch(mapIds, write.mapId);
+        if (index < 0 && id < 0 && write.rows.length == rows.length) {
+            mapIndexes = ArrayUtils.insert(-index - 1, mapIndexes, write.mapIndex);
+            mapIds = ArrayUtils.insert(-id - 1, mapIds, write.mapId);
+            for (int partition = 0; partition < rows.length; partition++) {
+                rows[partition] += write.rows[partition];
+                sums[partition] += write.sums[partition];
+            }
+        }
     }
 
     /** Whether a read of all maps got exactly this, from these attempts. False says nothing, and the ledger must decide. */
     public boolean confirm(ShuffleRead read) {
         return !read.opaqueValues
                 && read.startMap == 0
-                && read.endMap == mapIds.length
+                && read.endMap > 0
+                && read.endMap == mapIndexes.length
+                && mapIndexes[read.endMap - 1] == read.endMap - 1
                 && read.startPartition >= 0
                 && read.startPartition <= read.endPartition
                 && read.endPartition <= rows.length

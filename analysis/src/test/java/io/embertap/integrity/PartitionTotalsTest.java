@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.embertap.protocol.ShuffleRead;
 import io.embertap.protocol.ShuffleWrite;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,19 +18,21 @@ class PartitionTotalsTest {
     private static final int MAPS = 4;
     private static final int PARTITIONS = 3;
 
-    /** The totals are made before the reruns, as they are when a map is lost while its readers run. */
     @Test
     void theyConfirmEverySoundReadOfTheirAttemptsAndNothingThatTheLedgerWouldNot() {
         Random random = new Random(1);
         for (int round = 0; round < 2000; round++) {
             List<MapAttempts> maps =
                     Stream.generate(MapAttempts::new).limit(MAPS).toList();
-            IntStream.range(0, MAPS).forEach(map -> maps.get(map).add(write(map, 2L * map, random)));
-            PartitionTotals totals = PartitionTotals.of(new ShuffleLedger(maps), MAPS, PARTITIONS)
-                    .orElseThrow();
+            PartitionTotals totals = new PartitionTotals();
+            Consumer<ShuffleWrite> report = write -> {
+                maps.get(write.mapIndex).add(write);
+                totals.add(write);
+            };
+            IntStream.of(2, 0, 3, 1).forEach(map -> report.accept(write(map, 2L * map, random)));
             boolean rerun = random.nextBoolean();
             if (rerun) {
-                maps.get(1).add(write(1, 3, random));
+                report.accept(write(1, 3, random));
             }
             ShuffleRead read = readOfNewest(maps, random.nextInt(PARTITIONS));
             int damage = random.nextInt(8);
@@ -50,15 +54,20 @@ class PartitionTotalsTest {
     }
 
     @Test
-    void thereAreNoneWhileAMapIsMissingOrHasTwoAttempts() {
-        MapAttempts map = new MapAttempts();
-        map.add(write(0, 0, new Random(1)));
-        assertThat(PartitionTotals.of(new ShuffleLedger(List.of(map)), 2, PARTITIONS))
-                .isEmpty();
+    void theyConfirmNothingWhileAMapIsMissing() {
+        PartitionTotals totals = new PartitionTotals();
+        List<MapAttempts> maps = new ArrayList<>();
+        for (int map : List.of(0, 2)) {
+            ShuffleWrite write = write(map, map, new Random(1));
+            totals.add(write);
+            maps.add(new MapAttempts());
+            maps.get(maps.size() - 1).add(write);
+        }
+        ShuffleRead read = readOfNewest(maps, 0);
 
-        map.add(write(0, 1, new Random(1)));
-        assertThat(PartitionTotals.of(new ShuffleLedger(List.of(map)), 1, PARTITIONS))
-                .isEmpty();
+        for (read.endMap = 2; read.endMap <= 3; read.endMap++) {
+            assertThat(totals.confirm(read)).isFalse();
+        }
     }
 
     private static ShuffleWrite write(int map, long mapId, Random random) {

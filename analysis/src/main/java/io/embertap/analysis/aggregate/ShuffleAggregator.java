@@ -61,6 +61,10 @@ final class ShuffleAggregator {
         if (change != MapAttempts.Change.NONE) {
             reruns.digestsDiffer(write, change == MapAttempts.Change.ROWS_MOVED);
         }
+        if (PartitionTotals.takes(write)) {
+            rows.edit(RunTables.PARTITION_TOTALS, key(write.shuffleId), PartitionTotals::new)
+                    .add(write);
+        }
         loaded.remove(write.shuffleId);
 
         Map<Integer, Long> stored = checks().storedCells;
@@ -92,17 +96,10 @@ final class ShuffleAggregator {
         } else if (read.totalsOnly) {
             return new ReadOutcome.Deferred();
         }
-        String key = key(read.shuffleId);
-        PartitionTotals totals = rows.get(RunTables.PARTITION_TOTALS, key);
-        if (totals != null && totals.confirm(read)) {
-            return new ReadOutcome.Verified();
-        }
-        ShuffleLedger ledger = ledger(read.shuffleId);
-        if (totals == null && read.endMap - read.startMap == read.maps) {
-            PartitionTotals.of(ledger, read.maps, read.partitions)
-                    .ifPresent(made -> rows.put(RunTables.PARTITION_TOTALS, key, made));
-        }
-        return ledger.check(read, run.losses.none());
+        PartitionTotals totals = rows.get(RunTables.PARTITION_TOTALS, key(read.shuffleId));
+        return totals != null && totals.confirm(read)
+                ? new ReadOutcome.Verified()
+                : ledger(read.shuffleId).check(read, run.losses.none());
     }
 
     /** A failed attempt's reads stay, since the next attempt builds on the tasks that succeeded. */

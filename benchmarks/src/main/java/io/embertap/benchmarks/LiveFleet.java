@@ -52,9 +52,9 @@ final class LiveFleet implements AutoCloseable {
         for (int number = 0; number < apps; number++) {
             UnaryOperator<SyntheticApp> setUp = number / 10 % 4 == 0 ? SyntheticApp::checkingShuffles : app -> app;
             if (number % 10 == 0) {
-                drive(setUp.apply(newApp(50, 2000)), LISTENER_PAUSE_MS, 50);
+                drive(setUp.apply(newApp(50, about(2000))), LISTENER_PAUSE_MS, 50);
             } else if (number % 10 < 5) {
-                drive(setUp.apply(newApp(4, 200)), 2000, 5);
+                drive(setUp.apply(newApp(4, about(200))), 2000, 5);
             } else {
                 addQuietApp();
             }
@@ -72,6 +72,11 @@ final class LiveFleet implements AutoCloseable {
                 default -> deadlock("stuck-" + cluesMade);
             }
         });
+    }
+
+    /** With stages of one size, every app would end each of them in the same second. */
+    private int about(int tasks) {
+        return random.nextInt(tasks / 2, tasks * 3 / 2);
     }
 
     private SyntheticApp newApp(int executors, int tasksPerStage) {

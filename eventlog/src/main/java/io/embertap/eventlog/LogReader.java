@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one event log through. A broken line costs that line alone, and is counted. */
 public final class LogReader {
-    private static final String EVENT_START = "{\"Event\":\"";
+    static final String EVENT_START = "{\"Event\":\"";
 
     /** A log that starts in the middle of a long line has its first event within this. */
     private static final int MAX_PRELUDE_BYTES = 4 << 20;
@@ -74,16 +74,19 @@ public final class LogReader {
             return;
         }
         boolean lastWhole = true;
-        for (String line = lines.next(); line != null; line = lines.next()) {
-            lastWhole = line.isBlank() || take(line.strip());
-            broken += lastWhole ? 0 : 1;
+        try (LinesAhead ahead = new LinesAhead(lines)) {
+            for (List<LinesAhead.Line> part = ahead.take(); !part.isEmpty(); part = ahead.take()) {
+                for (LinesAhead.Line line : part) {
+                    lastWhole = take(line.text(), line.restart());
+                    broken += lastWhole ? 0 : 1;
+                }
+            }
         }
         broken += lines.tooLong + (lines.damaged && lastWhole ? 1 : 0);
     }
 
-    private boolean take(String line) {
+    private boolean take(String line, int restart) {
         // A writer that died in mid-line and started again leaves a whole event behind the stump.
-        int restart = line.indexOf(EVENT_START, 1);
         if (restart > 0 && !isJson(line)) {
             int last = line.lastIndexOf(EVENT_START);
             if (restart == last) {

@@ -103,9 +103,13 @@ public final class EmbeddedBroker implements AutoCloseable {
         settings.put("log.cleaner.dedupe.buffer.size", String.valueOf(8 << 20));
         // No other node needs to hear that nothing has changed.
         settings.put("metadata.max.idle.interval.ms", "0");
+        // Each idle thread wakes several times a second, and this broker serves one machine.
+        settings.put("num.io.threads", "2");
+        settings.put("num.network.threads", "1");
+        settings.put("group.coordinator.threads", "1");
         // After a crash the node must outwait its own old session.
-        settings.put("broker.session.timeout.ms", "4000");
-        settings.put("broker.heartbeat.interval.ms", "500");
+        settings.put("broker.session.timeout.ms", "6000");
+        settings.put("broker.heartbeat.interval.ms", "2000");
         return settings;
     }
 }

@@ -19,7 +19,6 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 
 /** The JSON of the routes and of the output topics: unknown values are absent, and constants are lower-case. */
 public final class Json {
@@ -50,12 +49,6 @@ public final class Json {
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** Does on another thread the slow part of a type's first writing. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The writing itself would fail the same way.
-    public static void prepareToWrite(Class<?> type) {
-        CompletableFuture.runAsync(() -> MAPPER.writerFor(type));
     }
 
     public static JsonNode parse(byte[] json) throws IOException {

@@ -18,14 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class LineShape {
     private static final int MAX_DIGITS = 18;
-    private static final int SLACK = 256;
     private static final String AFTER_ACCUMULABLES = "]},\"Task ";
 
     private final List<Gap> gaps = new ArrayList<>();
     private final byte[] tail;
-
-    /** How far from a line's end to look first for the end of its accumulables, which are most of it. */
-    private final int lastPart;
 
     /** The text in front of a value, and whose value it is. */
     @SuppressWarnings("ArrayRecordComponent") // Gaps are never compared.
@@ -63,7 +59,6 @@ final class LineShape {
             }
         }
         tail = line.substring(copied).getBytes(ISO_8859_1);
-        lastPart = line.length() - line.indexOf(AFTER_ACCUMULABLES) + SLACK;
     }
 
     /** Returns false if the line has another shape, having then filled in the task only in part. */
@@ -104,11 +99,10 @@ final class LineShape {
         return end == digits || end - digits > MAX_DIGITS ? -1 : end;
     }
 
-    private int other(String line, int start, Gap gap, TaskEndLine task) {
+    private static int other(String line, int start, Gap gap, TaskEndLine task) {
         if (line.charAt(start) == '[' && gap.name.equals(TaskEndLine.ACCUMULABLES)) {
             // Quotes inside JSON strings are escaped, so the mark cannot be found in one.
-            int end = line.indexOf(AFTER_ACCUMULABLES, Math.max(start, line.length() - lastPart));
-            end = end < 0 ? line.indexOf(AFTER_ACCUMULABLES, start) : end;
+            int end = line.indexOf(AFTER_ACCUMULABLES, start);
             return end >= 0 && gpuUpdates(line, start, end, task) ? end + 1 : -1;
         } else if (line.charAt(start) == '"') {
             int end = line.indexOf('"', start + 1);

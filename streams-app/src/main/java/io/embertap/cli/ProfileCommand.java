@@ -83,9 +83,6 @@ final class ProfileCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (output != null || format == Format.JSON) {
-            Json.prepareToWrite(AppDetail.class);
-        }
         platform = platformName == null ? null : ConfCommand.platform(platformName);
         try {
             cluster = clusterFile == null ? cluster : ClusterFile.read(clusterFile);

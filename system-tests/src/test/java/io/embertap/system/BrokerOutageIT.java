@@ -86,7 +86,7 @@ class BrokerOutageIT {
     @Tag("full")
     @Test
     void anOutageThatOutlastsTheBufferCostsOnlyTaskDetail() throws Exception {
-        long tasks = 30_000;
+        long tasks = 70_000;
         String[] options = {"--kafka-port", String.valueOf(Ports.free()), "--set", "stall.after=5s"};
         RunningService service = bench.ownService(options);
         Path gate = bench.directory.resolve("gate");

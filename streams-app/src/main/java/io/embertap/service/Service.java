@@ -18,6 +18,7 @@ import io.embertap.web.WebSettings;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.net.InetAddress;
+import java.net.Socket;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -26,6 +27,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.common.utils.Utils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -65,6 +67,8 @@ public final class Service implements AutoCloseable {
                             + " lets other machines read every app, and so needs a login. Set http.token (EMBERTAP_HTTP_TOKEN) or http.password. To go without, set http.login=none.");
         }
         int httpPort = Ports.claim(web.host(), web.port(), "HTTP", "--http-port");
+        Socket heldPort = Ports.hold(web.host(), httpPort);
+        parts.push(heldPort);
         DataDirectory data = DataDirectory.open(settings.dataDirectory());
         parts.push(data);
 
@@ -97,6 +101,7 @@ public final class Service implements AutoCloseable {
                 settings.maxMetricsBytes(),
                 settings.metricsLingerMs(),
                 publicUrl);
+        Utils.closeQuietly(heldPort, "the held port");
         parts.push(WebServer.start(web, httpPort, publicUrl, fleet, pipeline, metrics, health));
         return new Service(fleet, pipeline, access.servers(), url, parts);
     }

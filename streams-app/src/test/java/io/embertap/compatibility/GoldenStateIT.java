@@ -125,6 +125,7 @@ class GoldenStateIT {
         for (String runId : apps.path("apps").findValuesAsText("runId")) {
             surface.addJson("json app", json("/api/v1/apps/" + runId));
         }
+        surface.addDescribed(json("/api/v1/openapi.json"));
         surface.addSeries(get("/metrics"));
         for (String route : List.of(
                 "/healthz",

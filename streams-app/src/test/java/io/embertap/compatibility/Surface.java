@@ -108,6 +108,30 @@ final class Surface {
         }
     }
 
+    /** The golden state leaves many fields absent. Generated clients also rely on the operations' and schemas' names. */
+    void addDescribed(JsonNode openApi) {
+        openApi.path("paths").properties().forEach(route -> {
+            JsonNode get = route.getValue().path("get");
+            add("operation", Stream.of(get.path("operationId").asText() + "@" + route.getKey()));
+            get.path("parameters").forEach(parameter -> {
+                String name = parameter.path("name").asText();
+                add("parameters " + route.getKey(), Stream.of(name));
+                addSchema("parameters " + route.getKey() + " " + name, parameter.path("schema"));
+            });
+        });
+        openApi.at("/components/schemas")
+                .properties()
+                .forEach(schema -> addSchema("schema " + schema.getKey(), schema.getValue()));
+    }
+
+    private void addSchema(String owner, JsonNode schema) {
+        add(owner, schema.path("enum").valueStream().map(JsonNode::asText));
+        schema.path("properties").properties().forEach(field -> {
+            add(owner, Stream.of(field.getKey()));
+            addSchema(owner + "." + field.getKey(), field.getValue());
+        });
+    }
+
     void addSeries(String scrape) {
         SERIES.matcher(scrape).results().forEach(series -> {
             add("metric", Stream.of(series.group(1)));

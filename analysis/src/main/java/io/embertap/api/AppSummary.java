@@ -1,5 +1,6 @@
 package io.embertap.api;
 
+import static io.embertap.driver.config.Durations.HOUR_MS;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.analysis.aggregate.StoredProfile;
@@ -60,8 +61,6 @@ public record AppSummary(
 
     /** A summary is made with every change, and each device is several series. */
     private static final int MAX_GPU_DEVICES = 16;
-
-    private static final double HOUR_MS = 3_600_000;
 
     /** What a running app held and wanted at its latest heartbeat. */
     public record Now(int executors, int cores, int runningTasks, int pendingTasks, long starvedMs) {}

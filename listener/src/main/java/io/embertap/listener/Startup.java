@@ -20,6 +20,7 @@ import io.embertap.protocol.AppInfo;
 import io.embertap.protocol.ApplicationStart;
 import io.embertap.protocol.ClusterManager;
 import io.embertap.protocol.Event;
+import io.embertap.protocol.KafkaNames;
 import io.embertap.protocol.RunKey;
 import java.io.File;
 import java.io.IOException;
@@ -62,7 +63,8 @@ public final class Startup {
         }
         EventBuffer buffer = new EventBuffer(settings.bufferBytes);
         Heartbeats heartbeats = new Heartbeats(settings, app, buffer, link);
-        KafkaTransport transport = new KafkaTransport(settings.kafka, settings.topicPrefix + ".events", credentials);
+        KafkaTransport transport =
+                new KafkaTransport(settings.kafka, KafkaNames.eventsTopic(settings.topicPrefix), credentials);
         LateSecrets secrets = new LateSecrets(credentials);
         ShuffleMask shuffles = new ShuffleMask();
         Consumer<List<Event>> scrub = events -> {

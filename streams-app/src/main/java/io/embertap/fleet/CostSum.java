@@ -1,5 +1,7 @@
 package io.embertap.fleet;
 
+import static io.embertap.driver.config.Durations.HOUR_MS;
+
 import io.embertap.api.CostLine;
 import io.embertap.api.Hours;
 import io.embertap.api.WorkloadKey;
@@ -9,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds up days of usage into one line of costs. */
 final class CostSum {
-    private static final double HOUR_MS = 3_600_000;
     private static final double GIB_HOUR_IN_MIB_SECONDS = 1024 * 3600;
 
     private final Part held = new Part();

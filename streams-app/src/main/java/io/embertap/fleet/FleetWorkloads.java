@@ -1,5 +1,6 @@
 package io.embertap.fleet;
 
+import static io.embertap.driver.config.Durations.HOUR_MS;
 import static java.util.Objects.requireNonNullElse;
 
 import io.embertap.api.AppSummary;
@@ -41,7 +42,7 @@ public final class FleetWorkloads {
             List<AppSummary> runs,
             @Nullable CostLine recent) {
         private long weight() {
-            return recent == null ? 0 : Math.round(3.6e6 * recent.held().weight());
+            return recent == null ? 0 : Math.round(HOUR_MS * recent.held().weight());
         }
     }
 

@@ -24,6 +24,7 @@ import io.embertap.protocol.ApplicationStart;
 import io.embertap.protocol.Batch;
 import io.embertap.protocol.BatchCodec;
 import io.embertap.protocol.Event;
+import io.embertap.protocol.KafkaNames;
 import io.embertap.protocol.ProgramExit;
 import io.embertap.protocol.RunKey;
 import io.embertap.protocol.RunOutcome;
@@ -156,7 +157,7 @@ public final class Launch implements AutoCloseable {
         try (Producer<String, byte[]> producer =
                 new KafkaProducer<>(producerSettings, new StringSerializer(), new ByteArraySerializer())) {
             return producer.send(new ProducerRecord<>(
-                            settings.topicPrefix + ".events", batch.run.runId(), BatchCodec.encode(batch)))
+                            KafkaNames.eventsTopic(settings.topicPrefix), batch.run.runId(), BatchCodec.encode(batch)))
                     .get();
         }
     }

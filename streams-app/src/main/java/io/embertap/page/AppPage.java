@@ -1,5 +1,6 @@
 package io.embertap.page;
 
+import static io.embertap.driver.config.Durations.HOUR_MS;
 import static io.embertap.protocol.TaskColumn.DISK_BYTES_SPILLED;
 import static io.embertap.protocol.TaskColumn.INPUT_BYTES;
 import static io.embertap.protocol.TaskColumn.OUTPUT_BYTES;
@@ -155,7 +156,7 @@ public final class AppPage {
                                 "",
                                 List.of(),
                                 List.of(PageFormat.duration(point.durationMs()), PageFormat.coreTime((long)
-                                        (3_600_000 * point.coreHours())))))
+                                        (HOUR_MS * point.coreHours())))))
                         .toList(),
                 "");
     }

@@ -1,5 +1,6 @@
 package io.embertap.topology;
 
+import io.embertap.protocol.KafkaNames;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ public record Topics(String prefix) {
     }
 
     public String events() {
-        return prefix + ".events";
+        return KafkaNames.eventsTopic(prefix);
     }
 
     public String profiles() {
@@ -67,7 +68,7 @@ public record Topics(String prefix) {
 
     /** The consumer group, and the start of the transactional ids and the changelogs' names. */
     public String applicationId() {
-        return prefix + ".service";
+        return KafkaNames.serviceGroup(prefix);
     }
 
     String demand() {

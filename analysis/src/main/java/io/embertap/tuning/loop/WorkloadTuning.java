@@ -1,5 +1,7 @@
 package io.embertap.tuning.loop;
 
+import static io.embertap.driver.config.Durations.HOUR_MS;
+
 import io.embertap.finding.AffectedApp;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +45,6 @@ public record WorkloadTuning(
                         .filter(day -> day.getKey() >= firstDay && day.getKey() <= lastDay)
                         .mapToLong(Map.Entry::getValue)
                         .sum()
-                / 3_600_000.0;
+                / HOUR_MS;
     }
 }

@@ -1,5 +1,6 @@
 package io.embertap.tuning.rule;
 
+import static io.embertap.driver.config.Durations.HOUR_MS;
 import static io.embertap.protocol.TaskColumn.OUTPUT_RECORDS;
 
 import io.embertap.driver.app.FindingType;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers what the rules say of one run. Each property gets one value, that of the first rule to name it. */
 public final class Advice {
-    private static final double MS_PER_HOUR = 3_600_000;
 
     private final TunedRun run;
     private final Map<String, String> advisedSettings;
@@ -123,7 +123,7 @@ public final class Advice {
     }
 
     public static double coreHours(long coreMs) {
-        return Math.round(10_000.0 * coreMs / MS_PER_HOUR) / 10_000.0;
+        return Math.round(10_000.0 * coreMs / HOUR_MS) / 10_000.0;
     }
 
     private String noteOn(String property, @Nullable String current, boolean inSession) {

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads durations as people write them in settings: {@code 90s}, {@code 2m}, {@code 1.5 hours}, {@code 1h30m}. */
 public final class Durations {
+    /** Not a whole number, so that a division by it keeps the fraction. */
+    public static final double HOUR_MS = 3_600_000;
+
     private static final Pattern PART = Pattern.compile("\\s*(\\d{1,9}(?:\\.\\d{1,9})?)\\s*([a-z]+)\\s*");
     private static final int MAX_LENGTH = 40;
 

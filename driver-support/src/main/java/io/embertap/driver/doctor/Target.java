@@ -2,6 +2,7 @@ package io.embertap.driver.doctor;
 
 import io.embertap.driver.config.KafkaFaults;
 import io.embertap.driver.config.ProducerSettings;
+import io.embertap.protocol.KafkaNames;
 import java.util.Locale;
 import java.util.Map;
 
@@ -15,8 +16,8 @@ final class Target {
     Target(Map<String, String> kafka, String topicPrefix, int timeoutMs) {
         this.kafka = kafka;
         this.timeoutMs = timeoutMs;
-        topic = topicPrefix + ".events";
-        group = topicPrefix + ".service";
+        topic = KafkaNames.eventsTopic(topicPrefix);
+        group = KafkaNames.serviceGroup(topicPrefix);
     }
 
     String servers() {

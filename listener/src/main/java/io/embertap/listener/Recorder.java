@@ -53,9 +53,9 @@ import scala.Option;
 /** Copies each of Spark's events into the buffer, and keeps the state that heartbeats report. */
 public final class Recorder {
     /** The most that all flushes together may hold up Spark's stop. */
-    private static final long STOP_BUDGET_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long STOP_BUDGET_NANOS = TimeUnit.MILLISECONDS.toNanos(1600);
 
-    /** What the JVM's exit may take on top of that. */
+    /** What the JVM's exit may take on top of that. Both leave room within 3 s for a busy JVM to end our threads. */
     private static final long EXIT_BUDGET_NANOS = TimeUnit.MILLISECONDS.toNanos(800);
 
     private static final Getter EXIT_CODE = Getter.of(SparkListenerApplicationEnd.class, "exitCode");
